@@ -1,0 +1,48 @@
+"""The shape of the bowl, and what it forecasts for plain descent.
+
+Along an axis of the bowl with curvature c, one step multiplies the distance to the minimum by
+1 - rate * c. Everything here follows from that.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Array
+from core.problem import Bowl
+
+
+@dataclass(frozen=True)
+class Curvature:
+    flattest: float
+    """m, the Hessian's smallest eigenvalue."""
+    steepest: float
+    """M, its largest."""
+    axes: Array
+    """Its unit eigenvectors, one in each row, steepest first."""
+
+    @property
+    def stability_limit(self) -> float:
+        """At this rate or above, a step overshoots the valley by more than it corrects."""
+        return 2.0 / self.steepest
+
+    @property
+    def fastest_rate(self) -> float:
+        """The rate at which the flattest and the steepest axes shrink equally fast."""
+        return 2.0 / (self.flattest + self.steepest)
+
+    @property
+    def good_rate(self) -> float:
+        """A safe rate that is worth watching, to two digits.
+
+        The fastest rate crosses a round bowl in one step, and in a narrow one zigzags to the end.
+        This one covers at most a fifth of the flattest axis in a step, and lets a zigzag halve.
+        """
+        return float(f"{min(0.2 / max(self.flattest, 1e-300), 1.5 / self.steepest):.2g}")
+
+
+def curvature_of(bowl: Bowl) -> Curvature:
+    # The Hessian is 2 R'R. The singular values of R keep digits that forming R'R would lose.
+    _, singular_values, axes = np.linalg.svd(bowl.factor)
+    eigenvalues = 2.0 * singular_values**2
+    return Curvature(float(eigenvalues[-1]), float(eigenvalues[0]), axes)

@@ -1,0 +1,25 @@
+"""Made-up data whose true line is known."""
+
+import numpy as np
+
+from core import Array
+
+
+def noisy_line(
+    slope: float = 3.5,
+    intercept: float = 7.0,
+    noise: float = 4.0,
+    points: int = 200,
+    seed: int = 42,
+    x_range: tuple[float, float] = (-10.0, 10.0),
+) -> tuple[Array, Array]:
+    """Draw x uniformly, and y = slope x + intercept + normal noise of that standard deviation."""
+    # NumPy keeps RandomState's stream the same in every release, so a seed always names one data set.
+    random = np.random.RandomState(seed)
+    x = random.uniform(*x_range, points)
+    return x, slope * x + intercept + random.normal(0.0, noise, points)
+
+
+def random_start(size: int, seed: int, spread: float = 1.0) -> Array:
+    """Normal starting coefficients, drawn apart from the data of the same seed."""
+    return np.random.RandomState([seed, 1]).normal(0.0, spread, size)
