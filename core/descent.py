@@ -58,8 +58,12 @@ def descend(
         raise ValueError(f"Descent takes a rate above 0 and 0 to {step_limit(problem):,} steps.")
     size, hessian = len(problem.exact), problem.hessian
     history = np.zeros((1, size)) if start is None else np.array([start], dtype=float)
-    ceiling = BLOW_UP * max(problem.loss(history[0]), problem.natural_sizes[0] ** 2)
+    ceiling = BLOW_UP * max(problem.loss(history[0]), problem.target_size**2)
     stride = learning_rate * np.eye(size)
+
+    def should_stop(coefficients: Array, losses: Array) -> Array:
+        has_arrived = steps is None and within(problem, coefficients, AUTOMATIC_TOLERANCE)
+        return np.logical_or(has_arrived, ~(losses <= ceiling))
 
     with np.errstate(over="ignore", invalid="ignore"):
         while len(history) <= last_step:
@@ -67,15 +71,12 @@ def descend(
             later = earlier - problem.gradient(earlier) @ stride
             history = np.concatenate([history, later])
             stride = 2.0 * stride - stride @ hessian @ stride
-            arrived = steps is None and within(problem, history[-1], AUTOMATIC_TOLERANCE)
-            if arrived or not problem.loss(history[-1]) <= ceiling:
+            if steps is None and should_stop(history[-1], problem.loss(history[-1])):
                 break
 
         # The last pass may have gone past the step at which the run should stop.
         losses = problem.loss(history)
-        stops = ~(losses <= ceiling)
-        if steps is None:
-            stops |= within(problem, history, AUTOMATIC_TOLERANCE)
+        stops = should_stop(history, losses)
     end = int(stops.argmax()) if stops.any() else len(history) - 1
     if not losses[end] < 1e300:
         end -= 1

@@ -14,7 +14,7 @@ def noisy_line(
     x_range: tuple[float, float] = (-10.0, 10.0),
 ) -> tuple[Array, Array]:
     """Draw x uniformly, and y = slope x + intercept + normal noise of that standard deviation."""
-    # NumPy keeps RandomState's stream the same in every release, so a seed always names one data set.
+    # RandomState's stream is the same in every NumPy release, so a seed always names one data set.
     random = np.random.RandomState(seed)
     x = random.uniform(*x_range, points)
     return x, slope * x + intercept + random.normal(0.0, noise, points)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array
-from core.scaling import Scaling
-from core.summary import Summary
+from core.scaling import Scaling, scaling_by
+from core.summary import Summary, column_norms
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,10 @@ class Problem(Bowl):
     scaling: Scaling
     exact: Array
     """The least-squares coefficients, in those coordinates."""
+    target_size: float
+    """The spread of y."""
     natural_sizes: Array
-    """For each coefficient in original units, a value that moves y by its own spread."""
+    """For each coefficient in original units, a value that moves y by that much."""
 
     @property
     def estimates(self) -> Array:
@@ -64,29 +66,44 @@ class Problem(Bowl):
         return self.scaling.to_original(self.exact)
 
 
-def pose(summary: Summary, *, standardise: bool = False) -> Problem:
-    """The problem of fitting a summary's target to an intercept and its features."""
-    means, spreads = summary.means[:-1], summary.spreads[:-1]
-    centred, reachable = summary.factor[:-1, :-1], summary.factor[:-1, -1]
-    if not np.diag(centred).all():
+def pose(
+    summary: Summary,
+    *,
+    standardise: bool = False,
+    intercept: bool = True,
+    basis: Array | None = None,
+) -> Problem:
+    """The problem of fitting a summary's target to its features.
+
+    Without an intercept nothing can absorb a shift, so standardising only divides by the root
+    mean square. `basis` is an upper triangular matrix that takes the coefficients of the
+    summary's columns to the ones reported; by default they are the same.
+    """
+    columns = summary.factor if intercept else summary.uncentred_factor
+    if not np.diag(columns)[:-1].all():
         raise ValueError("A feature is constant or repeats the others, so there is no single fit.")
-    if standardise:
-        scaling = Scaling(means, spreads)
+    means, sizes = summary.means[:-1], column_norms(columns)[:-1]
+    centres = means if standardise and intercept else np.zeros_like(means)
+    scales = sizes if standardise else np.ones_like(sizes)
+    factor, projection = columns[:-1, :-1] / scales, columns[:-1, -1]
+    if intercept:
+        # The ones take the first row, which holds each column's mean. The rest is their spread.
+        factor, spread = np.eye(len(columns)), factor
+        factor[0, 1:], factor[1:, 1:] = (means - centres) / scales, spread
+        projection = np.append(summary.means[-1], projection)
+
+    if basis is None:
+        basis = np.eye(len(projection))
     else:
-        scaling = Scaling(np.zeros_like(means), np.ones_like(means))
-
-    # The first row is the mean of each column of X. The rest is their spread around it.
-    factor = np.eye(1 + len(means))
-    factor[0, 1:] = (means - scaling.centres) / scaling.scales
-    factor[1:, 1:] = centred / scaling.scales
-    projection = np.append(summary.means[-1], reachable)
-
-    target_size = summary.spreads[-1] or abs(summary.means[-1]) or 1.0
+        slopes = slice(int(intercept), None)
+        sizes = column_norms(columns[:-1, :-1] @ np.linalg.inv(basis[slopes, slopes]))
+    target_size = float(summary.spreads[-1] or abs(summary.means[-1]) or 1.0)
     return Problem(
         factor=factor,
         projection=projection,
-        least_loss=float(summary.factor[-1, -1] ** 2),
-        scaling=scaling,
+        least_loss=float(columns[-1, -1] ** 2),
+        scaling=scaling_by(centres, scales, intercept, basis),
         exact=np.linalg.solve(factor, projection),
-        natural_sizes=target_size / np.append(1.0, spreads),
+        target_size=target_size,
+        natural_sizes=target_size / (np.append(1.0, sizes) if intercept else sizes),
     )

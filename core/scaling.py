@@ -9,16 +9,29 @@ from core import Array
 
 @dataclass(frozen=True)
 class Scaling:
-    """Descent sees each feature as (x - centre) / scale."""
+    """Descent sees each feature as (x - centre) / scale, after a column of ones if it has one."""
 
     centres: Array
     scales: Array
+    intercept: bool
+    undo: Array
+    """The matrix that takes descent's coefficients to original units."""
+
+    def design(self, features: Array) -> Array:
+        """Rows of features as descent sees them: times its coefficients, they are predictions."""
+        scaled = (features - self.centres) / self.scales
+        return np.column_stack([np.ones(len(scaled)), scaled]) if self.intercept else scaled
 
     def to_original(self, coefficients: Array) -> Array:
-        """The same model in the features' own units. Shape (..., 1 + k) in and out.
+        """The same model in original units. Shape (..., size) in and out."""
+        return coefficients @ self.undo.T
 
-        b + w (x - centre) / scale  =  (b - centre w / scale) + (w / scale) x
-        """
-        original = coefficients / np.append(1.0, self.scales)
-        original[..., 0] -= original[..., 1:] @ self.centres
-        return original
+
+def scaling_by(centres: Array, scales: Array, intercept: bool, basis: Array) -> Scaling:
+    """b + w (x - centre) / scale  =  (b - w centre / scale) + (w / scale) x
+
+    `basis` then takes those coefficients to the ones reported, as a polynomial needs.
+    """
+    undo = np.diag(np.append(1.0, 1.0 / scales))
+    undo[0, 1:] = -centres / scales
+    return Scaling(centres, scales, intercept, basis @ (undo if intercept else undo[1:, 1:]))

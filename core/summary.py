@@ -5,6 +5,7 @@ of columns the same sum of squares as the table does: |A v| = |R v|. R has one r
 of A, however many rows A had.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from core import Array
 
 # Blocks of this many rows stay in the processor's cache, where QR is several times faster.
 BLOCK_ROWS = 512
-BLOCKS_AT_ONCE = 32
+BATCH_ROWS = 32 * BLOCK_ROWS
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,22 @@ class Summary:
     @property
     def spreads(self) -> Array:
         """Each column's standard deviation."""
-        return np.hypot.reduce(self.factor, axis=0, initial=0.0)
+        return column_norms(self.factor)
+
+    @property
+    def uncentred_factor(self) -> Array:
+        """The factor of the columns' mean products, for a fit through the origin."""
+        return triangle(np.vstack([self.means, self.factor]))
 
     def select(self, features: list[int]) -> "Summary":
         """The summary of these features and the target."""
         columns = [*features, -1]
         return Summary(self.rows, self.means[columns], triangle(self.factor[:, columns]))
+
+
+def column_norms(table: Array) -> Array:
+    """The length of each column, with no square that could overflow."""
+    return np.hypot.reduce(table, axis=0, initial=0.0)
 
 
 def triangle(table: Array) -> Array:
@@ -43,31 +54,44 @@ def triangle(table: Array) -> Array:
     return factor
 
 
-def summarise(features: Array, target: Array) -> Summary:
-    """Summarise features of shape (rows,) or (rows, k) and a target of shape (rows,)."""
-    rows = len(target)
-    if rows == 0 or len(features) != rows:
-        raise ValueError("The features and the target need the same rows, and at least one.")
-    features = features.reshape(rows, -1)
-    width = features.shape[1] + 2
-    # Measuring from the first row keeps the digits of a column with a huge offset, and leaves a
-    # constant column exactly zero.
-    origin = np.append(features[0], target[0]).astype(float)
-
+def _factor_in_blocks(features: Array, target: Array, origin: Array) -> Array:
+    """R of the columns [1, features..., target], each measured from the origin."""
+    rows, width = len(target), len(origin) + 1
     block_rows = min(max(BLOCK_ROWS, 16 * width), rows)
-    factors = []
-    for first in range(0, rows, block_rows * BLOCKS_AT_ONCE):
-        count = min(block_rows * BLOCKS_AT_ONCE, rows - first)
-        # The columns [1, features..., target]. Rows of zeros fill the last block and add nothing.
-        columns = np.zeros((width, count + -count % block_rows))
-        columns[0, :count] = 1.0
-        np.subtract(features[first : first + count].T, origin[:-1, None], out=columns[1:-1, :count])
-        np.subtract(target[first : first + count], origin[-1], out=columns[-1, :count])
-        blocks = columns.reshape(width, -1, block_rows).transpose(1, 2, 0)
-        factors.append(triangle(np.linalg.qr(blocks, mode="r").reshape(-1, width)))
+    # Rows of zeros fill the last block, and add nothing to any sum.
+    columns = np.zeros((width, rows + -rows % block_rows))
+    columns[0, :rows] = 1.0
+    np.subtract(features.reshape(rows, -1).T, origin[:-1, None], out=columns[1:-1, :rows])
+    np.subtract(target, origin[-1], out=columns[-1, :rows])
+    if rows == block_rows:
+        return triangle(columns.T)
+    blocks = columns.reshape(width, -1, block_rows).transpose(1, 2, 0)
+    return triangle(np.linalg.qr(blocks, mode="r").reshape(-1, width))
 
-    factor = triangle(np.vstack(factors))
-    if not np.isfinite(factor).all():
-        raise ValueError("The features and the target must be finite numbers.")
+
+def summarise_batches(batches: Iterable[tuple[Array, Array]]) -> Summary:
+    """Summarise (features, target) a batch of rows at a time, so they never all need memory."""
+    rows, origin, factor = 0, np.empty(0), np.empty(0)
+    for features, target in batches:
+        if rows == 0:
+            # Measuring from the first row keeps the digits of a column with a huge offset, and
+            # leaves a constant column exactly zero.
+            origin = np.append(features[0], target[0]).astype(float)
+        latest = _factor_in_blocks(features, target, origin)
+        factor = triangle(np.vstack([factor, latest])) if rows else latest
+        rows += len(target)
+    if rows == 0 or not np.isfinite(factor).all():
+        raise ValueError("The features and the target need at least one row, of finite numbers.")
     # Taking the column of ones out of the others is centring: its row holds their means.
     return Summary(rows, origin + factor[0, 1:] / factor[0, 0], factor[1:, 1:] / np.sqrt(rows))
+
+
+def batches_of(rows: int) -> list[slice]:
+    return [slice(first, first + BATCH_ROWS) for first in range(0, rows, BATCH_ROWS)]
+
+
+def summarise(features: Array, target: Array) -> Summary:
+    """Summarise features of shape (rows,) or (rows, k) and a target of shape (rows,)."""
+    if len(features) != len(target):
+        raise ValueError("The features and the target need the same number of rows.")
+    return summarise_batches((features[rows], target[rows]) for rows in batches_of(len(target)))

@@ -113,7 +113,7 @@ def test_a_converged_verdict_is_never_false(random, table):
 def test_the_surface_is_the_least_loss_that_the_other_coefficients_allow(table):
     features, target = table
     problem, design = pose(summarise(*table)), with_ones(features)
-    surface = loss_surface(profile(problem, (1, 0)), problem.exact[[1, 0]], np.array([2.0, 3.0]), 5)
+    surface = loss_surface(profile(problem, [1, 0]), problem.exact[[1, 0]], np.array([2.0, 3.0]), 5)
     left = target - surface.across[1] * design[:, 1] - surface.up[4]
     left -= design[:, 2:] @ np.linalg.lstsq(design[:, 2:], left)[0]
     assert problem.least_loss + surface.excess[4, 1] == pytest.approx(np.mean(left**2))
