@@ -1,0 +1,156 @@
+"""What Python sends to the stage. `static/payload.js` is the other half."""
+
+import base64
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, is_dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Json = dict[str, Any]
+Numbers = NDArray[np.float64]
+Value = float | str | bool
+
+
+@dataclass(frozen=True)
+class Track:
+    """A Plotly trace whose arrays are part of the motion's columns."""
+
+    trace: Json
+    columns: dict[str, str]
+    """For each attribute of the trace, such as `x`, the column that fills it."""
+    span: Literal["first", "behind", "now", "ahead"]
+    """Which steps it shows."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A Plotly trace whose last coordinate is `basis` times the current coefficients."""
+
+    trace: Json
+    basis: Numbers
+    observed: Numbers | None = None
+    """With these, it draws a line from each observed value to its prediction."""
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A draggable marker on the first step of two columns, which reports them as two settings."""
+
+    label: str
+    columns: tuple[str, str]
+    settings: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Key:
+    """An entry in a legend."""
+
+    label: str
+    shape: Literal["dot", "ring", "cross", "diamond", "solid", "dashed", "dotted", "upright"]
+    colour: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A still Plotly figure, and the layers that move over it.
+
+    A colour may be a name from the stylesheet, such as `var(--path)`. The user's zoom lasts for as
+    long as `layout.uirevision` stays the same.
+    """
+
+    name: str
+    title: str
+    data: list[Json]
+    layout: Json
+    layers: Sequence[Track | Prediction]
+    legend: Sequence[Key] = ()
+    note: str = ""
+    handle: Handle | None = None
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The current step's entry in a column of text."""
+
+    column: str
+
+
+@dataclass(frozen=True)
+class Readout:
+    lines: list[list[str | Slot]]
+    header: list[str]
+    rows: list[list[str | Slot]]
+    formulas: list[str]
+    """MathML, inserted as it is. It must hold no text from a user."""
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button that reports some settings."""
+
+    label: str
+    values: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: str
+    sentence: str
+    action: Action | None = None
+
+
+@dataclass(frozen=True)
+class Motion:
+    """One run. Every array has a row for each frame, which is a step that can be shown."""
+
+    steps: Numbers
+    seconds: Numbers
+    """When playback at normal speed reaches each frame."""
+    coefficients: Numbers
+    columns: dict[str, Numbers | list[str]]
+    axes: dict[str, dict[str, Json]]
+    """By chart and axis, the part of the layout that depends on the run."""
+    readout: Readout
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Its ends and step are powers of ten where it is logarithmic."""
+
+    low: float
+    high: float
+    step: float
+    logarithmic: bool = False
+
+
+@dataclass(frozen=True)
+class Control:
+    """A tick box for a bool, a menu where it has options, and otherwise a number."""
+
+    key: str
+    label: str
+    value: Value
+    place: str
+    """`main`, `more`, or the name of a chart."""
+    slider: Slider | None = None
+    options: list[tuple[str, str]] = field(default_factory=list)
+    """Each value, with its label."""
+    error: str = ""
+
+
+def _plain(value: object) -> Json:
+    if isinstance(value, np.ndarray):
+        packed = base64.b64encode(np.ascontiguousarray(value, dtype="<f8")).decode()
+        return {"float64": packed, "shape": value.shape}
+    if is_dataclass(value):
+        return vars(value)
+    raise TypeError(f"The stage cannot take a {type(value).__name__}.")
+
+
+def encode(message: Json) -> str:
+    """JSON, with each array as base64: exact, and many times quicker than digits."""
+    return json.dumps(message, default=_plain, allow_nan=False, separators=(",", ":"))

@@ -1,0 +1,194 @@
+// A still Plotly figure with moving layers. While they move they are painted on a canvas above it,
+// which is many times quicker than Plotly. At rest they become its traces, and answer to hover.
+
+import { Cover } from "./cover.js";
+import { element } from "./dom.js";
+import { Handle } from "./handle.js";
+import { emptyTrace, traceAt } from "./layers.js";
+import { paint } from "./paint.js";
+import { Plot } from "./plot.js";
+import { projectionOf, showTraces, solidCanvasOf } from "./plotly-internals.js";
+
+/** @import {ChartSpec, Json, Motion, OnInput} from "./payload.js" */
+/** @import {Theme} from "./theme.js" */
+
+export class Chart {
+  /** Where this chart's own controls go. */
+  controls = element("div", { class: "sw-chart-controls" });
+  #title = element("strong");
+  #legend = element("span", { class: "sw-legend" });
+  #note = element("small");
+  #canvas = element("canvas", { "aria-hidden": "true" });
+  #cover = new Cover();
+  #plot = new Plot(() => this.#placeHandle());
+  #area = element(
+    "div",
+    { class: "sw-area" },
+    this.#plot.element,
+    this.#cover.element,
+    this.#canvas,
+    this.#note,
+  );
+  #size = { width: 0, height: 0 };
+  /** @type {Handle | undefined} */
+  #handle;
+  /** @type {{source: ChartSpec, spec: ChartSpec, theme: Theme, motion: Motion} | undefined} */
+  #shown;
+  /** @type {Json[] | null} The layers as Plotly's own traces, while at rest. */
+  #resting = null;
+  /** The position and the view that the canvas now shows. */
+  #painted = "";
+  /** @type {number | null} The first of Plotly's traces that are out of date, and hidden. */
+  #hiddenFrom = null;
+
+  /**
+   * @param {string} name
+   * @param {OnInput} [onInput]
+   */
+  constructor(name, onInput) {
+    const caption = element("figcaption", {}, this.#title, this.#legend, this.controls);
+    this.element = element(
+      "figure",
+      { class: "sw-chart", "data-chart": name },
+      caption,
+      this.#area,
+    );
+    this.#area.onpointerenter = () => {
+      if (this.#cover.isUp) this.#hideTraces();
+    };
+    if (onInput) {
+      this.#handle = new Handle(onInput);
+      this.#area.append(this.#handle.element);
+    }
+  }
+
+  get isResting() {
+    return this.#resting !== null;
+  }
+
+  /**
+   * Take a scene and a motion. Plotly draws only if the still figure is now different.
+   * @param {ChartSpec} source
+   * @param {Motion} motion
+   * @param {Theme} theme
+   */
+  show(source, motion, theme) {
+    const old = this.#shown;
+    const isSameScene = old?.source === source && old.theme === theme;
+    /** @type {ChartSpec} */
+    const spec = isSameScene ? old.spec : theme.apply(source);
+    this.#shown = { source, spec, theme, motion };
+    this.#painted = "";
+    if (!isSameScene) this.#caption(spec);
+    const axes = [old?.motion, motion].map((run) => JSON.stringify(run?.axes[spec.name]));
+    this.wake();
+    if (isSameScene && axes[0] === axes[1]) this.#placeHandle();
+    else this.#draw();
+  }
+
+  /** Follow the size that the page gives this chart. */
+  resize() {
+    const { clientWidth: width, clientHeight: height } = this.#area;
+    if (width === this.#size.width && height === this.#size.height) return;
+    this.#size = { width, height };
+    this.#painted = "";
+    this.#canvas.width = width * devicePixelRatio;
+    this.#canvas.height = height * devicePixelRatio;
+    this.#draw();
+  }
+
+  /** Take the layers back from Plotly. */
+  wake() {
+    if (!this.#resting) return;
+    this.#resting = null;
+    this.#canvas.hidden = false;
+    if (!this.#area.matches(":hover")) this.#cover.raise(this.#view());
+    if (!this.#cover.isUp) this.#hideTraces();
+  }
+
+  /** @param {number} position */
+  paint(position) {
+    const projection = projectionOf(this.#plot.element);
+    const wanted = `${position} ${this.#view()}`;
+    if (!projection || wanted === this.#painted) return;
+    this.#painted = wanted;
+    paint(this.#canvas, this.#tracesAt(position), projection);
+  }
+
+  /**
+   * Hand the layers to Plotly.
+   * @param {number} frame
+   */
+  rest(frame) {
+    const bare = solidCanvasOf(this.#plot.element);
+    if (bare && !this.#cover.isUp)
+      this.#cover.capture(bare, this.#view(), this.#shown?.spec.layout.paper_bgcolor);
+    this.#resting = this.#tracesAt(frame);
+    this.#draw();
+    this.#cover.lower();
+    this.#canvas.hidden = true;
+  }
+
+  remove() {
+    this.#plot.purge();
+    this.element.remove();
+  }
+
+  /** A text that changes whenever the axes, the camera or the size do. */
+  #view() {
+    const projection = projectionOf(this.#plot.element);
+    if (!projection) return "unknown";
+    const corners = [0, 1].map((end) =>
+      projection.toPixel(projection.ranges.map((range) => range[end])),
+    );
+    return String([projection.ranges, corners.flat().map((pixel) => pixel.toFixed(1))]);
+  }
+
+  #hideTraces() {
+    this.#hiddenFrom = this.#shown?.spec.data.length ?? 0;
+    showTraces(this.#plot.element, this.#hiddenFrom, false);
+    this.#cover.lower();
+  }
+
+  /** @param {ChartSpec} spec */
+  #caption({ title, note, legend }) {
+    this.#title.textContent = title;
+    this.#note.textContent = note;
+    const keys = legend.map(({ label, shape, colour }) =>
+      element("span", {}, element("i", { "data-shape": shape, style: `color: ${colour}` }), label),
+    );
+    this.#legend.replaceChildren(...keys);
+  }
+
+  /** @param {number} position */
+  #tracesAt(position) {
+    if (!this.#shown) return [];
+    const { spec, motion } = this.#shown;
+    return spec.layers.map((layer) => traceAt(layer, motion, position));
+  }
+
+  #draw() {
+    if (!this.#shown || !this.#size.width) return;
+    const { spec, motion, theme } = this.#shown;
+    /** @type {Json} */
+    const layout = {
+      ...spec.layout,
+      ...this.#size,
+      font: { ...spec.layout.font, family: theme.font },
+    };
+    for (const [axis, part] of Object.entries(motion.axes[spec.name] ?? {})) {
+      layout[axis] = { ...layout[axis], ...part };
+      layout.uirevision += part.type ?? "";
+    }
+    if (!this.#resting) this.#cover.discard();
+    if (this.#hiddenFrom !== null) showTraces(this.#plot.element, this.#hiddenFrom, true);
+    this.#hiddenFrom = null;
+    this.#plot.draw([...spec.data, ...(this.#resting ?? spec.layers.map(emptyTrace))], layout);
+  }
+
+  #placeHandle() {
+    const projection = projectionOf(this.#plot.element);
+    if (!this.#shown || !projection) return;
+    this.#handle?.place(this.#shown.spec.handle, this.#shown.motion, projection);
+  }
+}
