@@ -1,0 +1,20 @@
+"""The dashboard: `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from ui.routes import routes
+
+
+def main() -> None:
+    st.set_page_config(page_title="Slopewise", layout="wide")
+    st.logo(Path(__file__).parent / "ui" / "logo.svg")
+    pages = [
+        st.Page("pages/explore.py", title="Explore", default=True),
+        st.Page("pages/fit.py", title="Fit your data", url_path="fit"),
+    ]
+    st.navigation(pages, position="top").run()
+
+
+app = st.App(main, routes=routes(page_paths=["", "fit"]))

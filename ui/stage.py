@@ -1,0 +1,65 @@
+"""The stage as one Streamlit component that stays mounted. `bridge.js` is the browser's half."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from stage.payload import Chart, Control, Motion, encode
+from ui.routes import asset_folder
+
+# Streamlit sends a component's code again with every update, so this only names the real module.
+LOADER = """
+const bridge = import(new URL("{folder}/bridge.js", document.baseURI));
+export default async (component) => (await bridge).render(component);
+"""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the stage asked for. Its values come from a browser, and are not yet checked."""
+
+    id: str = ""
+    values: dict[str, Any] = field(default_factory=dict)
+    settled: bool = True
+    """False while a drag goes on."""
+    has: dict[str, Any] = field(default_factory=dict)
+    """The fingerprints of the scene and the motion that the stage already holds."""
+
+
+def take_request(key: str) -> Request:
+    """The request of the stage with this key. Its values are given out until it is answered."""
+    sent = (st.session_state.get(key) or {}).get("request")
+    if not isinstance(sent, dict):
+        return Request()
+    name, values, has = str(sent.get("id")), sent.get("values"), sent.get("has")
+    is_answered = name == st.session_state.get(f"{key} answered")
+    if is_answered or not isinstance(values, dict) or not isinstance(has, dict):
+        return Request(name)
+    return Request(name, values, bool(sent.get("settled")), has)
+
+
+def show_stage(
+    key: str,
+    request: Request,
+    scene: tuple[object, Callable[[], list[Chart]]],
+    motion: tuple[object, Callable[[], Motion]],
+    controls: list[Control],
+) -> None:
+    """The scene and the motion each come as what it depends on, and a function that makes it.
+
+    One that the stage already holds is neither made nor sent.
+    """
+    message: dict[str, Any] = {"answers": request.id, "controls": controls, "prints": {}}
+    for name, (depends_on, make) in {"scene": scene, "motion": motion}.items():
+        fingerprint = hashlib.sha256(repr((scene[0], depends_on)).encode()).hexdigest()[:16]
+        message["prints"][name] = fingerprint
+        if request.has.get(name) != fingerprint:
+            message[name] = make()
+    component = st.components.v2.component(
+        "slopewise_stage", js=LOADER.format(folder=asset_folder()), isolate_styles=False
+    )
+    component(key=key, data=encode(message).encode(), on_request_change=lambda: None)
+    st.session_state[f"{key} answered"] = request.id

@@ -1,0 +1,1 @@
+"""Numbers into what people see: figures for the stage, sentences and printed reports."""

@@ -1,0 +1,155 @@
+"""The loss over the coefficients: a 3D surface and a contour map, or for one, a parabola."""
+
+import math
+
+import numpy as np
+from plotly.colors import sequential
+
+from core import Array
+from core.surface import Surface, loss_surface
+from stage.payload import Chart, Handle, Json, Key, Track
+from views import look
+from views.subject import Subject
+from views.window import Window
+
+GRID = 86
+"""plotly.js resamples any coarser surface to over 120 lines, which takes longer to draw."""
+LEVELS = 12
+# Plasma, without its last stop: most of a window is near the highest loss, and would glare yellow.
+COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
+BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 14, "line": look.OUTLINE}
+TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 11, "line": look.OUTLINE}
+MINIMUM_KEY = Key("Minimum", "cross", look.BEST)
+SHADOW = "other coefficients at their best for each point; the path is its shadow"
+
+
+def _highest_excess(window: Window) -> float:
+    corners = window.centre + window.half_widths * np.array([[1, 1], [1, -1]])
+    return float(window.bowl.excess(corners).max())
+
+
+def path_heights(window: Window, located: Array) -> Array:
+    """On the surface, and just enough above it that its flat facets do not hide the path."""
+    return window.bowl.loss(located) + 0.035 * _highest_excess(window)
+
+
+def _shades(window: Window, surface: Surface) -> tuple[Array, float, float]:
+    """The logarithm of the excess loss, and the range of it that the colours span.
+
+    The range stops where the grid can no longer resolve the valley, which would break into beads.
+    """
+    cell = 2.0 * window.half_widths / (GRID - 1)
+    lowest = float((np.diag(window.bowl.hessian) * cell**2).max())
+    shades = np.log10(np.maximum(surface.excess, lowest / 2))
+    return shades, float(np.log10(lowest)), float(np.log10(_highest_excess(window)))
+
+
+def _axes(window: Window, longest: int) -> list[Json]:
+    return [look.axis(look.plain(n, longest), window.span(i)) for i, n in enumerate(window.names)]
+
+
+def _place(window: Window) -> str:
+    names = zip(window.names, "xy", strict=False)
+    return "<br>".join(f"{look.plain(name)} %{{{at}:.6~g}}" for name, at in names)
+
+
+def _note(subject: Subject) -> str:
+    return SHADOW if len(subject.terms) > 2 else ""
+
+
+def surface_chart(subject: Subject, window: Window) -> Chart:
+    surface = loss_surface(window.bowl, window.centre, window.half_widths, GRID)
+    shades, low, high = _shades(window, surface)
+    least, depth = window.bowl.least_loss, _highest_excess(window)
+    bowl = {
+        "type": "surface",
+        "x": surface.across,
+        "y": surface.up,
+        "z": least + surface.excess,
+        "surfacecolor": shades,
+        "cmin": low,
+        "cmax": high,
+        "colorscale": COLOURSCALE,
+        "showscale": False,
+        "lighting": {"ambient": 0.85, "diffuse": 0.45, "specular": 0.0},
+        "contours": {side: {"highlight": False} for side in "xyz"},
+        "hovertemplate": f"{_place(window)}<br>MSE %{{z:.6~g}}<extra></extra>",
+    }
+    height = look.axis("MSE", [least - 0.02 * depth, least + 1.02 * depth])
+    across, up = _axes(window, 24)
+    layout = look.solid_layout(across, up, height, eye=(0.75, -1.75, 1.0))
+    columns = {"x": "across", "y": "up", "z": "height"}
+    layers = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}")
+    return Chart("surface", "Loss surface", [bowl], layout, layers, note=_note(subject))
+
+
+def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Chart:
+    surface = loss_surface(window.bowl, window.centre, window.half_widths, GRID)
+    shades, low, high = _shades(window, surface)
+    spacing = (high - low) / LEVELS
+    ticks = range(math.ceil(low), math.floor(high - spacing / 2) + 1)
+    contours = {
+        "type": "contour",
+        "x": surface.across,
+        "y": surface.up,
+        "z": shades,
+        "customdata": window.bowl.least_loss + surface.excess,
+        "colorscale": COLOURSCALE,
+        "contours": {"start": low, "end": high - spacing / 2, "size": spacing},
+        "line": {"width": 0.5, "color": "rgba(0, 0, 0, 0.3)"},
+        "colorbar": {
+            "title": {"text": "MSE above minimum", "side": "right", "font": {"size": 11}},
+            "tickvals": list(ticks),
+            "ticktext": [f"{10.0**tick:g}" if abs(tick) < 4 else f"1e{tick}" for tick in ticks],
+            "tickfont": {"size": 10},
+            "thickness": 8,
+            "outlinewidth": 0,
+            "xpad": 4,
+            "ypad": 0,
+        },
+        "hovertemplate": f"{_place(window)}<br>MSE %{{customdata:.6~g}}<extra></extra>",
+    }
+    marks = [("Minimum", window.centre, BEST_MARK)]
+    legend = [Key("Start (drag it)" if handle else "Start", "ring", look.PATH), MINIMUM_KEY]
+    if subject.truth is not None:
+        legend.append(Key("True", "diamond", look.TRUTH))
+        marks.insert(0, ("True", window.locate(subject.truth), TRUTH_MARK))
+    shared = {"type": "scatter", "mode": "markers", "hovertemplate": _place(window)}
+    data: list[Json] = [contours]
+    data += [{**shared, "name": n, "x": at[:1], "y": at[1:], "marker": m} for n, at, m in marks]
+
+    across, up = _axes(window, 32)
+    if window.equal_axes:
+        across |= {"constrain": "domain"}
+        up |= {"constrain": "domain", "scaleanchor": "x"}
+    layout = look.flat_layout(across | {"showgrid": False}, up | {"showgrid": False})
+    layout["margin"]["r"] = 84
+    layout["uirevision"] += str(window.equal_axes)
+
+    columns = {"x": "across", "y": "up"}
+    # Green alone would be lost on plasma's yellow.
+    halo = Track(look.decoration("lines", line={"color": look.HALO, "width": 4}), columns, "behind")
+    dot = {"color": look.HALO, "size": 8, "line": {"color": look.PATH, "width": 2}}
+    start = look.decoration("markers", marker=dot)
+    ahead, path, head = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}", dots=True)
+    layers = [ahead, halo, path, Track(start, columns, "first"), head]
+    return Chart("contour", "Contour map", data, layout, layers, legend, _note(subject), handle)
+
+
+def parabola_chart(window: Window) -> Chart:
+    across = np.linspace(*window.span(0), num=GRID)
+    losses = window.bowl.loss(across[:, None])
+    shared = {"type": "scatter", "hovertemplate": f"{_place(window)}<br>MSE %{{y:.6~g}}"}
+    curve = {
+        "name": "Loss",
+        "mode": "lines",
+        "x": across,
+        "y": losses,
+        "line": {"color": look.DATA},
+    }
+    minimum = {"name": "Minimum", "mode": "markers", "x": window.centre, "marker": BEST_MARK}
+    data = [shared | curve, shared | minimum | {"y": [window.bowl.least_loss]}]
+    layout = look.flat_layout(_axes(window, 40)[0], look.axis("MSE", look.padded(0.0, losses)))
+    hover = f"{_place(window)}<br>MSE %{{text}}"
+    layers = look.journey({"x": "across", "y": "loss"}, hover, dots=True)
+    return Chart("parabola", "Loss parabola", data, layout, layers, [MINIMUM_KEY])

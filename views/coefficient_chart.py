@@ -1,0 +1,73 @@
+"""Each coefficient's path to its exact value, on a logarithmic axis of steps."""
+
+import numpy as np
+
+from core import Array
+from stage.payload import Chart, Json, Track
+from views import look
+from views.subject import Subject
+
+MOST_DRAWN = 20
+STEP_ZERO = 0.4
+"""Where step 0 is put, as a logarithmic axis has no place for it."""
+
+
+def _drawn(subject: Subject) -> dict[int, float]:
+    """The largest coefficients, each with the power of ten that it is divided by.
+
+    That is 1, but for an intercept so large that it would flatten the slopes.
+    """
+    sizes = np.abs(subject.problem.exact)
+    divisors = np.ones(len(sizes))
+    if subject.problem.scaling.intercept and sizes[0] > 2 * sizes[1:].max() > 0:
+        divisors[0] = 10.0 ** np.ceil(np.log10(sizes[0] / sizes[1:].max() / 2))
+    return {int(i): divisors[i] for i in np.argsort(-sizes / divisors)[:MOST_DRAWN]}
+
+
+def coefficient_chart(subject: Subject) -> Chart:
+    drawn = _drawn(subject)
+    exact = {index: subject.problem.exact[index] / divisor for index, divisor in drawn.items()}
+    gap = 0.085 * np.ptp([0.0, *exact.values()])
+    layout = look.flat_layout(look.axis("step"), look.axis("coefficient"))
+    layout |= {"shapes": [], "annotations": []}
+    layout["margin"] |= {"r": 84}
+    layers: list[Track] = []
+    for index, divisor in drawn.items():
+        name = subject.coordinates[index].removesuffix(", standardised")
+        divided = "" if divisor == 1 else f" ÷ {divisor:g}"
+        value = float(exact[index])
+        across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
+        layout["shapes"].append({**across, "line": look.BEST_LINE | {"width": 0.5}, "opacity": 0.6})
+        if all(abs(value - label["y"]) > gap for label in layout["annotations"]):
+            beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False}
+            text = look.plain(name, 14) + divided
+            layout["annotations"].append({**beside, "y": value, "text": text, "font": {"size": 10}})
+        hover = f"{look.plain(name)}{divided} %{{y:.6~g}}"
+        _, path, head = look.journey({"x": "log step", "y": f"path {index}"}, hover)
+        path.trace["line"]["width"] = 1.5
+        head.trace["marker"]["size"] = 6
+        layers += [path, head]
+    notes = ["standardised"] if subject.is_rescaled else []
+    if len(drawn) < len(subject.terms):
+        notes.append(f"the largest {len(drawn)}")
+    return Chart(
+        "coefficients", "Coefficients", [], layout, layers, [look.BEST_KEY], ", ".join(notes)
+    )
+
+
+def coefficient_motion(
+    subject: Subject, steps: Array, coefficients: Array
+) -> tuple[dict[str, Array], dict[str, Json]]:
+    """The chart's columns and axes for one run."""
+    drawn = _drawn(subject)
+    paths = {f"path {index}": coefficients[:, index] / divisor for index, divisor in drawn.items()}
+    exact = subject.problem.exact[list(drawn)] / list(drawn.values())
+    ticks = [10**power for power in range(6)]
+    across = {
+        "type": "log",
+        "range": look.padded(np.log10([STEP_ZERO, max(steps[-1], 1)]), share=0.02),
+        "tickvals": [STEP_ZERO, *ticks],
+        "ticktext": [f"{tick:,}" for tick in [0, *ticks]],
+    }
+    axes = {"xaxis": across, "yaxis": {"range": look.padded(exact, *paths.values())}}
+    return {"log step": np.maximum(steps, STEP_ZERO), **paths}, axes

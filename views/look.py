@@ -1,0 +1,107 @@
+"""What all the charts share. The colours are names from the stage's stylesheet."""
+
+import html
+
+import numpy as np
+
+from core import Array
+from stage.payload import Json, Key, Track
+
+TEXT, MUTED, PANEL, GRID = "var(--text)", "var(--muted)", "var(--panel)", "var(--grid)"
+DATA, TRUTH, BEST = "var(--data)", "var(--truth)", "var(--best)"
+PATH, HALO = "var(--path)", "var(--halo)"
+
+BEST_LINE = {"color": BEST, "width": 1.5, "dash": "dash"}
+BEST_KEY = Key("Best fit", "dashed", BEST)
+OUTLINE = {"color": HALO, "width": 1.5}
+
+
+def plain(text: str, longest: int = 40) -> str:
+    """A user's text for a Plotly label, which would otherwise read tags and %{slots} in it."""
+    if len(text) > longest:
+        text = f"{text[: longest // 2]}…{text[-longest // 2 + 1 :]}"
+    return html.escape(text, quote=False).replace("%", "&#37;")
+
+
+def padded(*values: Array | float, share: float = 0.06) -> list[float]:
+    """An axis range that holds all these values."""
+    everything = np.concatenate([np.ravel(value) for value in values])
+    low, high = float(everything.min()), float(everything.max())
+    margin = share * (high - low) or 0.1 * abs(high) or 1.0
+    return [low - margin, high + margin]
+
+
+def axis(title: str, span: list[float] | None = None) -> Json:
+    return {
+        "title": {"text": title, "standoff": 6},
+        "range": span,
+        "gridcolor": GRID,
+        "zeroline": False,
+        "exponentformat": "e",
+        "minexponent": 5,
+    }
+
+
+def _layout(axes: list[Json]) -> Json:
+    return {
+        "paper_bgcolor": PANEL,
+        "plot_bgcolor": PANEL,
+        "font": {"color": MUTED, "size": 12},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": HALO, "bordercolor": MUTED, "font": {"color": TEXT}},
+        "modebar": {"orientation": "v", "bgcolor": PANEL, "color": MUTED, "activecolor": TEXT},
+        "showlegend": False,
+        # A zoom means the same thing for as long as the axes do.
+        "uirevision": "|".join(each["title"]["text"] for each in axes),
+    }
+
+
+def flat_layout(x: Json, y: Json) -> Json:
+    margin = {"l": 58, "r": 24, "t": 14, "b": 38}
+    return {**_layout([x, y]), "margin": margin, "xaxis": x, "yaxis": {**y, "automargin": True}}
+
+
+def solid_layout(x: Json, y: Json, z: Json, eye: tuple[float, float, float]) -> Json:
+    def solid(each: Json) -> Json:
+        title = {"text": each["title"]["text"], "font": {"size": 11}}
+        return {**each, "title": title, "tickfont": {"size": 10}, "nticks": 5, "showspikes": False}
+
+    return {
+        **_layout([x, y, z]),
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "scene": {
+            "xaxis": solid(x),
+            "yaxis": solid(y),
+            "zaxis": solid(z),
+            "aspectmode": "manual",
+            "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.7},
+            "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.25}},
+        },
+    }
+
+
+def decoration(mode: str, **style: object) -> Json:
+    """A trace with no hover label."""
+    return {"type": "scatter", "mode": mode, "hoverinfo": "skip", **style}
+
+
+def journey(columns: dict[str, str], hover: str, *, dots: bool = False) -> list[Track]:
+    """The path so far, its head, and faintly the rest of it. A `z` column makes it 3D."""
+    solid = "z" in columns
+    kind = "scatter3d" if solid else "scatter"
+    path = {
+        "type": kind,
+        "name": "Path",
+        "mode": "lines+markers" if dots else "lines",
+        "line": {"color": PATH, "width": 6 if solid else 2},
+        "marker": {"color": PATH, "size": 4.5},
+        "hovertemplate": f"Step %{{customdata:,}}<br>{hover}<extra></extra>",
+    }
+    ahead = decoration("lines", type=kind, line={"color": PATH, "width": 1 + solid}, opacity=0.6)
+    dot = {"color": PATH, "size": 6} if solid else {"color": PATH, "size": 9, "line": OUTLINE}
+    head = decoration("markers", type=kind, marker=dot)
+    return [
+        Track(ahead, columns, "ahead"),
+        Track(path, {**columns, "customdata": "step", "text": "MSE"}, "behind"),
+        Track(head, columns, "now"),
+    ]

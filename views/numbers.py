@@ -1,0 +1,31 @@
+"""How numbers are written."""
+
+import math
+
+from core import Array
+
+
+def column(values: Array, size: float) -> list[str]:
+    """Numbers with the decimals that suit one of this size, so a changing one does not jitter."""
+    magnitude = math.floor(math.log10(size)) if size > 0 else 0
+    decimals = max(4, 3 - magnitude) if magnitude < 3 else max(5 - magnitude, 0)
+    largest = max(10.0 ** (9 - decimals), 10.0 ** (magnitude + 1))
+    if not -5 <= magnitude < 9:
+        largest = 0.0
+    style = f"z.{decimals}f"
+    return [format(v, style if abs(v) < largest else "z.3e") for v in values.tolist()]
+
+
+def brief(value: float, digits: int = 3) -> str:
+    """A number for a sentence."""
+    return f"{float(f'{value:.{digits}g}'):z.12g}"
+
+
+def rounded_down(value: float, digits: int = 3) -> str:
+    """A limit, written so that everything under the written number is under the limit."""
+    unit = 10.0 ** (math.floor(math.log10(value * (1 + 1e-12))) - digits + 1)
+    return brief(math.floor(value / unit + 1e-9) * unit, digits)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

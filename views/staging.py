@@ -1,0 +1,81 @@
+"""A subject and a run, as the scene and the motion that the stage plays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Array
+from core.descent import Run
+from stage.payload import Action, Chart, Handle, Motion, Outcome
+from views import bowl_charts, fit_charts
+from views.coefficient_chart import coefficient_chart, coefficient_motion
+from views.loss_chart import drawable, loss_axes, loss_chart
+from views.numbers import brief
+from views.playback import frames_of, seconds_at
+from views.readout import readout
+from views.subject import Subject
+from views.verdict import better_rate
+from views.window import Window, window_on
+
+
+@dataclass(frozen=True)
+class Framing:
+    """How a subject is looked at. With the subject, it settles the scene."""
+
+    start: tuple[float, ...]
+    """A start that the charts make room for."""
+    shown: tuple[int, ...] = (1, 0)
+    """The coefficients across and up the bowl."""
+    standardised: bool = False
+    equal_axes: bool = False
+
+
+def _window(subject: Subject, framing: Framing) -> Window:
+    start, shown = np.array(framing.start), list(framing.shown)
+    return window_on(subject, start, shown, framing.standardised, framing.equal_axes)
+
+
+def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> list[Chart]:
+    window, start = _window(subject, framing), np.array(framing.start)
+    if len(subject.inputs) == 1:
+        charts = [fit_charts.line_chart(subject, start, framing.standardised)]
+    else:
+        charts = [fit_charts.prediction_chart(subject, start)]
+    charts.append(loss_chart(subject.problem))
+    if len(subject.inputs) != 1 and len(subject.terms) > 1:
+        charts.append(coefficient_chart(subject))
+    if len(subject.inputs) == 2:
+        charts.append(fit_charts.plane_chart(subject, start))
+    if len(subject.terms) == 1:
+        return [*charts, bowl_charts.parabola_chart(window)]
+    charts.append(bowl_charts.surface_chart(subject, window))
+    return [*charts, bowl_charts.contour_chart(subject, window, handle)]
+
+
+def motion(
+    subject: Subject, framing: Framing, run: Run, sentence: str, log_loss: bool = False
+) -> Motion:
+    problem, frames = subject.problem, frames_of(run.steps)
+    coefficients, losses = run.coefficients[frames], drawable(problem, run.losses[frames])
+    window = _window(subject, framing)
+    located = window.locate(coefficients)
+    columns: dict[str, Array] = {"step": frames, "loss": losses, "across": located[:, 0]}
+    axes = {"loss": loss_axes(problem, frames, losses, log_loss)}
+    if len(subject.terms) > 1:
+        columns |= {"up": located[:, 1], "height": bowl_charts.path_heights(window, located)}
+        if len(subject.inputs) != 1:
+            paths, axes["coefficients"] = coefficient_motion(subject, frames, coefficients)
+            columns |= paths
+
+    table, texts = readout(subject, run.learning_rate, frames, coefficients)
+    rate = better_rate(problem, run)
+    action = Action(f"Use rate {brief(rate)}", {"lr": rate}) if rate else None
+    return Motion(
+        steps=frames,
+        seconds=seconds_at(frames),
+        coefficients=coefficients,
+        columns={**columns, **texts},
+        axes=axes,
+        readout=table,
+        outcome=Outcome(run.verdict, sentence, action),
+    )

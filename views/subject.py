@@ -1,0 +1,78 @@
+"""What the stage shows: a problem, with the names and the points needed to draw it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Array
+from core.problem import Problem, pose
+from core.summary import summarise
+
+MOST_DRAWN = 1000
+
+
+@dataclass(frozen=True)
+class Input:
+    """A feature that has an axis of its own on the fit chart."""
+
+    name: str
+    values: Array
+    """At the drawn rows."""
+    mesh: Array
+    """At the points that trace the fitted line, curve or plane."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    problem: Problem
+    target: str
+    terms: list[str]
+    """The coefficients' names, in original units."""
+    coordinates: list[str]
+    """Their names as descent sees them."""
+    rows: int
+    observed: Array
+    """The target at the drawn rows."""
+    design: Array
+    """Those rows as descent sees them."""
+    inputs: list[Input]
+    """One or two, or none where the features are too many to draw."""
+    mesh_design: Array
+    is_polynomial: bool = False
+    truth: Array | None = None
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.inputs) == 1 and not self.is_polynomial
+
+    @property
+    def is_rescaled(self) -> bool:
+        return self.terms != self.coordinates
+
+
+def drawn_rows(*columns: Array) -> Array:
+    """Every row of a small table. Of a large one, a seeded sample and each column's extremes."""
+    rows = len(columns[0])
+    if rows <= MOST_DRAWN:
+        return np.arange(rows)
+    extremes = np.unique([[each.argmin(), each.argmax()] for each in columns])
+    sample = np.random.default_rng(0).choice(rows, MOST_DRAWN, replace=False)
+    return np.concatenate([extremes, sample[~np.isin(sample, extremes)]])[:MOST_DRAWN]
+
+
+def made_up(x: Array, y: Array, slope: float, intercept: float) -> Subject:
+    """Points that were generated from a known line."""
+    problem, drawn = pose(summarise(x, y)), drawn_rows(x, y)
+    ends = np.array([x.min(), x.max()])
+    return Subject(
+        problem=problem,
+        target="y",
+        terms=["intercept", "slope"],
+        coordinates=["intercept", "slope"],
+        rows=len(x),
+        observed=y[drawn],
+        design=problem.scaling.design(x[drawn, None]),
+        inputs=[Input("x", x[drawn], ends)],
+        mesh_design=problem.scaling.design(ends[:, None]),
+        truth=np.array([intercept, slope]),
+    )
