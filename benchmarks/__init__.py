@@ -1,0 +1,1 @@
+"""Slopewise beside its baselines, in one run: `make bench`."""

@@ -1,0 +1,12 @@
+"""Print the table of `docs/speed.md`. Name parts to run only those."""
+
+import sys
+
+from benchmarks import mathematics, page
+
+PARTS = {"mathematics": mathematics.measure, "page": page.measure}
+
+print("| what | Slopewise | baseline | ratio | target |\n|---|---|---|---|---|")
+for name in sys.argv[1:] or PARTS:
+    for result in PARTS[name]():
+        print(result, flush=True)

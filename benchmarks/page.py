@@ -1,0 +1,71 @@
+"""Explore in a browser, against the same four charts in plain Streamlit."""
+
+import statistics
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.results import Result
+from tests.browser.rig import ROOT, VIEWPORT, launch, serving, streamlit_run
+
+HERE = Path(__file__).parent
+PRESSES, SECONDS = 7, 4
+SLIDERS = {
+    "Learning rate": 10,
+    "Iterations": None,
+    "True slope": 3,
+    "True intercept": 3,
+    "Noise": 3,
+}
+RESTING = "[data-testid=stage][data-resting=true]"
+
+
+def _open(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport=VIEWPORT)
+    page.add_init_script(path=HERE / "probes.js")
+    page.goto(url)
+    page.wait_for_function("document.querySelectorAll('.js-plotly-plot .main-svg').length >= 12")
+    page.wait_for_timeout(1500)
+    return page
+
+
+def _latency(page: Page, slider: str, probe: str, ready: str) -> float:
+    """Each press comes after the page has gone quiet, and asks for a value not seen before."""
+    page.get_by_role("slider", name=slider).focus()
+    times = []
+    for _ in range(PRESSES + 1):
+        page.wait_for_selector(ready)
+        page.wait_for_timeout(700)
+        page.evaluate(f"() => {{ window.timing = {probe} }}")
+        page.keyboard.press("ArrowRight")
+        times.append(page.evaluate("timing"))
+    return statistics.median(times[1:])
+
+
+def measure() -> Iterator[Result]:
+    with sync_playwright() as playwright, closing(launch(playwright)) as browser:
+        with serving(streamlit_run(HERE / "plain_page.py")) as url, _open(browser, url) as page:
+            display = page.evaluate(f"probes.frameRate({SECONDS})")
+            redrawn = page.evaluate(f"probes.redrawRate({SECONDS})")
+            plain = {
+                name: _latency(page, name, "probes.timePlain()", ".js-plotly-plot")
+                for name in SLIDERS
+            }
+
+        with serving(streamlit_run(ROOT / "app.py")) as url:
+            for query in ("", "points=100000&iterations=10000"):
+                with _open(browser, f"{url}/?{query}") as page:
+                    page.get_by_role("button", name="Restart").click()
+                    rate = page.evaluate(f"probes.frameRate({SECONDS})")
+                    page.get_by_role("button", name="Pause").click(timeout=1000)
+                what = "playback of 10,000 steps on 100,000 points" if query else "playback"
+                yield Result(f"{what}, against the display", rate, display, "frames/s", 0.9)
+                if not query:
+                    yield Result("playback, against redrawing traces", rate, redrawn, "frames/s", 8)
+            with _open(browser, url) as page:
+                page.keyboard.press("End")
+                for name, target in SLIDERS.items():
+                    ours = _latency(page, name, "probes.timeStage()", RESTING)
+                    yield Result(f"{name}, input to paint", ours, plain[name], "ms", target)

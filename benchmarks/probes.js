@@ -1,0 +1,81 @@
+// Measurements taken inside the page, where no delay of the browser's driver counts.
+
+const nextFrame = () => new Promise(requestAnimationFrame);
+const plots = () => /** @type {any[]} */ ([...document.querySelectorAll(".js-plotly-plot")]);
+
+/**
+ * Time the next key press, to the end of the frame that paints `drawn`.
+ * @param {Promise<unknown>} drawn Resolves within that frame's callbacks.
+ */
+async function timeKey(drawn) {
+  /** @type {Promise<Event>} */
+  const key = new Promise((done) =>
+    window.addEventListener("keydown", done, { capture: true, once: true }),
+  );
+  await drawn;
+  await nextFrame();
+  return performance.now() - (await key).timeStamp;
+}
+
+const probes = {
+  timeStage() {
+    const stage = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stage]"));
+    return timeKey(
+      new Promise((done) =>
+        new MutationObserver(done).observe(stage, { attributeFilter: ["data-run"] }),
+      ),
+    );
+  },
+
+  timePlain() {
+    const before = new Set(plots().map((plot) => plot._fullData));
+    const drawn = async () => {
+      while (plots().filter((plot) => plot._fullData && !before.has(plot._fullData)).length < 4)
+        await nextFrame();
+    };
+    return timeKey(drawn());
+  },
+
+  /**
+   * @param {number} seconds
+   * @param {(frame: number) => unknown} [work] What to do in each frame.
+   */
+  async frameRate(seconds, work) {
+    const start = await nextFrame();
+    let [frames, now] = [0, start];
+    while (now - start < 1000 * seconds) {
+      await work?.(frames++);
+      if (!work) frames++;
+      now = await nextFrame();
+    }
+    return (1000 * frames) / (now - start);
+  },
+
+  /**
+   * Play the plain page's run by restyling only the traces that move.
+   * @param {number} seconds
+   */
+  redrawRate(seconds) {
+    const [fit, loss, surface, contour] = plots();
+    const { restyle } = Reflect.get(window, "Plotly");
+    const [w, b, losses] = ["x", "y", "z"].map((axis) => Array.from(surface._fullData[1][axis]));
+    const [x, y] = [3, 3].map((index, axis) => Array.from(fit._fullData[index]["xy"[axis]]));
+    return probes.frameRate(seconds, (frame) => {
+      const step = (10 * frame) % w.length;
+      const line = (/** @type {number} */ at) => w[step] * at + b[step];
+      const [ws, bs, ls] = [w, b, losses].map((column) => [column.slice(0, step + 1)]);
+      return Promise.all([
+        restyle(
+          fit,
+          { y: [y.map((v, i) => (i % 3 === 1 ? line(x[i]) : v)), [-10, 10].map(line)] },
+          [3, 4],
+        ),
+        restyle(loss, { y: ls }, [0]),
+        restyle(surface, { x: ws, y: bs, z: ls }, [1]),
+        restyle(contour, { x: ws, y: bs }, [1]),
+      ]);
+    });
+  },
+};
+
+Object.assign(window, { probes });
