@@ -27,8 +27,11 @@ def descent_from_rows(x: Array, y: Array) -> float:
     w, b, losses = 0.0, 0.0, []
     for _ in range(STEPS + 1):
         errors = w * x + b - y
-        losses.append(errors @ errors / len(x))
-        w, b = w - RATE * 2 * (errors @ x) / len(x), b - RATE * 2 * errors.mean()
+        losses.append(float(errors @ errors) / len(x))
+        w, b = (
+            w - RATE * 2 * float(errors @ x) / len(x),
+            b - RATE * 2 * float(errors.sum()) / len(x),
+        )
     return losses[-1]
 
 

@@ -7,7 +7,10 @@ walk, `scaling` straightens it, and `surface` maps the ground.
 A vector of coefficients holds the intercept first, then one slope for each feature.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
+Indices = NDArray[np.intp]

@@ -14,12 +14,18 @@ from core.problem import Bowl
 
 @dataclass(frozen=True)
 class Curvature:
-    flattest: float
-    """m, the Hessian's smallest eigenvalue."""
-    steepest: float
-    """M, its largest."""
+    eigenvalues: Array
+    """The Hessian's, steepest first: the curvature along each axis."""
     axes: Array
-    """Its unit eigenvectors, one in each row, steepest first."""
+    """Its unit eigenvectors, one in each row."""
+
+    @property
+    def steepest(self) -> float:
+        return float(self.eigenvalues[0])
+
+    @property
+    def flattest(self) -> float:
+        return float(self.eigenvalues[-1])
 
     @property
     def stability_limit(self) -> float:
@@ -44,5 +50,4 @@ class Curvature:
 def curvature_of(bowl: Bowl) -> Curvature:
     # The Hessian is 2 R'R. The singular values of R keep digits that forming R'R would lose.
     _, singular_values, axes = np.linalg.svd(bowl.factor)
-    eigenvalues = 2.0 * singular_values**2
-    return Curvature(float(eigenvalues[-1]), float(eigenvalues[0]), axes)
+    return Curvature(2.0 * singular_values**2, axes)

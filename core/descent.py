@@ -58,7 +58,7 @@ def descend(
         raise ValueError(f"Descent takes a rate above 0 and 0 to {step_limit(problem):,} steps.")
     size, hessian = len(problem.exact), problem.hessian
     history = np.zeros((1, size)) if start is None else np.array([start], dtype=float)
-    ceiling = BLOW_UP * max(problem.loss(history[0]), problem.target_size**2)
+    ceiling = BLOW_UP * max(float(problem.loss(history[0])), problem.target_size**2)
     stride = learning_rate * np.eye(size)
 
     def should_stop(coefficients: Array, losses: Array) -> Array:

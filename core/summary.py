@@ -66,12 +66,14 @@ def _factor_in_blocks(features: Array, target: Array, origin: Array) -> Array:
     if rows == block_rows:
         return triangle(columns.T)
     blocks = columns.reshape(width, -1, block_rows).transpose(1, 2, 0)
-    return triangle(np.linalg.qr(blocks, mode="r").reshape(-1, width))
+    return triangle(np.reshape(np.linalg.qr(blocks, mode="r"), (-1, width)))
 
 
 def summarise_batches(batches: Iterable[tuple[Array, Array]]) -> Summary:
     """Summarise (features, target) a batch of rows at a time, so they never all need memory."""
-    rows, origin, factor = 0, np.empty(0), np.empty(0)
+    rows = 0
+    origin: Array = np.empty(0)
+    factor: Array = np.empty(0)
     for features, target in batches:
         if rows == 0:
             # Measuring from the first row keeps the digits of a column with a huge offset, and

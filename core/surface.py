@@ -7,7 +7,10 @@ import numpy as np
 from core import Array
 from core.curvature import curvature_of
 from core.problem import Bowl, Problem
-from core.summary import triangle
+from core.summary import column_norms, triangle
+
+SHARES_OF_LIMIT = np.array([0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.999])
+STEP_COUNTS = np.array([0, *(2**power + odd for power in range(16) for odd in (0, 1))])
 
 
 @dataclass(frozen=True)
@@ -31,23 +34,25 @@ def profile(bowl: Bowl, kept: list[int]) -> Bowl:
 
 
 def reach(problem: Problem, start: Array, into: Array | None = None) -> Array:
-    """How far each coefficient can be from the minimum, on any stable run from this start.
+    """About how far each coefficient gets from the minimum, over all stable runs from this start.
 
-    No stable step lengthens the distance along any axis of the bowl, so this holds for every rate.
     A coefficient that hardly moves is given room enough to show its curve. `into` is a matrix that
     takes the problem's coordinates to others, in which the answer is wanted.
     """
-    axes, offset = curvature_of(problem).axes, start - problem.exact
+    curvature, offset = curvature_of(problem), start - problem.exact
     into = np.eye(len(start)) if into is None else into
-    excess = max(float(problem.excess(start)), (1e-2 * problem.target_size) ** 2)
-    equal_loss = np.sqrt(2.0 * excess / np.diag(problem.hessian))
-    room = 0.3 * np.minimum(equal_loss, max(np.linalg.norm(offset), equal_loss.min()))
-    if problem.scaling.intercept:
-        # A target far from zero is the intercept's journey, and no reason to widen the slopes.
-        room[1:] = np.minimum(
-            room[1:], 0.5 * problem.target_size * equal_loss[1:] / np.sqrt(excess)
-        )
-    return np.maximum(np.abs(axes @ offset) @ np.abs(axes @ into.T), np.abs(np.diag(into)) * room)
+    # After k steps, the distance along an axis has been multiplied by (1 - rate * curvature)^k.
+    falls = SHARES_OF_LIMIT[:, None] * curvature.stability_limit * curvature.eigenvalues
+    distances = (1.0 - falls) ** STEP_COUNTS[:, None, None] * (curvature.axes @ offset)
+    travelled = np.abs(distances @ (curvature.axes @ into.T)).max(axis=(0, 1))
+
+    # A target far from zero is the intercept's journey, and no reason to widen the slopes.
+    rise = np.clip(
+        np.sqrt(problem.excess(start)), 1e-2 * problem.target_size, 2 * problem.target_size
+    )
+    equal_rise = rise / column_norms(problem.factor)
+    room = 0.3 * np.minimum(equal_rise, max(np.linalg.norm(offset), equal_rise.min()))
+    return np.maximum(travelled, np.abs(np.diag(into)) * room)
 
 
 def loss_surface(plane: Bowl, centre: Array, half_widths: Array, size: int = 100) -> Surface:

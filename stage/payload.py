@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Json = dict[str, Any]
-Numbers = NDArray[np.float64]
+Numbers = NDArray[Any]
 Value = float | str | bool
 
 
@@ -100,6 +100,8 @@ class Outcome:
     verdict: str
     sentence: str
     action: Action | None = None
+    headline: Sequence[str] = ()
+    """Above the sentence: the exact equation, and beside it what it was fitted on."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class Control:
 
 def _plain(value: object) -> Json:
     if isinstance(value, np.ndarray):
-        packed = base64.b64encode(np.ascontiguousarray(value, dtype="<f8")).decode()
+        packed = base64.b64encode(value.astype("<f8").tobytes()).decode()
         return {"float64": packed, "shape": value.shape}
     if is_dataclass(value):
         return vars(value)

@@ -20,7 +20,7 @@ COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Pla
 BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 14, "line": look.OUTLINE}
 TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 11, "line": look.OUTLINE}
 MINIMUM_KEY = Key("Minimum", "cross", look.BEST)
-SHADOW = "other coefficients at their best for each point; the path is its shadow"
+SHADOW = "the others at their best; the path is a shadow"
 
 
 def _highest_excess(window: Window) -> float:
@@ -77,7 +77,7 @@ def surface_chart(subject: Subject, window: Window) -> Chart:
     }
     height = look.axis("MSE", [least - 0.02 * depth, least + 1.02 * depth])
     across, up = _axes(window, 24)
-    layout = look.solid_layout(across, up, height, eye=(0.75, -1.75, 1.0))
+    layout = look.solid_layout(across, up, height, eye=(1.15, -1.8, 1.05))
     columns = {"x": "across", "y": "up", "z": "height"}
     layers = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}")
     return Chart("surface", "Loss surface", [bowl], layout, layers, note=_note(subject))
@@ -137,7 +137,7 @@ def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Ch
 
 
 def parabola_chart(window: Window) -> Chart:
-    across = np.linspace(*window.span(0), num=GRID)
+    across = window.centre + window.half_widths * np.linspace(-1.0, 1.0, GRID)
     losses = window.bowl.loss(across[:, None])
     shared = {"type": "scatter", "hovertemplate": f"{_place(window)}<br>MSE %{{y:.6~g}}"}
     curve = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from stage.payload import Chart, Json, Track
 from views import look
 from views.subject import Subject
@@ -28,7 +28,7 @@ def coefficient_chart(subject: Subject) -> Chart:
     drawn = _drawn(subject)
     exact = {index: subject.problem.exact[index] / divisor for index, divisor in drawn.items()}
     gap = 0.085 * np.ptp([0.0, *exact.values()])
-    layout = look.flat_layout(look.axis("step"), look.axis("coefficient"))
+    layout = look.flat_layout(look.axis("step"), look.axis("coefficient") | {"showgrid": False})
     layout |= {"shapes": [], "annotations": []}
     layout["margin"] |= {"r": 84}
     layers: list[Track] = []
@@ -37,7 +37,9 @@ def coefficient_chart(subject: Subject) -> Chart:
         divided = "" if divisor == 1 else f" ÷ {divisor:g}"
         value = float(exact[index])
         across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
-        layout["shapes"].append({**across, "line": look.BEST_LINE | {"width": 0.5}, "opacity": 0.6})
+        layout["shapes"].append(
+            {**across, "line": look.BEST_LINE | {"width": 1, "dash": "3px,3px"}, "opacity": 0.3}
+        )
         if all(abs(value - label["y"]) > gap for label in layout["annotations"]):
             beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False}
             text = look.plain(name, 14) + divided
@@ -56,12 +58,12 @@ def coefficient_chart(subject: Subject) -> Chart:
 
 
 def coefficient_motion(
-    subject: Subject, steps: Array, coefficients: Array
+    subject: Subject, steps: Indices, coefficients: Array
 ) -> tuple[dict[str, Array], dict[str, Json]]:
     """The chart's columns and axes for one run."""
     drawn = _drawn(subject)
     paths = {f"path {index}": coefficients[:, index] / divisor for index, divisor in drawn.items()}
-    exact = subject.problem.exact[list(drawn)] / list(drawn.values())
+    exact = np.array([subject.problem.exact[index] / by for index, by in drawn.items()])
     ticks = [10**power for power in range(6)]
     across = {
         "type": "log",
@@ -69,5 +71,8 @@ def coefficient_motion(
         "tickvals": [STEP_ZERO, *ticks],
         "ticktext": [f"{tick:,}" for tick in [0, *ticks]],
     }
-    axes = {"xaxis": across, "yaxis": {"range": look.padded(exact, *paths.values())}}
+    axes: dict[str, Json] = {
+        "xaxis": across,
+        "yaxis": {"range": look.padded(exact, *paths.values())},
+    }
     return {"log step": np.maximum(steps, STEP_ZERO), **paths}, axes

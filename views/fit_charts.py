@@ -34,10 +34,14 @@ def _target_range(subject: Subject, start: Array, *more: Array) -> list[float]:
 def line_chart(subject: Subject, start: Array, standardised: bool) -> Chart:
     """One feature: the points, with the true, best and current lines."""
     (feature,) = subject.inputs
-    name, x, mesh = feature.name, feature.values, feature.mesh
+    name, x, mesh = feature.label, feature.values, feature.mesh
     if standardised and subject.is_line:
-        name, x, mesh = f"{name}, standardised", subject.design[:, -1], subject.mesh_design[:, -1]
-    x_name, y_name = look.plain(name), look.plain(subject.target, 28)
+        name, x, mesh = (
+            f"{feature.name}, standardised",
+            subject.design[:, -1],
+            subject.mesh_design[:, -1],
+        )
+    x_name, y_name = look.plain(name, 60), look.plain(subject.target, 28)
     hover = f"{x_name} %{{x:.6~g}}<br>{y_name} %{{y:.6~g}}"
     shared = {"type": "scatter", "mode": "lines", "x": mesh, "hovertemplate": hover}
     points = {"mode": "markers", "x": x, "y": subject.observed, "marker": _dots(subject, look.DATA)}
@@ -80,7 +84,7 @@ def plane_chart(subject: Subject, start: Array) -> Chart:
         "x": first.values,
         "y": second.values,
         "z": subject.observed,
-        "marker": {"color": look.DATA, "size": 3, "symbol": "square"},
+        "marker": {"color": look.DATA, "size": 2, "symbol": "square"},
         "hovertemplate": f"{hover}<extra></extra>",
     }
     mesh = look.decoration("lines", type="scatter3d", x=first.mesh, y=second.mesh)
@@ -89,7 +93,7 @@ def plane_chart(subject: Subject, start: Array) -> Chart:
         look.axis(names[0], look.padded(first.values)),
         look.axis(names[1], look.padded(second.values)),
         look.axis(names[2], _target_range(subject, start)),
-        eye=(-1.7, -1.9, 0.6),
+        eye=(-1.5, -1.75, 0.45),
     )
     data = [points, {**mesh, "z": best, "line": {"color": look.BEST, "width": 1}}]
     current = Prediction({**mesh, "line": {"color": look.PATH, "width": 2}}, subject.mesh_design)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.problem import Problem
 from stage.payload import Chart, Json
 from views import look
@@ -22,7 +22,9 @@ def loss_chart(problem: Problem) -> Chart:
     return Chart("loss", "Loss", [], layout, layers, [look.BEST_KEY])
 
 
-def loss_axes(problem: Problem, steps: Array, losses: Array, logarithmic: bool) -> dict[str, Json]:
+def loss_axes(
+    problem: Problem, steps: Indices, losses: Array, logarithmic: bool
+) -> dict[str, Json]:
     """Under the stability limit the range is the same for every rate, so a drag leaves it alone."""
     if logarithmic:
         least = max(problem.least_loss, 1e-2 * losses.min())

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 
 MOST_FRAMES = 1000
 LONGEST_SECONDS = 10.0
 
 
-def frames_of(steps: int) -> Array:
+def frames_of(steps: int) -> Indices:
     """Every step of a short run. Of a long one, every early step, then fewer, and the last."""
     if steps <= MOST_FRAMES:
         return np.arange(steps + 1)
@@ -19,6 +19,6 @@ def frames_of(steps: int) -> Array:
     return np.unique([*range(early), *np.minimum(later, steps).astype(int), steps])
 
 
-def seconds_at(frames: Array) -> Array:
+def seconds_at(frames: Indices) -> Array:
     """Time grows with the logarithm of the step, since most of the movement comes first."""
     return np.log1p(frames) * min(1.6, LONGEST_SECONDS / np.log1p(max(frames[-1], 1)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.verdict import yardsticks
 from stage.payload import Readout, Slot
 from views.numbers import brief, column
@@ -43,7 +43,7 @@ def _equation(subject: Subject, written: list[list[str]]) -> list[str]:
 
 
 def readout(
-    subject: Subject, learning_rate: float, steps: Array, coefficients: Array
+    subject: Subject, learning_rate: float, steps: Indices, coefficients: Array
 ) -> tuple[Readout, dict[str, list[str]]]:
     """The readout, and the columns of text that fill its slots."""
     problem = subject.problem

@@ -1,12 +1,12 @@
 """A subject and a run, as the scene and the motion that the stage plays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core import Array
 from core.descent import Run
-from stage.payload import Action, Chart, Handle, Motion, Outcome
+from stage.payload import Action, Chart, Handle, Motion, Numbers, Outcome
 from views import bowl_charts, fit_charts
 from views.coefficient_chart import coefficient_chart, coefficient_motion
 from views.loss_chart import drawable, loss_axes, loss_chart
@@ -53,13 +53,18 @@ def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> l
 
 
 def motion(
-    subject: Subject, framing: Framing, run: Run, sentence: str, log_loss: bool = False
+    subject: Subject,
+    framing: Framing,
+    run: Run,
+    sentence: str,
+    log_loss: bool = False,
+    headline: Sequence[str] = (),
 ) -> Motion:
     problem, frames = subject.problem, frames_of(run.steps)
     coefficients, losses = run.coefficients[frames], drawable(problem, run.losses[frames])
     window = _window(subject, framing)
     located = window.locate(coefficients)
-    columns: dict[str, Array] = {"step": frames, "loss": losses, "across": located[:, 0]}
+    columns: dict[str, Numbers] = {"step": frames, "loss": losses, "across": located[:, 0]}
     axes = {"loss": loss_axes(problem, frames, losses, log_loss)}
     if len(subject.terms) > 1:
         columns |= {"up": located[:, 1], "height": bowl_charts.path_heights(window, located)}
@@ -77,5 +82,5 @@ def motion(
         columns={**columns, **texts},
         axes=axes,
         readout=table,
-        outcome=Outcome(run.verdict, sentence, action),
+        outcome=Outcome(run.verdict, sentence, action, headline),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.problem import Problem, pose
 from core.summary import summarise
 
@@ -20,6 +20,11 @@ class Input:
     """At the drawn rows."""
     mesh: Array
     """At the points that trace the fitted line, curve or plane."""
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Subject:
         return self.terms != self.coordinates
 
 
-def drawn_rows(*columns: Array) -> Array:
+def drawn_rows(*columns: Array) -> Indices:
     """Every row of a small table. Of a large one, a seeded sample and each column's extremes."""
     rows = len(columns[0])
     if rows <= MOST_DRAWN:

@@ -41,7 +41,9 @@ def window_on(
     # In raw powers a polynomial's valley is too narrow to draw.
     as_descent = standardised or subject.is_polynomial
     into = np.eye(len(start)) if as_descent else problem.scaling.undo
-    names = subject.coordinates if as_descent else subject.terms
+    names = list(subject.coordinates if as_descent else subject.terms)
+    if subject.is_line:
+        names[-1] = names[-1].replace(subject.terms[-1], "slope", 1)
 
     half_widths = MARGIN * reach(problem, np.zeros_like(start), into)
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():

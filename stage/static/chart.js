@@ -89,7 +89,8 @@ export class Chart {
   /** Follow the size that the page gives this chart. */
   resize() {
     const { clientWidth: width, clientHeight: height } = this.#area;
-    if (width === this.#size.width && height === this.#size.height) return;
+    // A chart on a hidden tab has no size, and keeps the one that it had.
+    if (!width || (width === this.#size.width && height === this.#size.height)) return;
     this.#size = { width, height };
     this.#painted = "";
     this.#canvas.width = width * devicePixelRatio;

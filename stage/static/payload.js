@@ -26,7 +26,7 @@
 
 /** @typedef {string | {column: string}} Part */
 /** @typedef {{lines: Part[][], header: string[], rows: Part[][], formulas: string[]}} ReadoutSpec */
-/** @typedef {{verdict: string, sentence: string, action: {label: string, values: Values} | null}} Outcome */
+/** @typedef {{verdict: string, sentence: string, action: {label: string, values: Values} | null, headline: string[]}} Outcome */
 /**
  * @typedef {object} Motion
  * @property {Float64Array} steps
@@ -56,6 +56,7 @@
  * @property {ChartSpec[] | null} [scene]
  * @property {Motion | null} [motion]
  * @property {Control[] | null} [controls]
+ * @property {boolean} [replay] Play from the start, as a newly opened stage does.
  */
 
 /** @param {{float64: string, shape: number[]}} packed */

@@ -19,7 +19,7 @@ function indexAt(rising, value) {
 export class Player {
   /** A frame of the motion, with a fraction while gliding to the next. */
   position = 0;
-  playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  playing = false;
   speed = 1;
 
   /**
@@ -29,7 +29,12 @@ export class Player {
   constructor(motion, onChange) {
     this.motion = motion;
     this.onChange = onChange;
-    if (!this.playing) this.position = this.lastFrame;
+  }
+
+  /** Play from the start or, for someone who has asked for less motion, show the end. */
+  open() {
+    this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.position = this.playing ? 0 : this.lastFrame;
   }
 
   get frame() {

@@ -8,7 +8,9 @@ export class Readout {
   element = element("section", { class: "sw-readout", "aria-label": "Readout" });
   #sentence = element("span", { role: "status", "data-testid": "verdict" });
   #action = element("button", { type: "button" });
-  verdict = element("div", { class: "sw-verdict" }, this.#sentence, this.#action);
+  #headline = element("div", { class: "sw-headline" });
+  #verdict = element("div", { class: "sw-verdict" }, this.#sentence, this.#action);
+  outcome = element("div", { class: "sw-outcome" }, this.#headline, this.#verdict);
   /** @type {[Text, Float64Array | string[]][]} */
   #slots = [];
 
@@ -45,7 +47,10 @@ export class Readout {
     if (scrolled) scroller.scrollTop = scrolled;
 
     const { action } = outcome;
-    this.verdict.dataset.verdict = outcome.verdict;
+    this.#headline.replaceChildren(
+      ...outcome.headline.map((part) => element("span", { title: part }, part)),
+    );
+    this.#verdict.dataset.verdict = outcome.verdict;
     this.#sentence.textContent = outcome.sentence;
     this.#action.hidden = !action || !this.onInput;
     this.#action.textContent = action?.label ?? "";

@@ -47,7 +47,7 @@ class Stage {
       this.controls?.element ?? "",
       this.readout.element,
     );
-    const parts = [side, this.readout.verdict, this.#grid, this.transport.element];
+    const parts = [side, this.readout.outcome, this.#grid, this.transport.element];
     this.root = parent.appendChild(
       element("div", { class: "sw-stage", "data-testid": "stage" }, ...parts),
     );
@@ -60,12 +60,12 @@ class Stage {
       };
       document.addEventListener(type, note, { signal, capture: true, passive: true });
     }
-    this.update(message);
+    this.update({ ...message, replay: true });
     this.#resizes.observe(this.#grid);
   }
 
   /** @param {Message} message */
-  update({ scene, motion, controls }) {
+  update({ scene, motion, controls, replay }) {
     const theme = new Theme(this.root);
     const isNewTheme = theme.name !== this.theme.name;
     if (isNewTheme) this.theme = theme;
@@ -75,6 +75,7 @@ class Stage {
     if (motion) {
       this.#runs += 1;
       this.player.load(motion);
+      if (replay) this.player.open();
       this.readout.show(motion);
     }
     for (const spec of this.#scene) {

@@ -1,0 +1,85 @@
+"""The body of a table, as a column of text for each name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reading.header import Head, Record
+from reading.limits import check_shape
+from reading.omission import Lines, Mask, Omission
+
+CELLS_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class Cells:
+    columns: list[pa.StringArray]
+    """Trimmed, and blank where a row is short."""
+    lines: Lines
+    lengths: Lines
+    """How many cells each row had, not counting blank ones past the header's last."""
+    omissions: list[Omission] = field(default_factory=list)
+
+    def without(self, rows: Mask, reason: str = "", was_data: bool = False) -> "Cells":
+        """With no reason, the rows go unmentioned."""
+        if not rows.any():
+            return self
+        noted = [Omission(reason, self.lines[rows], was_data)] if reason else []
+        return replace(
+            self,
+            columns=[column.filter(~rows) for column in self.columns],
+            lines=self.lines[~rows],
+            lengths=self.lengths[~rows],
+            omissions=self.omissions + noted,
+        )
+
+    def row(self, index: int) -> list[str]:
+        return [column[int(index)].as_py() for column in self.columns]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A file's table, before its columns are typed."""
+
+    head: Head
+    cells: Cells
+    encoding: str = ""
+    separator: str = ""
+    name: str = ""
+    """In a workbook, the sheet's name."""
+    all_names: tuple[str, ...] = ()
+
+
+def matching(column: pa.StringArray, pattern: str) -> Mask:
+    """The cells that start with this pattern, in any letter case."""
+    return np.asarray(pc.match_substring_regex(column, f"(?i)^(?:{pattern})"))
+
+
+def trimmed(column: pa.ChunkedArray) -> pa.StringArray:
+    return pc.utf8_trim_whitespace(column.combine_chunks())
+
+
+def gather(records: Iterable[Record], head: Head) -> Cells:
+    width = len(head.names)
+    body = (record for record in records if record[0] >= head.first_line)
+    pieces: list[list[pa.StringArray]] = [[] for _ in range(width)]
+    lines: list[int] = []
+    lengths: list[int] = []
+    while batch := list(islice(body, 1 + CELLS_AT_ONCE // width)):
+        lines += [line for line, _ in batch]
+        check_shape(len(lines), width)
+        rows = [cells for _, cells in batch]
+        lengths += [
+            len(row) if len(row) <= width or "".join(row[width:]).strip() else width for row in rows
+        ]
+        # The first row here makes every column exist, even in a batch of short rows.
+        for piece, cells in zip(
+            pieces, zip_longest([""] * width, *rows, fillvalue=""), strict=False
+        ):
+            piece.append(pa.array(cells[1:], pa.string()))
+    columns = [trimmed(pa.chunked_array(piece, pa.string())) for piece in pieces]
+    return Cells(columns, np.array(lines), np.array(lengths))

@@ -1,0 +1,35 @@
+"""One typed column."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from core import Array
+from reading.omission import Mask
+from reading.refusal import Question
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    position: int
+    """From 1."""
+    cells: pa.StringArray
+    kind: str = "empty"
+    """`number`, `date`, `time`, `category`, `text` or `empty`."""
+    values: Array = field(default_factory=lambda: np.empty(0))
+    """Numbers, days since 1970, hours, or the index of a level. NaN where there is none."""
+    unreadable: Mask | None = None
+    """The cells that hold something, but nothing of this kind."""
+    levels: list[str] = field(default_factory=list)
+    level_count: int = 0
+    style: str = ""
+    question: Question | None = None
+
+    @property
+    def holds_labels(self) -> bool:
+        return self.kind in ("category", "text")
+
+    def first_cell(self, rows: Mask) -> str:
+        return str(self.cells[int(rows.argmax())].as_py())

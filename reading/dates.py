@@ -1,0 +1,155 @@
+"""Dates as days since 1970, and times of day as hours."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from core import Array
+from reading.omission import Lines
+from reading.options import DATE_ORDERS
+from reading.shapes import Shapes
+
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+NAME = rf"(?P<name>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+YEAR, ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
+CLOCK = (
+    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
+    r"\s*(?:(?P<half>[ap])\.?m\.?)?"
+)
+ZONE = r"\s*(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
+CALENDARS = [
+    rf"{YEAR}[-/.年](?P<month>\d\d?)[-/.月]{DAY}日?",
+    r"(?P<first>\d\d?)(?P<gap>[-/.])(?P<middle>\d\d?)(?P=gap)(?P<last>\d{4}|\d\d)",
+    rf"{DAY}[-/ ]?{NAME}[-/ ,]*{ANY_YEAR}",
+    rf"{NAME}[-/ ]{DAY}[-/ ,]+{ANY_YEAR}",
+    rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
+    rf"{NAME}[-/ ,]*{YEAR}",
+    rf"{NAME} ?[-'](?P<year>\d\d)",
+    rf"{YEAR}[-/m](?P<month>\d\d)",
+    rf"(?P<month>\d\d?)[-/]{YEAR}",
+    rf"{YEAR}[- ]?q(?P<quarter>\d)",
+    rf"q(?P<quarter>\d)[-/ ]{YEAR}",
+]
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+FLAGS = re.IGNORECASE | re.ASCII
+DATES = [re.compile(rf"{WEEKDAY}{each}(?:(?:t|,? +){CLOCK}{ZONE})?", FLAGS) for each in CALENDARS]
+TIME = re.compile(CLOCK, FLAGS)
+SPREADSHEET_EPOCH = 25_569
+"""1 January 1970, as a spreadsheet numbers its days."""
+
+
+@lru_cache(maxsize=4096)
+def date_form(shape: str) -> re.Match[str] | None:
+    # A narrow no-break space comes before AM and PM in newer exports.
+    shape = re.sub(r"\s", " ", shape[:81])
+    return next(filter(None, (pattern.fullmatch(shape) for pattern in DATES)), None)
+
+
+def time_form(shape: str) -> re.Match[str] | None:
+    return TIME.fullmatch(re.sub(r"\s", " ", shape[:81]))
+
+
+def _fields(shapes: Shapes, shape: int, rows: Lines, form: re.Match[str]) -> dict[str, Array]:
+    fields = {}
+    for name, text in form.groupdict().items():
+        if text and text.isdigit():
+            digits = shapes.characters(shape, rows, range(*form.span(name))) - ord("0")
+            fields[name] = digits @ 10.0 ** np.arange(len(text))[::-1]
+    return fields
+
+
+def _hours(form: re.Match[str], fields: dict[str, Array]) -> Array:
+    hour, minute, second, fraction, zone_hour, zone_minute = (
+        fields.get(name, np.zeros(1))
+        for name in ("hour", "minute", "second", "fraction", "zone_hour", "zone_minute")
+    )
+    if form["half"]:
+        hour = hour % 12 + 12 * (form["half"].lower() == "p")
+    second = second + fraction / 10 ** len(form["fraction"] or "")
+    zone = (zone_hour + zone_minute / 60) * (-1 if form.groupdict().get("sign") == "-" else 1)
+    return np.where(
+        (minute < 60) & (second < 61), hour + minute / 60 + second / 3600 - zone, np.nan
+    )
+
+
+def _with_centuries(years: Array) -> Array:
+    """Two-digit years, as one unbroken span that ends between 1950 and 2049."""
+    seen = np.unique(years)
+    last = seen[np.diff(seen, append=seen[0] + 100).argmax()]
+    return (last + (2000 if last < 50 else 1900)) - (last - years) % 100
+
+
+def days_of(year: Array, month: Array, day: Array) -> Array:
+    """NaN where the calendar has no such date."""
+    months = ((year - 1970) * 12 + month - 1).astype("int64").astype("datetime64[M]")
+    first, following = (each.astype("datetime64[D]").astype(float) for each in (months, months + 1))
+    days = first + day - 1
+    return np.where((month >= 1) & (month <= 12) & (day >= 1) & (days < following), days, np.nan)
+
+
+def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> Array:
+    year, month, day, hours = np.zeros((4, len(shapes.of_row)))
+    is_short = np.zeros(len(year), dtype=bool)
+    for shape, rows in shapes.groups():
+        if not (form := forms[shape]):
+            continue
+        fields, texts = _fields(shapes, shape, rows, form), form.groupdict()
+        if "first" in fields:
+            for letter, place in zip(order, ("first", "middle", "last"), strict=True):
+                name = {"d": "day", "m": "month", "y": "year"}[letter]
+                fields[name], texts[name] = fields[place], texts[place]
+        if "quarter" in fields:
+            fields["month"] = 3 * fields["quarter"] - 2
+        year[rows], is_short[rows] = fields["year"], len(texts["year"]) <= 2
+        month[rows] = (
+            fields["month"] if "month" in fields else MONTHS.index(form["name"].lower()) + 1
+        )
+        day[rows], hours[rows] = fields.get("day", 1), _hours(form, fields)
+    if is_short.any():
+        year[is_short] = _with_centuries(year[is_short])
+    return days_of(year, month, day) + hours / 24
+
+
+def readings_of(shapes: Shapes, forms: list[re.Match[str] | None]) -> dict[str, Array]:
+    """The column in each order that its dates could have. The key is "" if they have only one."""
+    open_forms = [form for form in forms if form and "first" in form.groupdict()]
+    if not open_forms:
+        return {"": _reading(shapes, forms, "")}
+    readings = {order: _reading(shapes, forms, order) for order in DATE_ORDERS}
+    valid = {order: np.isfinite(days).sum() for order, days in readings.items()}
+    # A short year comes first only with hyphens, unless no other order makes dates.
+    is_usual = all(form["gap"] == "-" for form in open_forms)
+    if not is_usual and valid["ymd"] <= max(valid["dmy"], valid["mdy"]):
+        del readings["ymd"]
+    return readings
+
+
+def hours_of(shapes: Shapes, forms: list[re.Match[str] | None]) -> Array:
+    hours = np.full(len(shapes.of_row), np.nan)
+    for shape, rows in shapes.groups():
+        if form := forms[shape]:
+            hours[rows] = _hours(form, _fields(shapes, shape, rows, form))
+    return hours
+
+
+def compact_days(values: Array) -> Array | None:
+    """The days of a column of numbers such as 20240131, if every one is such a date."""
+    is_present = np.isfinite(values)
+    present = values[is_present]
+    if not len(present) or present.min() < 1900_00_00 or present.max() > 2100_00_00:
+        return None
+    days = values.copy()
+    days[is_present] = days_of(present // 10_000, present // 100 % 100, present % 100)
+    return days if np.isfinite(days[is_present]).all() and not (present % 1).any() else None
+
+
+def spreadsheet_days(values: Array) -> Array:
+    """NaN outside the years that a spreadsheet has, 1900 to 9999."""
+    return np.where((values > 0) & (values < 2_958_466), values - SPREADSHEET_EPOCH, np.nan)
+
+
+def written_date(days: float) -> str:
+    moment = np.datetime64(round(days * 86_400), "s")
+    return str(moment).replace("T", " ").removesuffix(" 00:00:00")

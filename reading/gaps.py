@@ -1,0 +1,65 @@
+"""The ways of saying that a value is missing."""
+
+import re
+
+import numpy as np
+
+from core import Array
+
+ALWAYS = re.compile(
+    r"|\?+|\*+|\.+|-{2,}|[–—…]|n/a|n\.a\.?|nan|nat|null|<na>|\\n|#(n/a|div/0!|[a-z]+[!?]|#+)",
+    re.IGNORECASE,
+)
+AMONG_NUMBERS = re.compile(
+    r"[-−_:x]|na|nd|n\.?d\.|n/d|none|nil|missing|unknown|not available|tbd|[-+−]?(inf|infinity|∞)",
+    re.IGNORECASE,
+)
+"""Among labels, NA may be North America. It is a gap there only if it is one among numbers too."""
+CODE = re.compile(
+    r"-?9{2,}(\.9+)?|-?9{2,}[78]|-?8{3,}|-9(\.9+)?|-[1-9]0*|-999\.25|-?3276[78]|65535"
+)
+
+
+def is_gap(cell: str) -> bool:
+    """Whether this cell, in a column of numbers or dates, says that the value is missing."""
+    return bool(ALWAYS.fullmatch(cell) or AMONG_NUMBERS.fullmatch(cell))
+
+
+def looks_like_code(value: float) -> bool:
+    return bool(CODE.fullmatch(f"{value:.12g}"))
+
+
+def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
+    """`rest` holds the column's other values, distinct and in order."""
+    if len(rest) < 3:
+        return False
+    gap, spread = max(rest[0] - value, value - rest[-1]), rest[-1] - rest[0]
+    if not looks_like_code(value):
+        return bool(repeats >= 3 and len(rest) >= 5 and gap > 10 * spread)
+    if repeats == 1:
+        return bool(f"{abs(value):.0f}".startswith("999") and gap > 3 * spread)
+    is_alone_below_zero = value < 0 <= rest[0] and gap > 5 * np.median(np.diff(rest))
+    return bool(gap > spread or is_alone_below_zero)
+
+
+def suspect_code(values: Array, kept: list[float]) -> float | None:
+    """A value at one end of the column that may stand for "not measured", such as -200 or 9999.
+
+    A cap or a true outlier is not one: it lacks the look of a code, or is too near the rest.
+    `kept` holds the values that the user has said are real.
+    """
+    if np.isnan(values).all():
+        return None
+    ends = [float(np.nanmin(values)), float(np.nanmax(values))]
+    repeats = {end: int((values == end).sum()) for end in ends}
+    suspects = [
+        end for end in ends if end not in (0, *kept) and (looks_like_code(end) or repeats[end] >= 3)
+    ]
+    distinct = np.unique(values[np.isfinite(values)]) if suspects else np.empty(0)
+    for end in suspects:
+        # A second code, as in 9998 and 9999, would otherwise hide the first.
+        others = [*distinct[:2], *distinct[-2:]]
+        codes = [end, *(other for other in others if abs(other) > 900 and looks_like_code(other))]
+        if _stands_apart(end, repeats[end], distinct[~np.isin(distinct, codes)]):
+            return end
+    return None

@@ -1,0 +1,201 @@
+"""Where a table starts, and which record names its columns."""
+
+import re
+import statistics
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from reading.dates import date_form, time_form
+from reading.gaps import is_gap
+from reading.numbers import form_of
+from reading.refusal import Refusal
+
+Record = tuple[int, list[str]]
+"""The line on which a row starts, and its cells."""
+
+SAMPLE = 1000
+"""How many records the layout is worked out from."""
+COMMENT = r"#([^A-Z]|$|[A-Z][a-z ])|//|%( |$)"
+RULE = r"[-=+:_ ]*[-=_]{3}[-=+:_ ]*|```\w*"
+UNITS = re.compile(
+    r"[(\[].*[)\]]|.*[%‰°℃$€£¥].*|-|units?|([kcmdµunMG]?(m|g|s|l|L|Pa|W|Wh|J|N|V|A|Hz|mol|t)[23²³]?"
+    r"|h|min|sec|K|C|F|deg\w*|rad|bar|ppm|ppb|rpm|mph|in|ft|sq\.? ?ft|lbs?|USD|EUR|GBP|yrs?"
+    r"|(year|month|day|hour|minute|second|met(er|re)|dollar|euro|gram)s)([/·].*)?"
+)
+
+
+@dataclass(frozen=True)
+class Head:
+    names: list[str]
+    """As written: one for each column, blank where it has none."""
+    header_line: int
+    """0 where there is no header."""
+    first_line: int
+    """Of the data."""
+    skipped: list[int]
+    """The other lines above the data that hold anything."""
+    value_columns: list[int]
+    """The columns that mostly hold numbers or dates."""
+    usual_length: int
+    """How many cells most rows have."""
+
+
+def is_value(cell: str) -> bool:
+    """Whether the cell is a number, a date or a time."""
+    cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
+    return bool(form_of(cell) or date_form(cell) or time_form(cell))
+
+
+def _is_text(cell: str) -> bool:
+    return not is_gap(cell) and not is_value(cell)
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _value_columns(records: list[Record]) -> list[int]:
+    """The columns that mostly hold values, judged below any long preamble."""
+    rows = [cells for _, cells in records if _filled(cells) > 1] or [c for _, c in records]
+    rows = rows[len(rows) // 4 :]
+    rows = rows[:: 1 + len(rows) // 100]
+    columns = []
+    for index in range(max(map(len, rows))):
+        cells = [row[index] for row in rows if index < len(row) and not is_gap(row[index])]
+        if cells and 2 * sum(map(is_value, cells)) >= len(cells):
+            columns.append(index)
+    return columns
+
+
+def _has_series_names(cells: list[str], below: Iterable[list[str]]) -> bool:
+    """Whether these values are names: years or dates across a wide table, or 0, 1, 2."""
+    if len(cells) < 2 or not all(
+        date_form(cell) or re.fullmatch("[0-9]{1,4}", cell) for cell in cells
+    ):
+        return False
+    under = [cell for row in below for cell in row if is_value(cell)]
+    if not under:
+        return False
+    if any(map(date_form, cells)):
+        return all(map(date_form, cells)) and not any(map(date_form, under))
+    numbers = [int(cell) for cell in cells]
+    if numbers == list(range(len(numbers))):
+        return len(numbers) > 2 and 2 * sum(cell.isdigit() for cell in under) < len(under)
+    steps = [after - before for before, after in pairwise(numbers)]
+    is_in_order = all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)
+    years = [bool(re.fullmatch(r"(1[6-9]|2[01])\d\d", cell)) for cell in (*cells, *under)]
+    return is_in_order and all(years[: len(cells)]) and 2 * sum(years[len(cells) :]) < len(under)
+
+
+class _Top:
+    """The first records of a file, none of them blank."""
+
+    def __init__(self, records: list[Record]) -> None:
+        self.lines = [line for line, _ in records]
+        self.rows = [cells for _, cells in records]
+        self.columns = _value_columns(records)
+        self.width = statistics.median_high(map(_filled, self.rows[len(self.rows) // 4 :]))
+        marked = [bool(re.match(COMMENT, cells[0])) for cells in self.rows]
+        # Where the last rows start so too, the mark is part of the data, as in #ff0000.
+        is_data_marked = 0 not in self.columns and all(marked[-2:]) and any(self.values(-1))
+        self.is_comment = [each and not is_data_marked for each in marked]
+
+    def values(self, index: int) -> list[str]:
+        """What a record holds in the columns where the table has values."""
+        row = self.rows[index]
+        return [row[at] for at in self.columns if at < len(row) and not is_gap(row[at])]
+
+    def is_wide(self, index: int) -> bool:
+        return 2 * _filled(self.rows[index]) > self.width
+
+    def is_rule(self, index: int) -> bool:
+        return bool(re.fullmatch(RULE, "".join(self.rows[index])))
+
+    def is_data(self, index: int) -> bool:
+        cells = self.values(index)
+        if not cells or self.is_comment[index] or not all(map(is_value, cells)):
+            return False
+        below = (self.values(later) for later in range(index + 1, min(index + 20, len(self.rows))))
+        return not _has_series_names(cells, below)
+
+    def is_after_details(self, index: int, earlier_data: list[int]) -> bool:
+        """Whether this record is a header, and all above it export details such as `Rows,250`."""
+        names = self.values(index)
+        if not names or any(map(is_value, names)) or self.rows[index] in self.rows[:index]:
+            return False
+        return self.is_wide(index) and (
+            self.lines[index] > self.lines[earlier_data[-1]] + index - earlier_data[-1]
+            or all(_filled(row) < self.width for row in self.rows[:index])
+            or all(self.rows[at][0].endswith(":") for at in earlier_data)
+        )
+
+    def first_data(self) -> int:
+        """The first record that is plainly data."""
+        data = list(islice(filter(self.is_data, range(len(self.rows))), 40))
+        if not data:
+            return next((i + 1 for i in range(len(self.rows)) if self.is_wide(i)), 1)
+        for count in range(len(data) // 2, 0, -1):
+            between = range(data[count - 1] + 1, data[count])
+            if any(self.is_after_details(index, data[:count]) for index in between):
+                return data[count]
+        return data[0]
+
+    def names(self, index: int) -> list[str]:
+        """A header may be written as a comment, `# x y`, but `# of rooms` is a name."""
+        first, *rest = self.rows[index]
+        is_bare_mark = first in ("#", "%") and len(rest) == len(self.rows[-1])
+        return rest if is_bare_mark else [re.sub(r"^#+ +(?!of )", "", first), *rest]
+
+    def can_name(self, index: int, first_data: int) -> bool:
+        if self.is_comment[index]:
+            return len(self.names(index)) in map(len, self.rows[first_data : first_data + 5])
+        has_blank_names = index == first_data - 1 and len(self.rows[index]) >= self.width
+        return (self.is_wide(index) or has_blank_names) and not self.is_rule(index)
+
+    def merit(self, index: int) -> tuple[bool, int, bool, int]:
+        """The header is the record with the most names, and of equals the last, but never units."""
+        names = [cell for cell in self.names(index) if cell]
+        is_under_names = index > 0 and self.is_wide(index - 1) and not self.is_comment[index - 1]
+        units = sum(bool(UNITS.fullmatch(name)) for name in names)
+        is_units = is_under_names and 3 * units >= 2 * len(names)
+        is_plain = not self.is_comment[index] and not any(map(is_value, self.values(index)))
+        return not is_units, min(len(set(names)), self.width), is_plain, index
+
+    def may_be_data(self, index: int, has_header: bool) -> bool:
+        """For a record above the first plain one: it may have a gap or a slip, unlike units."""
+        cells = self.values(index)
+        if self.is_comment[index] or self.is_rule(index):
+            return False
+        return any(map(is_value, cells)) or (has_header and not cells)
+
+
+def find_head(records: list[Record], header_line: int | None) -> Head:
+    """`header_line` is the user's word on it: a line, 0 for none, or None to work it out."""
+    records = [(line, cells) for line, cells in records if any(cells)]
+    if not records:
+        raise Refusal("The file is empty. Save or export it again.")
+    top = _Top(records)
+    plain = top.first_data()
+    if header_line is None:
+        candidates = [index for index in range(plain) if top.can_name(index, plain)]
+        header = max(candidates, key=top.merit, default=-1)
+    elif header_line == 0 or header_line in top.lines:
+        header = top.lines.index(header_line) if header_line else -1
+    else:
+        raise Refusal(f"Line {header_line} holds no names. Choose another header line.", "--header")
+
+    below = range(header + 1, len(records))
+    first = next((i for i in below if i >= plain or top.may_be_data(i, header >= 0)), None)
+    if first is None:
+        raise Refusal("The file has no rows of data under a header. Save or export it again.")
+    usual_length = statistics.mode(len(row) for row in top.rows[first:])
+    return Head(
+        names=top.names(header) if header >= 0 else [""] * usual_length,
+        header_line=top.lines[header] if header >= 0 else 0,
+        first_line=top.lines[first],
+        skipped=[top.lines[index] for index in range(first) if index != header],
+        value_columns=top.columns,
+        usual_length=usual_length,
+    )

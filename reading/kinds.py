@@ -1,0 +1,143 @@
+"""Typing a table's columns. What one leaves open, the rest of the file or the user settles."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reading import dates, questions
+from reading.column import Column
+from reading.gaps import looks_like_code, suspect_code
+from reading.labels import code_labels
+from reading.limits import MOST_LEVELS
+from reading.options import DATE_ORDERS, DECIMAL_MARKS, Options
+from reading.survey import Survey, survey
+
+STRAY_SHARE = 0.05
+"""Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known beyond one column."""
+
+    options: Options
+    separator: str
+    shown: set[str]
+    """The decimal marks and date orders that some cell of the file must have."""
+    gap_words: set[str]
+
+
+def _numbers_in(texts: tuple[str, ...]) -> list[float]:
+    surveys = (survey(pa.array([text.strip()]), "number") for text in texts)
+    return [float(next(iter(each.readings.values()))[0]) for each in surveys if each.readings]
+
+
+def _decimal_mark(found: Survey, context: Context) -> str | None:
+    """For cells such as 1,234, going by the column, then the file, then the separator."""
+    evidence = found.shows or context.shown & set(DECIMAL_MARKS)
+    if len(evidence) == 1:
+        return next(iter(evidence))
+    if evidence or context.separator == "semicolon":
+        return None
+    if "," in found.doubtful:
+        return "point" if context.separator == "comma" else None
+    # 850 beside 1.200 and 1.450 looks more like thousands than like decimals.
+    as_point, as_comma = np.abs(found.readings["point"]), np.abs(found.readings["comma"])
+    is_whole = as_point == as_comma
+    is_suspect = (as_point[is_whole] >= 100).any() and (as_point[~is_whole] < 100).any()
+    return None if is_suspect else "point"
+
+
+def _way(found: Survey, context: Context) -> str | None:
+    """Which of a column's readings is right, if anything says."""
+    if len(found.readings) == 1:
+        return next(iter(found.readings))
+    if found.kind == "number":
+        return context.options.decimal or _decimal_mark(found, context)
+    orders = {context.options.date_order or ""} - {""} or context.shown & set(DATE_ORDERS)
+    return orders.pop() if len(orders) == 1 and orders <= set(found.readings) else None
+
+
+def _style(found: Survey, way: str) -> str:
+    if found.kind != "number":
+        return DATE_ORDERS.get(way, "")
+    marks = [f"decimal {mark}" for mark in sorted({way, *found.shows} - {""})]
+    return ", ".join(filter(None, [*marks, found.style]))
+
+
+def _as_values(column: Column, found: Survey, wanted: str | None, context: Context) -> Column:
+    options, ways, way = context.options, list(found.readings), _way(found, context)
+    values = found.readings[ways[0] if way is None else way]
+    unreadable = np.isnan(values) & ~found.gaps
+    if options.missing and found.kind == "number":
+        values = np.where(np.isin(values, _numbers_in(options.missing)), np.nan, values)
+    column = replace(column, kind=found.kind, values=values, unreadable=unreadable)
+    if way is None:
+        ask = questions.about_date_order if found.kind == "date" else questions.about_decimal_mark
+        return replace(
+            column, style="unsettled", question=ask(column, found.doubtful, ways, options)
+        )
+    if wanted is None and unreadable.sum() > max(1, STRAY_SHARE * len(values)):
+        return replace(column, question=questions.about_strays(column, unreadable, options))
+    if found.kind == "number" and wanted != "number":
+        if (days := dates.compact_days(values)) is not None:
+            return replace(column, kind="date", values=days, style="as in 20240131")
+        if wanted == "date":
+            days = dates.spreadsheet_days(values)
+            return replace(column, kind="date", values=days, style="a spreadsheet's day numbers")
+    return replace(column, style=_style(found, way))
+
+
+def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
+    values, levels, count = code_labels(column.cells, context.gap_words)
+    is_free_text = count > MOST_LEVELS or count > max(len(values) / 2, 2)
+    kind = "empty" if not count else "text" if is_free_text and not wanted else "category"
+    return replace(column, kind=kind, values=values, levels=levels, level_count=count)
+
+
+def _with_code_questions(columns: list[Column], options: Options) -> list[Column]:
+    """A code that shows in one column is suspect in any other that has it at an end."""
+    kept = _numbers_in(options.keep)
+    numeric = [each for each in columns if each.kind == "number" and np.isfinite(each.values).any()]
+    own = {each: suspect_code(each.values, kept) for each in numeric}
+    codes = {code for code in own.values() if code and looks_like_code(code) and abs(code) >= 100}
+    asked = {}
+    for column in numeric:
+        ends = (
+            {float(np.nanmin(column.values)), float(np.nanmax(column.values))} if codes else set()
+        )
+        suspect = own[column] or min(ends & codes, default=None)
+        if suspect and not column.question:
+            asked[column] = replace(column, question=questions.about_code(column, suspect, options))
+    return [asked.get(each, each) for each in columns]
+
+
+def type_columns(
+    untyped: list[Column], wanted: dict[int, str], separator: str, options: Options
+) -> list[Column]:
+    """`wanted` holds the kinds that the user has given, by position."""
+    if options.missing:
+        marks = pa.array([text.strip() for text in options.missing])
+        untyped = [
+            replace(c, cells=pc.if_else(pc.is_in(c.cells, marks), "", c.cells)) for c in untyped
+        ]
+    kinds = [wanted.get(column.position) for column in untyped]
+    # pyarrow and NumPy let other threads run while they work.
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        surveys = list(pool.map(survey, [column.cells for column in untyped], kinds))
+    context = Context(
+        options,
+        separator,
+        shown={way for found in surveys for way in found.shows},
+        gap_words={word for found in surveys for word in found.gap_words} - set(options.keep),
+    )
+    columns = [
+        _as_values(column, found, kind, context)
+        if found.readings
+        else _as_labels(column, kind, context)
+        for column, found, kind in zip(untyped, surveys, kinds, strict=True)
+    ]
+    return _with_code_questions(columns, options)

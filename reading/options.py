@@ -1,0 +1,34 @@
+"""The user's word on how a file is read. Whatever is left unset is worked out from the file."""
+
+from dataclasses import dataclass
+
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "pipe": "|",
+    "aligned": "  ",
+    "space": " ",
+}
+"""`aligned` splits only at two spaces or more, so that a name may hold one."""
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+KINDS = ("number", "date", "category")
+
+
+@dataclass(frozen=True)
+class Options:
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    header: int | None = None
+    """The line that holds the names, or 0 if none does."""
+    decimal: str | None = None
+    date_order: str | None = None
+    missing: tuple[str, ...] = ()
+    """Values that mean "not measured"."""
+    keep: tuple[str, ...] = ()
+    """Values that look like such a code, and are data."""
+    kinds: tuple[tuple[str, str], ...] = ()
+    """Columns, each with its kind."""
+    keep_totals: bool = False

@@ -1,0 +1,77 @@
+"""Splitting lines into cells, and finding the separator that does it best."""
+
+import csv
+import re
+import statistics
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from reading.header import Record, is_value
+from reading.options import SEPARATORS
+from reading.refusal import Refusal
+
+BY_SPACES = ("aligned", "space")
+
+
+def _unclosed(line: int) -> Refusal:
+    return Refusal(
+        f'Line {line} opens a quotation mark (") that is not closed, or has a cell of over '
+        f"{csv.field_size_limit():,} characters. Mend that line."
+    )
+
+
+def records_of(lines: Iterable[str], separator: str) -> Iterator[Record]:
+    delimiter = SEPARATORS[separator]
+    if separator == "space":
+        lines = (" ".join(line.split()) for line in lines)
+    elif separator == "aligned":
+        lines, delimiter = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
+    used: list[str] = []
+
+    def noting(lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            used.append(line)
+            yield line
+
+    line = 1
+    try:
+        for cells in csv.reader(noting(lines), delimiter=delimiter, skipinitialspace=True):
+            if len(used) > 1:
+                # A cell may span lines, but not through a stray quote that swallows other rows.
+                list(csv.reader(used, delimiter=delimiter, skipinitialspace=True, strict=True))
+            yield line, cells
+            line += len(used)
+            used.clear()
+    except csv.Error:
+        raise _unclosed(line) from None
+
+
+def _merit(lines: list[str], separator: str) -> float:
+    """The right separator gives rows of one length, and leaves numbers and dates whole."""
+    try:
+        rows = [cells for _, cells in islice(records_of(lines, separator), 100) if any(cells)]
+    except Refusal:
+        # The sample may end inside a quoted cell, so its lines are taken one by one.
+        rows = [line.split(SEPARATORS[separator]) for line in lines[:100]]
+    split = [[cell.strip() for cell in row[:50]] for row in rows if len(row) > 1]
+    if not split:
+        return 0.0
+    length = statistics.mode(map(len, split))
+    regular = sum(len(row) == length for row in split)
+    whole = sum(
+        sum(len(cell) for cell in row if is_value(cell)) / max(sum(map(len, row)), 1)
+        for row in split
+    )
+    # Any sentence splits at spaces, so that is weaker evidence.
+    return (
+        (whole + regular / 2 + len(split) / 2) / len(rows) * (0.85 if separator in BY_SPACES else 1)
+    )
+
+
+def find_separator(lines: list[str]) -> str:
+    """From the first lines of a file, passing over any comments."""
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    preference = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
+    merits = {separator: _merit(lines, separator) for separator in preference}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best] > 0.3 else "comma"

@@ -1,0 +1,122 @@
+"""A first look at one column by itself: what it holds, and every way that it could be read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core import Array
+from reading import dates, numbers
+from reading.gaps import AMONG_NUMBERS, is_gap
+from reading.header import is_value
+from reading.omission import Mask
+from reading.options import DECIMAL_MARKS
+from reading.shapes import Shapes
+
+SAMPLE = 500
+
+
+@dataclass(frozen=True)
+class Survey:
+    kind: str
+    """`number`, `date`, `time`, `labels` or `empty`."""
+    readings: dict[str, Array] = field(default_factory=dict)
+    """The values under each decimal mark, or date order, that the column leaves open."""
+    shows: frozenset[str] = frozenset()
+    """The decimal marks, or date orders, that some of its cells must have."""
+    doubtful: str = ""
+    """A cell that the readings disagree on."""
+    gaps: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
+    gap_words: frozenset[str] = frozenset()
+    """Those of its marks for a gap that could be labels elsewhere."""
+    style: str = ""
+
+
+def _sample(cells: pa.StringArray) -> list[str]:
+    filled = np.flatnonzero(np.asarray(pc.binary_length(cells)))
+    return cells.take(filled[:: 1 + len(filled) // SAMPLE]).to_pylist()
+
+
+def _plain_numbers(cells: pa.StringArray, sample: list[str]) -> Survey | None:
+    """The quick way, for a column of bare numbers whose points cannot be thousands marks."""
+    try:
+        is_blank = pc.equal(cells, "")
+        filled = pc.if_else(is_blank, None, cells) if pc.any(is_blank).as_py() else cells
+        values = np.asarray(filled.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+    has_point = any(form.marks == "." for form in map(numbers.form_of, sample[:50]) if form)
+    if not has_point and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    is_finite = np.isfinite(values)
+    values = values if is_finite.all() else np.where(is_finite, values, np.nan)
+    shows = frozenset(["point"] * has_point)
+    return Survey("number", {"": values}, shows, gaps=~is_finite)
+
+
+def _numbers(cells: pa.StringArray, shapes: Shapes) -> Survey:
+    forms, unit = numbers.forms_of(shapes)
+    marks = {form.marks for form in forms if form}
+    shows = frozenset(name for name, mark in DECIMAL_MARKS.items() if mark in marks)
+    open_marks = DECIMAL_MARKS if ".," in marks else {"": "."}
+    readings = {name: numbers.values_of(shapes, forms, unit, m) for name, m in open_marks.items()}
+    is_open = shapes.rows_where([bool(form and form.marks == ".,") for form in forms])
+    doubtful = cells[int(is_open.argmax())].as_py() if is_open.any() else ""
+    return Survey("number", readings, shows, doubtful, style=f"in {unit}" if unit else "")
+
+
+def _dates(cells: pa.StringArray, shapes: Shapes) -> Survey:
+    readings = dates.readings_of(shapes, [dates.date_form(text) for text in shapes.texts])
+    valid = {order: np.isfinite(days) for order, days in readings.items()}
+    best = max(valid, key=lambda order: valid[order].sum())
+    # An order is ruled out only by another that reads all of its dates, and more.
+    rivals = {
+        order: days
+        for order, days in readings.items()
+        if (valid[order] & ~valid[best]).any() or (valid[order] == valid[best]).all()
+    }
+    differs = np.any([np.nan_to_num(d - readings[best]) != 0 for d in rivals.values()], axis=0)
+    differs |= np.any([valid[order] != valid[best] for order in rivals], axis=0)
+    if differs.any():
+        return Survey("date", rivals, doubtful=cells[int(differs.argmax())].as_py())
+    return Survey("date", {best: readings[best]}, frozenset([best] * (len(rivals) == 1)) - {""})
+
+
+def _times(_: pa.StringArray, shapes: Shapes) -> Survey:
+    hours = dates.hours_of(shapes, [dates.time_form(text) for text in shapes.texts])
+    return Survey("time", {"": hours})
+
+
+def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
+    """`wanted` is the kind that the user has given the column, if any."""
+    sample = [cell for cell in _sample(cells) if not is_gap(cell)]
+    if wanted == "category" or (wanted is None and 4 * sum(map(is_value, sample)) < len(sample)):
+        return Survey("labels")
+    if sample and (plain := _plain_numbers(cells, sample)):
+        return plain
+    if pc.any(pc.match_substring_regex(cells, "[０-９]")).as_py():  # noqa: RUF001
+        cells = pc.utf8_normalize(cells, "NFKC")
+    shapes = Shapes(cells)
+    gaps = [is_gap(text) for text in shapes.texts]
+    present = shapes.counts @ np.logical_not(gaps)
+    if not present:
+        words = {text for text in shapes.texts if AMONG_NUMBERS.fullmatch(text)}
+        return Survey("labels" if len(words) > 1 else "empty")
+
+    readers: dict[Callable[..., Survey], Callable[[str], object]] = {
+        _dates: dates.date_form,
+        _times: dates.time_form,
+        _numbers: numbers.form_of,
+    }
+    counts = {
+        r: shapes.counts @ [bool(form(t)) for t in shapes.texts] for r, form in readers.items()
+    }
+    reader = _numbers if wanted == "number" else max(counts, key=counts.__getitem__)
+    found = reader(cells, shapes)
+    read = max(np.isfinite(values).sum() for values in found.readings.values())
+    if wanted is None and 2 * max(read, counts[reader] * (reader is _numbers)) < present:
+        return Survey("labels")
+    words = {text for text in shapes.texts if AMONG_NUMBERS.fullmatch(text)}
+    return replace(found, gaps=shapes.rows_where(gaps), gap_words=frozenset(words))

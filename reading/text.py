@@ -1,0 +1,111 @@
+"""A table in a text file."""
+
+import io
+import re
+from dataclasses import replace
+from itertools import islice
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from reading.cells import Cells, Sheet, gather, trimmed
+from reading.header import SAMPLE, Head, find_head
+from reading.limits import check_shape
+from reading.options import SEPARATORS, Options
+from reading.refusal import Refusal, quoted
+from reading.separator import BY_SPACES, find_separator, records_of
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    # Left to choose among all encodings, chardet garbles short Windows files.
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+    )
+    if encoding is None:
+        raise Refusal(
+            "The file is not a workbook, and holds characters that text does not. "
+            "Save it as CSV or xlsx or, if it is text, name its encoding.",
+            "--encoding",
+        )
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        return text.removeprefix("\ufeff").encode(), encoding
+    except (LookupError, UnicodeError):
+        message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."
+        raise Refusal(message, "--encoding") from None
+
+
+def _lines(data: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n")
+
+
+def _regular_cells(data: bytes, last_line: int, head: Head, separator: str) -> Cells | None:
+    """pyarrow's reader is many times faster, but needs one full row on each line."""
+    delimiter, width = SEPARATORS[separator], len(head.names)
+    if separator in BY_SPACES or (
+        b'"' in data and b' "' in data and f'{delimiter} "'.encode() in data
+    ):
+        return None
+    stream = io.BytesIO(data)
+    start = sum(map(len, islice(stream, head.first_line - 1)))
+    names = [str(index) for index in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data)[start:],
+            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    lines = np.arange(head.first_line, last_line + 1)
+    if len(table) != len(lines):
+        return None
+    return Cells([trimmed(column) for column in table.columns], lines, np.full(len(lines), width))
+
+
+def _with_row_names(head: Head, top: list[str]) -> Head:
+    """R quotes its names, and writes none over the quoted row names in the first column."""
+    header, first = top[head.header_line - 1], top[head.first_line - 1]
+    is_from_r = header.count('"') == 2 * len(head.names) and first.startswith('"')
+    if not is_from_r or head.usual_length != len(head.names) + 1:
+        return head
+    return replace(head, names=["", *head.names])
+
+
+def read_text(data: bytes, options: Options) -> Sheet:
+    data, encoding = _as_utf8(data or b"\n", options.encoding)
+    last_line = data.count(b"\n") + (not data.endswith(b"\n"))
+    check_shape(last_line - 1, 1)
+    separator = options.separator
+    if told := re.match(rb'"?sep=(.)"?[,;\t]*\n', data):
+        # Excel's note of the separator. It leaves a blank line, so the others keep their numbers.
+        names = {mark.encode(): name for name, mark in SEPARATORS.items()}
+        data, separator = data[told.end() - 1 :], separator or names.get(told[1])
+    top = list(islice(_lines(data), SAMPLE))
+    separator = separator or find_separator([line[:100_000] for line in top])
+
+    sample = []
+    for line, cells in islice(records_of(_lines(data), separator), SAMPLE):
+        check_shape(1, len(cells))
+        sample.append((line, [cell.strip() for cell in cells]))
+    head = find_head(sample, options.header)
+    if head.header_line and head.first_line <= len(top):
+        head = _with_row_names(head, top)
+    if separator in BY_SPACES and len(head.names) != head.usual_length:
+        raise Refusal(
+            f"The header on line {head.header_line} has {len(head.names)} names, but the rows have "
+            f"{head.usual_length} cells between their spaces. Put quotes around a name with a "
+            "space in it, or choose the separator.",
+            "--separator",
+        )
+    check_shape(last_line - head.first_line + 1, len(head.names))
+    body = _regular_cells(data, last_line, head, separator)
+    return Sheet(
+        head, body or gather(records_of(_lines(data), separator), head), encoding, separator
+    )

@@ -1,0 +1,107 @@
+"""A table in a sheet of an xlsx, xls or ods workbook."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from reading.cells import Sheet, gather
+from reading.header import SAMPLE, Head, Record, find_head
+from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
+from reading.options import Options
+from reading.refusal import Refusal, quoted
+
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLD_EXCEL))
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+            raise Refusal(
+                f"The workbook unpacks to over {MOST_UNPACKED_BYTES // MEGABYTE:,} MB, which is "
+                "the limit. Save the sheet as CSV."
+            )
+        # A member that is larger than it says fails its checksum.
+        if archive.testzip():
+            raise zipfile.BadZipFile
+
+
+def _text(value: object) -> str:
+    """Cells go on as text, so that a number stored as text is read like any other."""
+    if type(value) is float:
+        text = repr(value).removesuffix(".0")
+        # A stored 1.234 is no thousand, and a fourth decimal shows that.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(value, timedelta):
+        return _text(value / timedelta(hours=1))
+    return str(value).strip()
+
+
+def _records(sheet: CalamineSheet) -> Iterator[Record]:
+    if sheet.start:
+        # Rows come from the sheet's first, but cells only from its first column that is used.
+        blanks = [""] * sheet.start[1]
+        for line, row in enumerate(sheet.iter_rows(), 1):
+            yield line, [*blanks, *map(_text, row)]
+
+
+def _head(sheet: CalamineSheet, options: Options) -> Head:
+    check_shape(sheet.height - 1, sheet.width)
+    return find_head(list(islice(_records(sheet), SAMPLE)), options.header)
+
+
+def _first_table(book: CalamineWorkbook) -> str:
+    """The first visible sheet with a table of numbers on it, which passes over a cover sheet."""
+    for each in book.sheets_metadata:
+        try:
+            sheet = book.get_sheet_by_name(each.name)
+            head = find_head(list(islice(_records(sheet), SAMPLE)), None)
+        except Refusal:
+            continue
+        rows = sheet.total_height + 2 - head.first_line
+        if each.visible == SheetVisibleEnum.Visible and head.value_columns and rows > 2:
+            return each.name
+    return book.sheet_names[0]
+
+
+def _named(names: list[str], wanted: str) -> str:
+    """A sheet by its name or else its position."""
+    for name in names:
+        if wanted.strip().casefold() == name.strip().casefold():
+            return name
+    for position, name in enumerate(names, 1):
+        if wanted == str(position):
+            return name
+    listed = ", ".join(map(quoted, names))
+    raise Refusal(f"The workbook has no sheet {quoted(wanted)}. Choose one of {listed}.", "--sheet")
+
+
+def read_workbook(data: bytes, options: Options) -> Sheet:
+    try:
+        if data.startswith(ZIP):
+            _check_unpacked_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = book.sheet_names
+        name = (
+            _named(names, options.sheet)
+            if options.sheet
+            else names[0]
+            if len(names) == 1
+            else _first_table(book)
+        )
+        sheet = book.get_sheet_by_name(name)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
+        raise Refusal(
+            "The workbook is damaged, locked with a password or too large to open "
+            f"({quoted(str(error))}). Open it in a spreadsheet and save the sheet as CSV."
+        ) from None
+    head = _head(sheet, options)
+    return Sheet(head, gather(_records(sheet), head), name=name, all_names=tuple(names))
