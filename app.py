@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui.routes import routes
+from ui.routes import keep_uploads_in_memory, routes
 
 
 def main() -> None:
@@ -17,4 +17,5 @@ def main() -> None:
     st.navigation(pages, position="top").run()
 
 
+keep_uploads_in_memory()
 app = st.App(main, routes=routes(page_paths=["", "fit"]))

@@ -52,6 +52,7 @@ class Bridge {
     if (answers === this.#awaited) this.#awaited = "";
     for (const part of PARTS) if (prints[part] === this.#has[part]) message[part] = null;
     const isWhole = PARTS.every((part) => message[part] || prints[part] === this.#has[part]);
+    message.replay = prints.replay !== this.#has.replay;
     const isLatest = !this.#awaited && !this.#hasMore;
     if (isLatest && this.#settled) this.#values = {};
     if (isWhole) this.#has = prints;

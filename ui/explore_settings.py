@@ -11,7 +11,7 @@ from core.generator import random_start
 from stage.payload import Control, Slider
 from ui import settings
 from ui.markdown import literal
-from ui.settings import Choice, Number, Switch, Table, Values
+from ui.settings import Choice, Number, Table, Values
 from ui.stage import Request
 
 MOST_ITERATIONS = 10_000
@@ -25,14 +25,14 @@ TABLE: Table = {
         "Iterations", 500, 1, MOST_ITERATIONS, "main", Slider(1, MOST_ITERATIONS, 1), whole=True
     ),
     "points": Number("Number of points", 200, 2, 100_000, whole=True),
-    "seed": Number("Seed", 42, 0, 2**32 - 1, whole=True),
+    "seed": settings.SEED,
     "x_min": Number("x from", -10.0, -10_000, 10_000),
     "x_max": Number("x to", 10.0, -10_000, 10_000),
     "start": Choice("Start", "origin", {"origin": "Origin", "random": "Random", "typed": "Typed"}),
     "start_slope": Number("Start slope", 0.0, -1e9, 1e9),
     "start_intercept": Number("Start intercept", 0.0, -1e9, 1e9),
     "log_loss": settings.LOG_LOSS,
-    "equal_axes": Switch("Equal axes", False, "contour"),
+    "equal_axes": settings.EQUAL_AXES,
 }
 START = ("start_intercept", "start_slope")
 

@@ -70,13 +70,15 @@ class Switch:
 Table = Mapping[str, Number | Choice | Switch]
 
 LEARNING_RATE = Number("Learning rate", 0.01, 1e-12, 10, "main", Slider(-4, 0, 0.01, True))
+SEED = Number("Seed", 42, 0, 2**32 - 1, whole=True)
+EQUAL_AXES = Switch("Equal axes", False, "contour")
 LOG_LOSS = Switch("Log axis", False, "loss")
 
 
 def rate_slider(stability_limit: float) -> Slider:
-    """It reaches down to well under this data's limit, however small that is."""
-    lowest = min(-4, math.floor(math.log10(stability_limit)) - 2)
-    return Slider(lowest, 0, 0.01, logarithmic=True)
+    """It reaches from well under this data's limit to above it, wherever that is."""
+    power = math.floor(math.log10(stability_limit))
+    return Slider(min(-4, power - 2), max(0, power + 1), 0.01, logarithmic=True)
 
 
 def defaults(table: Table) -> Values:

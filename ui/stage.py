@@ -41,20 +41,27 @@ def take_request(key: str) -> Request:
     return Request(name, values, bool(sent.get("settled")), has)
 
 
+def _fingerprint(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
 def show_stage(
     key: str,
     request: Request,
     scene: tuple[object, Callable[[], list[Chart]]],
     motion: tuple[object, Callable[[], Motion]],
     controls: list[Control],
+    replay_on: object = None,
 ) -> None:
     """The scene and the motion each come as what it depends on, and a function that makes it.
 
-    One that the stage already holds is neither made nor sent.
+    One that the stage already holds is neither made nor sent. When `replay_on` changes, the run
+    plays from its start; otherwise the playback keeps its place.
     """
-    message: dict[str, Any] = {"answers": request.id, "controls": controls, "prints": {}}
+    message: dict[str, Any] = {"answers": request.id, "controls": controls}
+    message["prints"] = {"replay": _fingerprint(replay_on)}
     for name, (depends_on, make) in {"scene": scene, "motion": motion}.items():
-        fingerprint = hashlib.sha256(repr((scene[0], depends_on)).encode()).hexdigest()[:16]
+        fingerprint = _fingerprint((scene[0], depends_on))
         message["prints"][name] = fingerprint
         if request.has.get(name) != fingerprint:
             message[name] = make()

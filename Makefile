@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint format bench
+
+run: .venv/.installed
+	$(BIN)/slopewise $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed-dev node_modules/.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npm run --silent check
+
+format: .venv/.installed-dev node_modules/.installed
+	$(BIN)/ruff format
+	npm run --silent format
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/.installed: requirements.txt pyproject.toml launcher.py
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Slopewise needs Python 3.11 or later. Name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --silent
+	touch $@

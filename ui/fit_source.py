@@ -1,0 +1,64 @@
+"""Where a table comes from: an upload, pasted cells or an example."""
+
+import streamlit as st
+
+from ui.examples import EXAMPLES, Example
+from ui.workspace import Source, workspace
+
+
+def _on_upload() -> None:
+    if upload := st.session_state["upload"]:
+        workspace().offer(Source(upload.name, upload.getvalue()))
+    else:
+        workspace().close()
+
+
+def _on_paste() -> None:
+    if st.session_state["pasted"].strip():
+        workspace().offered = Source("Pasted cells", st.session_state["pasted"].encode())
+
+
+def _on_example(example: Example) -> None:
+    data = example.table().to_csv(index=False).encode()
+    workspace().offer(Source(example.title, data, credit=example.credit))
+    workspace().choices, workspace().descent = example.choices, {}
+
+
+def uploader() -> None:
+    st.file_uploader(
+        "A table: CSV, TSV, text or a workbook",
+        key="upload",
+        on_change=_on_upload,
+        label_visibility="collapsed",
+    )
+
+
+def paste_box() -> None:
+    with st.form("paste", border=False):
+        st.text_area("Or paste cells from a spreadsheet", key="pasted")
+        st.form_submit_button("Fit these cells", on_click=_on_paste)
+
+
+def example_buttons(with_lessons: bool) -> None:
+    for example in EXAMPLES:
+        with st.container(border=with_lessons, height="stretch"):
+            st.button(example.title, on_click=_on_example, args=(example,), width="stretch")
+            if with_lessons:
+                st.caption(f"{example.lesson} {example.credit}")
+
+
+def welcome() -> None:
+    st.markdown(
+        "Drop in a CSV, TSV or text file, or an Excel or OpenDocument workbook, just as you have "
+        "it. It stays in memory for this visit, and is never written to disk."
+    )
+    paste_box()
+    st.markdown("Or start from an example")
+    with st.container(horizontal=True):
+        example_buttons(with_lessons=True)
+
+
+def other_data() -> None:
+    with st.popover("Other data"):
+        paste_box()
+        example_buttons(with_lessons=False)
