@@ -2,9 +2,9 @@
 
 import sys
 
-from benchmarks import mathematics, page
+from benchmarks import command_line, mathematics, page
 
-PARTS = {"mathematics": mathematics.measure, "page": page.measure}
+PARTS = {"mathematics": mathematics.measure, "page": page.measure, "fit": command_line.measure}
 
 print("| what | Slopewise | baseline | ratio | target |\n|---|---|---|---|---|")
 for name in sys.argv[1:] or PARTS:

@@ -17,6 +17,7 @@ ID_NAME = re.compile(
     r"(?i:#|id|idx|index|key|uuid|(s|sl|sr|serial|row)?[. _]*(no|nr)\.?|rows?(names?|[ _]?num\w*)?"
     r"|obs\w*|serial|unnamed.*|(zip|post(al)?)[ _]?(code)?|phone|.*[ _-](id|no\.?))|.*[a-z](Id|ID)"
 )
+CALENDAR_NAME = re.compile(r"(year|quarter|month|week|(week)?day|hour)([ _]?(number|no|of.*))?")
 TIME_NAME = re.compile(r"(?i)[xtn]\d*|.*(time|day|week|month|year|quarter|hour|step|period|age).*")
 
 
@@ -69,9 +70,19 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
     def merit(column: Column) -> tuple[bool, bool, bool, int]:
         name = column.name.casefold()
         is_called_so = name == "target" or (name == "y" and "z" not in names)
-        return is_called_so, not _why_unused(column), name != "year", column.position
+        is_measured = not CALENDAR_NAME.fullmatch(name)
+        return is_called_so, not _why_unused(column), is_measured, column.position
 
     return max(numeric, key=merit)
+
+
+def _costliest(target: Column, features: list[Column]) -> Column | None:
+    """The feature with the most gaps, where the gaps together leave a fit too few rows."""
+    present = np.isfinite(target.values)
+    gaps = np.array([np.isnan(each.values) & present for each in features])
+    left = present.sum() - gaps.any(axis=0).sum()
+    is_enough = left >= present.sum() / 2 and left > len(features) + 1
+    return None if is_enough or not gaps.any() else features[int(gaps.sum(axis=1).argmax())]
 
 
 def first_features(table: Table, target: Column) -> tuple[list[Column], dict[str, str]]:
@@ -81,6 +92,9 @@ def first_features(table: Table, target: Column) -> tuple[list[Column], dict[str
     if any(each.kind == "number" and not reasons[each.name] for each in others):
         reasons |= {c.name: f"a {c.kind}" for c in others if c.kind in ("date", "time")}
     chosen = [each for each in others if not reasons[each.name]]
+    while len(chosen) > 1 and (gappiest := _costliest(target, chosen)):
+        chosen.remove(gappiest)
+        reasons[gappiest.name] = "often missing"
     # With nothing better, even row numbers show a trend.
     chosen = chosen or [each for each in others if each.kind in ("number", "date", "time")][:1]
     used = {each.name for each in chosen}

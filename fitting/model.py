@@ -85,7 +85,7 @@ def _design(features: list[Feature], inputs: list[Array]) -> Array:
     return np.vstack([f.design(values).T for f, values in zip(features, inputs, strict=True)]).T
 
 
-def _check_size(rows: int, features: list[Feature], intercept: bool) -> None:
+def _check_size(rows: int, dropped: int, features: list[Feature], intercept: bool) -> None:
     size = intercept + sum(len(each.terms) for each in features)
     if size > MOST_TERMS:
         raise Refusal(
@@ -93,9 +93,10 @@ def _check_size(rows: int, features: list[Feature], intercept: bool) -> None:
             "Choose fewer features or a lower degree."
         )
     if rows < size:
+        left_out = f" ({dropped:,} more lack a value)" if dropped else ""
         raise Refusal(
-            f"{rows} rows cannot settle {size} coefficients. Add rows, or choose fewer features "
-            "or a lower degree."
+            f"{rows} rows cannot settle {size} coefficients{left_out}. Add rows, or choose fewer "
+            "features or a lower degree."
         )
 
 
@@ -139,7 +140,7 @@ def fit(table: Table, choices: Choices, on_progress: Callable[[float], object] =
             inputs.append(values)
     if not features:
         raise _nothing_varies(columns[0])
-    _check_size(len(observed), features, choices.intercept)
+    _check_size(len(observed), len(table.lines) - len(observed), features, choices.intercept)
 
     def batches() -> Iterator[tuple[Array, Array]]:
         for rows in batches_of(len(observed)):

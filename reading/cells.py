@@ -1,5 +1,6 @@
 """The body of a table, as a column of text for each name."""
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
@@ -12,7 +13,7 @@ from reading.header import Head, Record
 from reading.limits import check_shape
 from reading.omission import Lines, Mask, Omission
 
-CELLS_AT_ONCE = 100_000
+ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ def matching(column: pa.StringArray, pattern: str) -> Mask:
     return np.asarray(pc.match_substring_regex(column, f"(?i)^(?:{pattern})"))
 
 
+def is_filled(column: pa.StringArray) -> Mask:
+    return np.asarray(pc.binary_length(column)) > 0
+
+
 def trimmed(column: pa.ChunkedArray) -> pa.StringArray:
     return pc.utf8_trim_whitespace(column.combine_chunks())
 
@@ -67,15 +72,14 @@ def gather(records: Iterable[Record], head: Head) -> Cells:
     width = len(head.names)
     body = (record for record in records if record[0] >= head.first_line)
     pieces: list[list[pa.StringArray]] = [[] for _ in range(width)]
-    lines: list[int] = []
-    lengths: list[int] = []
-    while batch := list(islice(body, 1 + CELLS_AT_ONCE // width)):
-        lines += [line for line, _ in batch]
+    lines, lengths = array("q"), array("q")
+    while batch := list(islice(body, ROWS_AT_ONCE)):
+        lines.extend(line for line, _ in batch)
         check_shape(len(lines), width)
         rows = [cells for _, cells in batch]
-        lengths += [
+        lengths.extend(
             len(row) if len(row) <= width or "".join(row[width:]).strip() else width for row in rows
-        ]
+        )
         # The first row here makes every column exist, even in a batch of short rows.
         for piece, cells in zip(
             pieces, zip_longest([""] * width, *rows, fillvalue=""), strict=False

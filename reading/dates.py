@@ -75,10 +75,13 @@ def _hours(form: re.Match[str], fields: dict[str, Array]) -> Array:
 
 
 def _with_centuries(years: Array) -> Array:
-    """Two-digit years, as one unbroken span that ends between 1950 and 2049."""
-    seen = np.unique(years)
-    last = seen[np.diff(seen, append=seen[0] + 100).argmax()]
-    return (last + (2000 if last < 50 else 1900)) - (last - years) % 100
+    """Two-digit years lie in 1950 to 2049, unless that would cut a span such as 45 to 60 in two."""
+    usual = 1950 + (years - 50) % 100
+    seen = np.unique(usual)
+    gaps = np.diff(seen, append=seen[0] + 100)
+    if 3 * gaps[-1] >= gaps.max():
+        return usual
+    return np.where(usual > seen[gaps.argmax()], usual - 100, usual)
 
 
 def days_of(year: Array, month: Array, day: Array) -> Array:

@@ -11,7 +11,7 @@ ALWAYS = re.compile(
     re.IGNORECASE,
 )
 AMONG_NUMBERS = re.compile(
-    r"[-−_:x]|na|nd|n\.?d\.|n/d|none|nil|missing|unknown|not available|tbd|[-+−]?(inf|infinity|∞)",
+    r"[-−_:]|na|nd|n\.?d\.|n/d|none|nil|missing|unknown|not available|tbd|[-+−]?(inf|infinity|∞)",
     re.IGNORECASE,
 )
 """Among labels, NA may be North America. It is a gap there only if it is one among numbers too."""
@@ -38,7 +38,7 @@ def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
         return bool(repeats >= 3 and len(rest) >= 5 and gap > 10 * spread)
     if repeats == 1:
         return bool(f"{abs(value):.0f}".startswith("999") and gap > 3 * spread)
-    is_alone_below_zero = value < 0 <= rest[0] and gap > 5 * np.median(np.diff(rest))
+    is_alone_below_zero = value < 0 <= rest[0] and gap > 3 * np.median(np.diff(rest))
     return bool(gap > spread or is_alone_below_zero)
 
 

@@ -56,11 +56,16 @@ def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _value_columns(records: list[Record]) -> list[int]:
-    """The columns that mostly hold values, judged below any long preamble."""
-    rows = [cells for _, cells in records if _filled(cells) > 1] or [c for _, c in records]
+def _body(rows: list[list[str]]) -> list[list[str]]:
+    """A sample of the rows that are likeliest to be data, whatever stands above them."""
+    split = [row for row in rows if _filled(row) > 1]
+    rows = [row for row in split if any(map(is_value, filter(None, row)))] or split or rows
     rows = rows[len(rows) // 4 :]
-    rows = rows[:: 1 + len(rows) // 100]
+    return rows[:: 1 + len(rows) // 100]
+
+
+def _value_columns(rows: list[list[str]]) -> list[int]:
+    """The columns that mostly hold values."""
     columns = []
     for index in range(max(map(len, rows))):
         cells = [row[index] for row in rows if index < len(row) and not is_gap(row[index])]
@@ -95,8 +100,9 @@ class _Top:
     def __init__(self, records: list[Record]) -> None:
         self.lines = [line for line, _ in records]
         self.rows = [cells for _, cells in records]
-        self.columns = _value_columns(records)
-        self.width = statistics.median_high(map(_filled, self.rows[len(self.rows) // 4 :]))
+        body = _body(self.rows)
+        self.columns = _value_columns(body)
+        self.width = statistics.median_high(map(_filled, body))
         marked = [bool(re.match(COMMENT, cells[0])) for cells in self.rows]
         # Where the last rows start so too, the mark is part of the data, as in #ff0000.
         is_data_marked = 0 not in self.columns and all(marked[-2:]) and any(self.values(-1))
@@ -151,8 +157,10 @@ class _Top:
     def can_name(self, index: int, first_data: int) -> bool:
         if self.is_comment[index]:
             return len(self.names(index)) in map(len, self.rows[first_data : first_data + 5])
-        has_blank_names = index == first_data - 1 and len(self.rows[index]) >= self.width
-        return (self.is_wide(index) or has_blank_names) and not self.is_rule(index)
+        # Right on top of the data, a record is its header even with names blank or too few.
+        is_on_top = self.lines[index] + 1 in self.lines[first_data : first_data + 1]
+        is_names = self.is_wide(index) or (is_on_top and len(self.rows[index]) > 1)
+        return is_names and not self.is_rule(index)
 
     def merit(self, index: int) -> tuple[bool, int, bool, int]:
         """The header is the record with the most names, and of equals the last, but never units."""

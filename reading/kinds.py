@@ -1,5 +1,6 @@
 """Typing a table's columns. What one leaves open, the rest of the file or the user settles."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -68,6 +69,12 @@ def _style(found: Survey, way: str) -> str:
     return ", ".join(filter(None, [*marks, found.style]))
 
 
+def _is_day_numbers(column: Column) -> bool:
+    """A spreadsheet saves a date without its format as a count of days: 45322 for January 2024."""
+    is_named_so = re.search(r"(?i)(\b|_)(date|datum|fecha)(\b|_)", column.name)
+    return bool(is_named_so) and not ((column.values < 20_000) | (column.values > 60_000)).any()
+
+
 def _as_values(column: Column, found: Survey, wanted: str | None, context: Context) -> Column:
     options, ways, way = context.options, list(found.readings), _way(found, context)
     values = found.readings[ways[0] if way is None else way]
@@ -85,7 +92,7 @@ def _as_values(column: Column, found: Survey, wanted: str | None, context: Conte
     if found.kind == "number" and wanted != "number":
         if (days := dates.compact_days(values)) is not None:
             return replace(column, kind="date", values=days, style="as in 20240131")
-        if wanted == "date":
+        if wanted == "date" or _is_day_numbers(column):
             days = dates.spreadsheet_days(values)
             return replace(column, kind="date", values=days, style="a spreadsheet's day numbers")
     return replace(column, style=_style(found, way))

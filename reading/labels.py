@@ -12,6 +12,12 @@ from reading.gaps import ALWAYS
 from reading.limits import MOST_LEVELS
 
 
+def tidy(text: str) -> str:
+    """A name or label without what cannot be seen: odd spaces, controls, split accents."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(each for each in spaced if unicodedata.category(each) != "Cc")
+
+
 def _identity(label: str) -> str:
     """Male, male and MALE are one level, but Aa and aa, or mM and MM, are two."""
     is_usual_case = label in (label.lower(), label.upper(), label.title(), label.capitalize())
@@ -35,9 +41,7 @@ def code_labels(cells: pa.StringArray, gap_words: Set[str]) -> tuple[Array, list
     if len(encoded.dictionary) > 10 * MOST_LEVELS:
         return np.zeros(len(cells)), [], len(encoded.dictionary)
     indices = encoded.indices.to_numpy()
-    texts = [
-        " ".join(unicodedata.normalize("NFC", t).split()) for t in encoded.dictionary.to_pylist()
-    ]
+    texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
     spellings: dict[str, Counter[str]] = {}
     for text, count in zip(texts, np.bincount(indices), strict=True):
         if not ALWAYS.fullmatch(text) and text not in gap_words:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from reading.cells import Cells, Sheet, matching
+from reading.cells import Cells, Sheet, is_filled, matching
 from reading.gaps import is_gap
 from reading.header import COMMENT, Head, is_value
 from reading.omission import Mask
@@ -19,7 +19,7 @@ NOTE = re.compile(
 
 
 def _filled(cells: Cells) -> Mask:
-    return np.array([np.asarray(pc.binary_length(column)) > 0 for column in cells.columns])
+    return np.array([is_filled(column) for column in cells.columns])
 
 
 def _comments(cells: Cells, head: Head) -> Mask:
@@ -83,8 +83,8 @@ def _misshapen(cells: Cells, sheet: Sheet) -> Cells:
         raise Refusal(
             f"Line {cells.lines[first]} has {cells.lengths[first]} cells where the table has "
             f"{width} columns, and {wrong.sum() - 1:,} more lines do not fit either. Put quotes "
-            "around cells that hold the separator, or choose another separator.",
-            "--separator",
+            "around cells that hold the separator, or choose another separator or header line.",
+            "--separator, --header",
         )
     return cells.without(wrong, f"not {width} cells, so its columns are unknown", was_data=True)
 

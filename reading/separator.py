@@ -4,7 +4,6 @@ import csv
 import re
 import statistics
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from reading.header import Record, is_value
 from reading.options import SEPARATORS
@@ -49,29 +48,26 @@ def records_of(lines: Iterable[str], separator: str) -> Iterator[Record]:
 def _merit(lines: list[str], separator: str) -> float:
     """The right separator gives rows of one length, and leaves numbers and dates whole."""
     try:
-        rows = [cells for _, cells in islice(records_of(lines, separator), 100) if any(cells)]
+        rows = [cells for _, cells in records_of(lines, separator)]
     except Refusal:
         # The sample may end inside a quoted cell, so its lines are taken one by one.
-        rows = [line.split(SEPARATORS[separator]) for line in lines[:100]]
-    split = [[cell.strip() for cell in row[:50]] for row in rows if len(row) > 1]
+        rows = [line.split(SEPARATORS[separator]) for line in lines]
+    split = [row for row in rows[:: 1 + len(rows) // 100] if len(row) > 1]
     if not split:
         return 0.0
-    length = statistics.mode(map(len, split))
-    regular = sum(len(row) == length for row in split)
-    whole = sum(
-        sum(len(cell) for cell in row if is_value(cell)) / max(sum(map(len, row)), 1)
-        for row in split
-    )
-    # Any sentence splits at spaces, so that is weaker evidence.
-    return (
-        (whole + regular / 2 + len(split) / 2) / len(rows) * (0.85 if separator in BY_SPACES else 1)
-    )
+    length, merit = statistics.mode(map(len, split)), 0.0
+    for row in split:
+        cells = [cell.strip() for cell in row[:30]]
+        whole = sum(len(cell) for cell in cells if is_value(cell)) / max(sum(map(len, cells)), 1)
+        # Any sentence splits somewhere, so a row with no value in it counts for little.
+        merit += whole + (1 + (len(row) == length)) * (0.5 if whole else 0.01)
+    # So does a label such as "Model 3", which makes spaces the weaker evidence.
+    return merit * (0.75 if separator in BY_SPACES else 1.0)
 
 
 def find_separator(lines: list[str]) -> str:
     """From the first lines of a file, passing over any comments."""
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     preference = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
     merits = {separator: _merit(lines, separator) for separator in preference}
-    best = max(merits, key=merits.__getitem__)
-    return best if merits[best] > 0.3 else "comma"
+    return max(merits, key=merits.__getitem__) if any(merits.values()) else "comma"

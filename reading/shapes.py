@@ -24,15 +24,20 @@ def _masked(data: Bytes, starts: NDArray[np.int32]) -> Bytes:
     return np.where(is_digit & (is_inside[:-1] | (data != ord("0"))), np.uint8(ord("9")), data)
 
 
+def buffers_of(cells: pa.StringArray) -> tuple[Bytes, NDArray[np.int32]]:
+    """The bytes of all the cells in a row, and where each starts. `strings` is the way back."""
+    _, offsets, data = cells.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
+    return np.frombuffer(data or b"", np.uint8, starts[-1]), starts
+
+
 def strings(data: Bytes, offsets: NDArray[np.int32]) -> pa.StringArray:
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
 
 
 class Shapes:
     def __init__(self, cells: pa.StringArray) -> None:
-        _, offsets, data = cells.buffers()
-        self._starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
-        self._data = np.frombuffer(data or b"", np.uint8)
+        self._data, self._starts = buffers_of(cells)
         encoded = strings(_masked(self._data, self._starts), self._starts).dictionary_encode()
         self.texts: list[str] = encoded.dictionary.to_pylist()
         self.of_row = encoded.indices.to_numpy()

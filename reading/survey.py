@@ -1,6 +1,6 @@
 """A first look at one column by itself: what it holds, and every way that it could be read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 
 from core import Array
 from reading import dates, numbers
+from reading.cells import is_filled
 from reading.gaps import AMONG_NUMBERS, is_gap
 from reading.header import is_value
 from reading.omission import Mask
 from reading.options import DECIMAL_MARKS
-from reading.shapes import Shapes
+from reading.shapes import Shapes, buffers_of, strings
 
 SAMPLE = 500
 
@@ -35,25 +36,35 @@ class Survey:
 
 
 def _sample(cells: pa.StringArray) -> list[str]:
-    filled = np.flatnonzero(np.asarray(pc.binary_length(cells)))
+    filled = np.flatnonzero(is_filled(cells))
     return cells.take(filled[:: 1 + len(filled) // SAMPLE]).to_pylist()
 
 
-def _plain_numbers(cells: pa.StringArray, sample: list[str]) -> Survey | None:
-    """The quick way, for a column of bare numbers whose points cannot be thousands marks."""
-    try:
-        is_blank = pc.equal(cells, "")
-        filled = pc.if_else(is_blank, None, cells) if pc.any(is_blank).as_py() else cells
-        values = np.asarray(filled.cast(pa.float64()))
-    except pa.ArrowInvalid:
+def _gap_words(cells: Iterable[str]) -> frozenset[str]:
+    return frozenset(filter(AMONG_NUMBERS.fullmatch, cells))
+
+
+def _plain_numbers(cells: pa.StringArray, sample: list[str], gaps: set[str]) -> Survey | None:
+    """The quick way, for bare numbers whose decimal mark, if they have one, the sample shows."""
+    marks = {form.marks for form in map(numbers.form_of, sample[:50]) if form}
+    data, offsets = buffers_of(cells)
+    used = [name for name, mark in DECIMAL_MARKS.items() if (data == ord(mark)).any()]
+    if len(used) > 1 or not all(DECIMAL_MARKS[name] in marks for name in used):
         return None
-    has_point = any(form.marks == "." for form in map(numbers.form_of, sample[:50]) if form)
-    if not has_point and pc.any(pc.match_substring(cells, ".")).as_py():
+    is_missing = np.asarray(pc.is_in(cells, pa.array(gaps))) if gaps else False
+    is_missing = is_missing | ~is_filled(cells)
+    if used == ["comma"]:
+        cells = strings(np.where(data == ord(","), np.uint8(ord(".")), data), offsets)
+    try:
+        present = pc.if_else(is_missing, None, cells) if is_missing.any() else cells
+        values = np.asarray(present.cast(pa.float64()))
+    except pa.ArrowInvalid:
         return None
     is_finite = np.isfinite(values)
     values = values if is_finite.all() else np.where(is_finite, values, np.nan)
-    shows = frozenset(["point"] * has_point)
-    return Survey("number", {"": values}, shows, gaps=~is_finite)
+    return Survey(
+        "number", {"": values}, frozenset(used), gaps=~is_finite, gap_words=_gap_words(gaps)
+    )
 
 
 def _numbers(cells: pa.StringArray, shapes: Shapes) -> Survey:
@@ -91,10 +102,11 @@ def _times(_: pa.StringArray, shapes: Shapes) -> Survey:
 
 def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
     """`wanted` is the kind that the user has given the column, if any."""
-    sample = [cell for cell in _sample(cells) if not is_gap(cell)]
+    seen = _sample(cells)
+    sample = [cell for cell in seen if not is_gap(cell)]
     if wanted == "category" or (wanted is None and 4 * sum(map(is_value, sample)) < len(sample)):
         return Survey("labels")
-    if sample and (plain := _plain_numbers(cells, sample)):
+    if sample and (plain := _plain_numbers(cells, sample, set(seen) - set(sample))):
         return plain
     if pc.any(pc.match_substring_regex(cells, "[０-９]")).as_py():  # noqa: RUF001
         cells = pc.utf8_normalize(cells, "NFKC")
@@ -102,8 +114,7 @@ def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
     gaps = [is_gap(text) for text in shapes.texts]
     present = shapes.counts @ np.logical_not(gaps)
     if not present:
-        words = {text for text in shapes.texts if AMONG_NUMBERS.fullmatch(text)}
-        return Survey("labels" if len(words) > 1 else "empty")
+        return Survey("labels" if len(_gap_words(shapes.texts)) > 1 else "empty")
 
     readers: dict[Callable[..., Survey], Callable[[str], object]] = {
         _dates: dates.date_form,
@@ -118,5 +129,4 @@ def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
     read = max(np.isfinite(values).sum() for values in found.readings.values())
     if wanted is None and 2 * max(read, counts[reader] * (reader is _numbers)) < present:
         return Survey("labels")
-    words = {text for text in shapes.texts if AMONG_NUMBERS.fullmatch(text)}
-    return replace(found, gaps=shapes.rows_where(gaps), gap_words=frozenset(words))
+    return replace(found, gaps=shapes.rows_where(gaps), gap_words=_gap_words(shapes.texts))

@@ -1,7 +1,6 @@
 """A file as a table of typed columns, with the rows that were set aside."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ import numpy as np
 from reading.cells import Cells
 from reading.column import Column
 from reading.kinds import type_columns
+from reading.labels import tidy
 from reading.limits import check_bytes
 from reading.margins import observations
 from reading.omission import Lines, Omission
@@ -37,18 +37,13 @@ class Table:
         return find_column(self.columns, wanted)
 
 
-def _tidy(name: str) -> str:
-    spaced = " ".join(unicodedata.normalize("NFC", name).split())
-    return "".join(each for each in spaced if unicodedata.category(each) != "Cc")
-
-
 def _key(name: str) -> str:
-    return _tidy(name).casefold().removeprefix("# ")
+    return tidy(name).casefold().removeprefix("# ")
 
 
 def _distinct_names(written: list[str]) -> list[str]:
     """A blank name becomes its position, and a repeated one gains it."""
-    names = [_tidy(name) or f"column {position}" for position, name in enumerate(written, 1)]
+    names = [tidy(name) or f"column {position}" for position, name in enumerate(written, 1)]
     while (counts := Counter(names)).total() > len(counts):
         names = [f"{n} ({at})" if counts[n] > 1 else n for at, n in enumerate(names, 1)]
     return names
@@ -56,7 +51,7 @@ def _distinct_names(written: list[str]) -> list[str]:
 
 def find_column(columns: list[Column], wanted: str) -> Column:
     """By its name, letter case and outer spaces aside, or else by its position."""
-    exact = [each for each in columns if each.name == _tidy(wanted)]
+    exact = [each for each in columns if each.name == tidy(wanted)]
     named = [each for each in columns if _key(each.name) == _key(wanted)]
     repeated = [c for c in columns if _key(c.name) == _key(f"{wanted} ({c.position})")]
     placed = [each for each in columns if str(each.position) == wanted.strip()]

@@ -6,11 +6,9 @@ from dataclasses import replace
 from itertools import islice
 
 import chardet
-import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 
-from reading.cells import Cells, Sheet, gather, trimmed
+from reading.bulk import bulk_cells
+from reading.cells import Sheet, gather
 from reading.header import SAMPLE, Head, find_head
 from reading.limits import check_shape
 from reading.options import SEPARATORS, Options
@@ -42,31 +40,6 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def _lines(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n")
-
-
-def _regular_cells(data: bytes, last_line: int, head: Head, separator: str) -> Cells | None:
-    """pyarrow's reader is many times faster, but needs one full row on each line."""
-    delimiter, width = SEPARATORS[separator], len(head.names)
-    if separator in BY_SPACES or (
-        b'"' in data and b' "' in data and f'{delimiter} "'.encode() in data
-    ):
-        return None
-    stream = io.BytesIO(data)
-    start = sum(map(len, islice(stream, head.first_line - 1)))
-    names = [str(index) for index in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(data)[start:],
-            pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    lines = np.arange(head.first_line, last_line + 1)
-    if len(table) != len(lines):
-        return None
-    return Cells([trimmed(column) for column in table.columns], lines, np.full(len(lines), width))
 
 
 def _with_row_names(head: Head, top: list[str]) -> Head:
@@ -101,11 +74,11 @@ def read_text(data: bytes, options: Options) -> Sheet:
         raise Refusal(
             f"The header on line {head.header_line} has {len(head.names)} names, but the rows have "
             f"{head.usual_length} cells between their spaces. Put quotes around a name with a "
-            "space in it, or choose the separator.",
-            "--separator",
+            "space in it, or choose the separator or the header line.",
+            "--separator, --header",
         )
     check_shape(last_line - head.first_line + 1, len(head.names))
-    body = _regular_cells(data, last_line, head, separator)
+    body = bulk_cells(data, last_line, head, separator)
     return Sheet(
         head, body or gather(records_of(_lines(data), separator), head), encoding, separator
     )

@@ -39,10 +39,9 @@ def _labelled(column: Column, numbers: list[Array]) -> Mask:
     for count, row in enumerate(rows):
         above, below = table[ends[count] + 1 : row], table[row + 1 : ends[count + 2]]
         expected = [sums] if is_under_table else [sums, _sums(above), _sums(below)]
-        is_sum_of_rows = any(
-            2 * _agrees(table[row], each).sum() >= max(1, np.isfinite(table[row]).sum() // 2)
-            for each in expected
-        )
+        # One column in several may agree by chance.
+        enough = min(2, np.isfinite(table[row]).sum() // 2 + 1)
+        is_sum_of_rows = any(_agrees(table[row], each).sum() >= enough for each in expected)
         is_closing = is_under_table and (
             (is_bare[count] and is_sum[count]) or _agrees(table[row], means).any()
         )

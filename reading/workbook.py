@@ -62,7 +62,7 @@ def _first_table(book: CalamineWorkbook) -> str:
     """The first visible sheet with a table of numbers on it, which passes over a cover sheet."""
     for each in book.sheets_metadata:
         try:
-            sheet = book.get_sheet_by_name(each.name)
+            sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
             head = find_head(list(islice(_records(sheet), SAMPLE)), None)
         except Refusal:
             continue
@@ -97,7 +97,7 @@ def read_workbook(data: bytes, options: Options) -> Sheet:
             if len(names) == 1
             else _first_table(book)
         )
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
         raise Refusal(
             "The workbook is damaged, locked with a password or too large to open "

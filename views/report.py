@@ -17,7 +17,7 @@ def verdict_of(model: Model, plan: Plan, run: Run) -> str:
     problem = problem_of(model, plan)
     advice = "standardise the features"
     if plan.standardise:
-        advice = "some features nearly repeat others. The exact answer still stands"
+        advice = "some features nearly repeat others, but the exact answer stands"
     return verdict.sentence(problem, model.terms, run, step_limit(problem), advice)
 
 

@@ -1,0 +1,197 @@
+"""However a table is laid out, it gives the rows of the clean one."""
+
+import numpy as np
+import pytest
+
+from reading.bulk import bulk_cells
+from reading.cells import gather
+from reading.header import Head
+from reading.options import Options
+from reading.refusal import Refusal
+from reading.separator import records_of
+from reading.table import read_table
+
+X, Y = [1.5, 2.25, 4.0, 7.5, 9.0, 12.5], [10.0, 21.5, 33.0, 42.25, 58.0, 71.0]
+
+
+def rows(pattern="{x},{y}", decimal="."):
+    cells = ([f"{v:g}".replace(".", decimal) for v in pair] for pair in zip(X, Y, strict=True))
+    return "".join(pattern.format(x=x, y=y, n=n) + "\n" for n, (x, y) in enumerate(cells, 1))
+
+
+BODY, LABELLED = rows(), rows("item {n}x,{x},{y}")
+CLEAN = "x,y\n" + BODY
+LAYOUTS = {
+    "clean": CLEAN,
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "semicolons, decimal commas": "x;y\n" + rows("{x};{y}", ","),
+    "tabs": "x\ty\n" + rows("{x}\t{y}"),
+    "pipes": "x|y\n" + rows("{x}|{y}"),
+    "markdown": "| x | y |\n|---|--:|\n" + rows("| {x} | {y} |"),
+    "spaces": "  x   y\n" + rows(" {x}   {y} "),
+    "spaces, decimal commas": "x y\n" + rows("{x} {y}", ","),
+    "aligned, names with spaces": "home town   x    y\n" + rows("New York   {x}   {y}"),
+    "space after comma": "x, y\n" + rows("{x}, {y}"),
+    "space before quotes": '"name", "x", "y"\n' + rows('"a, b", "{x}", "{y}"'),
+    "quoted decimal commas": "x,y\n" + rows('"{x}","{y}"', ","),
+    "excel's sep line": "sep=;\nx;y\n" + rows("{x};{y}"),
+    "trailing separators": "x,y\n" + rows("{x},{y},"),
+    "trailing separators on the header too": "x,y,,\n" + rows("{x},{y},,"),
+    "empty first column": ",x,y\n" + rows(",{x},{y}"),
+    "padded names": " x , y \n" + BODY,
+    "title": "My experiment\n\n" + CLEAN,
+    "title saved by a spreadsheet": "My experiment,\n,\n" + CLEAN,
+    "title with a comma": "Results, spring term\n" + CLEAN,
+    "a year as the title": "2024\n" + CLEAN,
+    "export details": "Report,Sales\nRows,6\n\nname,x,y\n" + LABELLED,
+    "details as wide as the table": "Exported:,2024-01-15\nRows:,6\n" + CLEAN,
+    "long preamble": "A note on the instrument, at length\n" * 60 + CLEAN,
+    "comments": "# made by a logger, version 2\n# second\n" + CLEAN + "# the end, at last\n",
+    "comment between rows": CLEAN.replace("4,33", "# recalibrated, twice, here\n4,33"),
+    "header as a comment": "# x y\n" + rows("{x} {y}"),
+    "header as a comment, with commas": "# x,y\n" + BODY,
+    "units in brackets": "x,y\n(s),[m]\n" + BODY,
+    "bare units": "x,y\nkg,cm\n" + BODY,
+    "units in words": "x,y\nyears,dollars\n" + BODY,
+    "group row": ",Measured,\nname,x,y\n" + LABELLED,
+    "rule under the header": "x    y\n---  ---\n" + rows("{x}  {y}"),
+    "code fence": "```csv\n" + CLEAN + "```\n",
+    "empty rows": "\n\nx,y\n\n" + rows("{x},{y}\n,\n  "),
+    "header repeated": CLEAN.replace("4,33", "x,y\n4,33"),
+    "footnotes": CLEAN + "\nSource: survey, 2020\n* provisional\n",
+    "footnote with many commas": CLEAN + "Collected in May, June, July, and August\n",
+    "totals": CLEAN + "Total,235.75\n",
+    "labelled totals and averages": "name,x,y\n" + LABELLED + "Total,36.75,235.75\nMean,6.1,39.3\n",
+    "total on top": "name,x,y\nTotal,36.75,235.75\n" + LABELLED,
+    "unlabelled total": "name,x,y\n" + LABELLED + ",36.75,235.75\n",
+    "subtotals": "name,x,y\n"
+    + LABELLED.replace("item 4x", "North total,7.75,64.5\nitem 4x")
+    + "South total,29,171.25\nGrand Total,36.75,235.75\n",
+    "a second table": CLEAN + "\nSummary\nlow,high\n1,2\n",
+    "short rows": "x,y,remark\n" + BODY.replace("4,33", "4,33,fine"),
+    "line break in a cell": "name,x,y\n" + rows('"two\nlines",{x},{y}'),
+    "an inch mark in a cell": "name,x,y\n" + rows('5" pipe,{x},{y}'),
+    "R's row names": '"x" "y"\n' + rows('"{n}" {x} {y}'),
+    "lists in a text column": "tags,x,y\n" + rows("a|b;c,{x},{y}"),
+    "labels that start with #": "colour,x,y\n" + rows("#ff000{n},{x},{y}"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_gives_the_clean_rows(layout):
+    table = read_table(LAYOUTS[layout].encode())
+    for name, expected in [("x", X), ("y", Y)]:
+        assert table.column(name).values.tolist() == expected
+        assert table.column(name).question is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_the_usual_encodings_need_no_option(encoding):
+    assert read_table(f"Côte,€\n{BODY}".encode(encoding)).column("Côte").values.tolist() == X
+
+
+def test_any_other_encoding_can_be_named():
+    table = read_table(f"Цена,y\n{BODY}".encode("cp1251"), Options(encoding="cp1251"))
+    assert table.column("цена").values.tolist() == X
+
+
+@pytest.mark.parametrize(
+    "text",
+    [BODY, rows("{x};{y}", ","), rows("{x} {y}"), "A title\n" + BODY, "# a comment\n" + BODY],
+)
+def test_without_a_header_the_first_row_is_data(text):
+    table = read_table(text.encode())
+    assert (table.header_line, table.column("1").values.tolist()) == (0, X)
+
+
+@pytest.mark.parametrize("first", ["1,2,3", "0,1,2", "1999,2000,2001"])
+def test_a_first_row_like_the_others_is_not_taken_for_names(first):
+    others = "2001,2003,2004\n1990,1995,1999\n" if "1999" in first else "2,4,7\n3,5,9\n"
+    assert len(read_table(f"{first}\n{others}".encode()).lines) == 3
+
+
+@pytest.mark.parametrize("names", ["1990,2015", "2024-01-01,2024-02-01"])
+def test_years_and_dates_can_be_names(names):
+    table = read_table(f"country,{names}\n{LABELLED}".encode())
+    assert table.column(names.split(",")[0]).values.tolist() == X
+
+
+def test_rows_keep_their_line_numbers_past_titles_blanks_and_cells_that_span_lines():
+    table = read_table(b'Title\n\nname,x,y\n"a\nb",1,2\n\nc,2,5\n# note\nd,4,6\nTotal,7,13\n')
+    assert table.lines.tolist() == [4, 7, 9]
+    assert [each.lines.tolist() for each in table.omissions] == [[1], [8], [10]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "firm,x,y\nShell,3,4\nTotal,5,9\nBP,1,7\nEni,8,2\n",
+        "film,x,y\nAlien,3,4\nBrazil,1,7\nDune,8,2\nTotal Recall,5,9\n",
+        "grade,x,y\nGood,3,4\nAverage,1,7\nPoor,8,2\nAverage,5,9\n",
+        "x,y\n1,2\n2,4\n3,6\n6,12\n",
+    ],
+)
+def test_data_that_resembles_a_total_stays(text):
+    assert len(read_table(text.encode()).lines) == 4
+
+
+def test_each_guess_of_layout_can_be_overruled():
+    assert len(read_table(b"1,2\n3,4\n5,7\n", Options(header=1)).lines) == 2
+    assert len(read_table(b"1990,2000\n3,4\n5,7\n", Options(header=0)).lines) == 3
+    assert read_table(b"1,5\n2,5\n", Options(separator="tab")).column("1").values[0] == 1.5
+    assert (
+        len(read_table(LAYOUTS["unlabelled total"].encode(), Options(keep_totals=True)).lines) == 7
+    )
+
+
+def test_a_row_with_an_extra_cell_is_left_out_and_not_shifted():
+    table = read_table(CLEAN.replace("4,33", "4,1,033").encode())
+    assert table.lines.tolist() == [2, 3, 5, 6, 7]
+    assert table.omissions[0].lines.tolist() == [4]
+
+
+def test_repeated_and_blank_names_are_told_apart():
+    table = read_table(b"a,a,,B\n1,2,3,4\n5,6,7,9\n")
+    assert [c.name for c in table.columns] == ["a (1)", "a (2)", "column 3", "B"]
+    assert (table.column("2").values[0], table.column(" b ").values[0]) == (2, 4)
+    with pytest.raises(Refusal, match="position: 1 or 2"):
+        table.column("a")
+
+
+def test_a_name_wins_over_a_position():
+    assert read_table(b"name,x,2\nA,1,7\nB,3,8\n").column("2").values.tolist() == [7, 8]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"x,y\n", "no rows"),
+        (np.random.default_rng(0).bytes(2000), "not a workbook"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        (b'name,x,y\n"Ann,1,2\nBob,2,3\nCy,4,5\n', "Line 2 opens a quotation mark"),
+        (b'name,x,y\n"Ann,1,2\nBob,2,3\n"Cy,4,5\nDi,5,6\n', "Line 2 opens a quotation mark"),
+        (b"x,y\n1,5,2,5\n2,5,3,5\n3,5,6,5\n", "Line 2 has 4 cells"),
+        (b"years worked pay\n1 20\n2 31\n3 39\n", "3 names"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_table(data)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_bulk_reader_and_the_row_by_row_one_give_the_same_cells(seed):
+    random = np.random.default_rng(seed)
+    cells = ["1", " 2.5 ", "", '"a,b"', '"say ""no"""', "é", '5" pipe']
+    lengths = random.choice([0, 1, 2, 3, 3, 3, 4, 5], 40)
+    lines = ["a,b,c\n", *(",".join(random.choice(cells, length)) + "\n" for length in lengths)]
+    head = Head(["a", "b", "c"], 1, 2, [], [], usual_length=random.integers(2, 5))
+    bulk = bulk_cells("".join(lines).encode(), len(lines), head, "comma")
+    plain = gather(records_of(lines, "comma"), head)
+    assert bulk.columns == plain.columns
+    assert bulk.lines.tolist() == plain.lines.tolist()
+    assert ((bulk.lengths > 3) == (plain.lengths > 3)).all()
