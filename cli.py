@@ -171,16 +171,9 @@ def _fit(arguments: argparse.Namespace) -> None:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from streamlit.web.cli import main as streamlit
+    from ui.serve import serve
 
-    flags = [f"--server.port={arguments.port}"] if arguments.port else []
-    flags += ["--server.headless=true"] if arguments.no_browser else []
-    if arguments.host:
-        flags.append(f"--server.address={arguments.host}")
-        if arguments.host not in ("127.0.0.1", "localhost"):
-            # Visitors may then know this computer by any name or address.
-            flags.append("--server.allowedHosts=*")
-    streamlit(["run", str(Path(__file__).with_name("app.py")), *flags], prog_name="slopewise")
+    serve(arguments.port, arguments.host, not arguments.no_browser)
 
 
 def _explained(refusal: Refusal) -> str:

@@ -9,7 +9,6 @@ from reading.table import Table
 from ui import fit_reading, fit_source
 from ui.fit_choices import choose_model
 from ui.fit_descent import current_run, show_descent
-from ui.markdown import literal
 from ui.tables import show_table
 from ui.workspace import workspace
 from views import notes, report
@@ -49,9 +48,8 @@ with progress, st.spinner("Reading the file"):
 source = space.source
 if space.offered and space.offered.refusal:
     with messages:
-        fit_reading.explain(space.offered.refusal, space.offered)
-        with st.expander("Read it another way"):
-            fit_reading.overrides(space.offered)
+        st.space("xxsmall")
+        fit_reading.explain_offer(space.offered.refusal, space.offered)
 if source is None:
     fit_source.welcome()
     st.stop()
@@ -82,6 +80,7 @@ if coefficients.open:
         show_coefficients(model)
 if reading.open:
     with reading:
-        st.caption(literal(f"{source.name}. {source.credit}"))
+        if source.credit:
+            st.caption(source.credit)
         fit_reading.preview(table, model.omissions)
         fit_reading.overrides(source)

@@ -1,6 +1,5 @@
 """The controls that choose the model."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,8 +7,9 @@ import streamlit as st
 
 from fitting.choices import MOST_DEGREE, Choices, first_features, first_target
 from reading.table import Table
+from ui import widgets
 from ui.markdown import literal
-from ui.workspace import bound, workspace
+from ui.workspace import workspace
 
 
 def _named_choices(table: Table) -> Choices:
@@ -29,55 +29,40 @@ def _set_reference(column: str, level: str) -> None:
     workspace().choose(references=tuple(references.items()))
 
 
-def _setter(name: str) -> Callable[[object], None]:
+def _setter(name: str) -> widgets.OnChange:
     return lambda value: workspace().choose(**{name: value})
 
 
 def _model_options(table: Table, choices: Choices) -> None:
-    st.number_input(
-        "Polynomial degree", 1, MOST_DEGREE, **bound("degree", choices.degree, _setter("degree"))
+    widgets.whole_number(
+        "degree", "Polynomial degree", (1, MOST_DEGREE), choices.degree, _setter("degree")
     )
-    st.checkbox(
-        "Intercept",
-        help="Without one, the fit goes through the origin.",
-        **bound("intercept", choices.intercept, _setter("intercept")),
-    )
+    hint = "Without one, the fit goes through the origin."
+    widgets.tick("intercept", "Intercept", choices.intercept, _setter("intercept"), help=hint)
     for column in map(table.column, choices.features or ()):
         if column.levels:
-            level = dict(choices.references).get(column.name)
-            st.selectbox(
+            widgets.menu(
+                f"reference {column.position}",
                 literal(f"Reference level of {column.name}"),
                 column.levels,
-                index=None,
+                dict(choices.references).get(column.name),
+                partial(_set_reference, column.name),
                 placeholder="The first in order",
-                **bound(
-                    f"reference {column.position}", level, partial(_set_reference, column.name)
-                ),
             )
 
 
 def choose_model(table: Table) -> Choices:
     choices = _named_choices(table)
     targets = [c.name for c in table.columns if c.kind in ("number", "date", "time")]
-    if choices.target not in targets:
-        targets.append(str(choices.target))
-    st.selectbox("Target", targets, width=190, **bound("target", choices.target, _setter("target")))
-    st.multiselect(
-        "Features",
-        [c.name for c in table.columns if c.kind != "empty" and c.name != choices.target]
-        + [name for name in choices.features or () if table.column(name).kind == "empty"],
-        wrap=False,
-        **bound(
-            "features",
-            list(choices.features or ()),
-            lambda names: workspace().choose(target=choices.target, features=tuple(names)),
-        ),
-    )
+    features = [c.name for c in table.columns if c.kind != "empty" and c.name != choices.target]
+
+    def set_features(names: tuple[str, ...]) -> None:
+        workspace().choose(target=choices.target, features=names)
+
+    widgets.menu("target", "Target", targets, choices.target, _setter("target"), width=190)
+    widgets.many("features", "Features", features, choices.features or (), set_features, wrap=False)
     with st.popover("Model"):
         _model_options(table, choices)
     # A first choice is left to the fit, which then says what it passed over.
-    return (
-        choices
-        if workspace().choices_for(table).features is not None
-        else replace(choices, features=None)
-    )
+    is_first_choice = workspace().choices_for(table).features is None
+    return replace(choices, features=None) if is_first_choice else choices

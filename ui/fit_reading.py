@@ -1,6 +1,6 @@
 """What was understood of a file, and the controls that overrule it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -15,11 +15,13 @@ from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, SEPARATORS, Optio
 from reading.refusal import Question, Refusal
 from reading.table import Table
 from reading.workbook import is_workbook
+from ui import widgets
 from ui.markdown import literal
 from ui.tables import show_table
-from ui.workspace import Source, bound
+from ui.workspace import Source, workspace
 from views import notes
 
+AUTOMATIC = "Automatic"
 PREVIEW_ROWS, MOST_LINES = 8, 200
 ENCODINGS = [
     "utf-8",
@@ -45,75 +47,95 @@ def explain(refusal: Refusal, source: Source) -> None:
             st.button(answer.label, on_click=setattr, args=(source, "options", answer.options))
 
 
-def _option(source: Source, name: str, shown: Callable[[Any], Any] = lambda v: v) -> dict[str, Any]:
-    def change(value: object) -> None:
-        changes: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value}
-        source.options = replace(source.options, **changes)
+def _option(source: Source, name: str) -> tuple[Any, widgets.OnChange]:
+    """An option's value, and the function that sets it."""
 
-    return bound(f"{source.id} {name}", shown(getattr(source.options, name)), change)
+    def change(value: Any) -> None:
+        source.options = replace(source.options, **{name: value})
+
+    return getattr(source.options, name), change
+
+
+def _menu(
+    name: str,
+    label: str,
+    options: Iterable[str],
+    value: str | None,
+    on_change: widgets.OnChange,
+    **more: Any,
+) -> None:
+    def change(chosen: str) -> None:
+        on_change(None if chosen == AUTOMATIC else chosen)
+
+    widgets.menu(name, label, [AUTOMATIC, *options], value or AUTOMATIC, change, width=150, **more)
 
 
 def _kind_controls(source: Source, table: Table) -> None:
     names = [column.name for column in table.columns]
     name = st.selectbox("Column", names, key=f"{source.id} column", width=200)
-    kinds = dict(source.options.kinds)
+    kinds, set_kinds = _option(source, "kinds")
 
     def change(kind: str | None) -> None:
-        changed = tuple((n, k) for n, k in (kinds | {name: kind}).items() if k)
-        source.options = replace(source.options, kinds=changed)
+        set_kinds(tuple((n, k) for n, k in (dict(kinds) | {name: kind}).items() if k))
 
-    state = bound(f"{source.id} kind", kinds.get(name), change)
-    st.selectbox("Read it as", KINDS, None, placeholder="Automatic", width=150, **state)
+    _menu(f"{source.id} kind", "Read it as", KINDS, dict(kinds).get(name), change)
 
 
 def overrides(source: Source) -> None:
-    def menu(label: str, name: str, values: Iterable[str], **more: Any) -> None:
-        state = _option(source, name) | more
-        st.selectbox(label, values, None, placeholder="Automatic", width=150, **state)
+    def menu(name: str, label: str, options: Iterable[str], **more: Any) -> None:
+        _menu(f"{source.id} {name}", label, options, *_option(source, name), **more)
 
-    options, table = source.options, source.table
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if is_workbook(source.data):
-            menu("Sheet", "sheet", source.sheets)
+            menu("sheet", "Sheet", source.sheets)
         else:
-            known = dict.fromkeys(filter(None, [*ENCODINGS, options.encoding]))
-            menu("Encoding", "encoding", list(known), accept_new_options=True)
-            menu("Separator", "separator", list(SEPARATORS))
-        st.number_input(
+            menu("encoding", "Encoding", ENCODINGS, accept_new_options=True)
+            menu("separator", "Separator", SEPARATORS)
+        header = _option(source, "header")
+        widgets.whole_number(
+            f"{source.id} header",
             "Header line (0: none)",
-            0,
-            SAMPLE,
-            None,
-            placeholder="Automatic",
+            (0, SAMPLE),
+            *header,
+            placeholder=AUTOMATIC,
             width=150,
-            **_option(source, "header"),
         )
-        menu("Decimal mark", "decimal", list(DECIMAL_MARKS))
-        menu("Date order", "date_order", list(DATE_ORDERS), format_func=DATE_ORDERS.get)
-        if table:
-            _kind_controls(source, table)
+        menu("decimal", "Decimal mark", DECIMAL_MARKS)
+        menu("date_order", "Date order", DATE_ORDERS, format_func=lambda o: DATE_ORDERS.get(o, o))
+        if source.table:
+            _kind_controls(source, source.table)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for label, name in [
-            ("Values that mean missing", "missing"),
-            ("Values that are real", "keep"),
+        for name, label in [
+            ("missing", "Values that mean missing"),
+            ("keep", "Values that are real"),
         ]:
-            state = _option(source, name, list)
-            st.multiselect(
+            widgets.many(
+                f"{source.id} {name}",
                 label,
-                getattr(options, name),
+                [],
+                *_option(source, name),
                 accept_new_options=True,
                 placeholder="Type a value",
                 width=240,
-                **state,
             )
-        st.checkbox("Keep rows that look like totals", **_option(source, "keep_totals"))
+        totals = _option(source, "keep_totals")
+        widgets.tick(f"{source.id} totals", "Keep rows that look like totals", *totals)
         st.button(
             "Back to automatic",
+            key=f"{source.id} reset",
             on_click=setattr,
             args=(source, "options", Options()),
-            key=f"{source.id} reset",
-            disabled=options == Options(),
+            disabled=source.options == Options(),
         )
+
+
+def explain_offer(refusal: Refusal, source: Source) -> None:
+    """Why a new file has not taken the place of the old one."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        explain(refusal, source)
+        with st.popover("Read it another way"):
+            overrides(source)
+        st.button("Dismiss", on_click=workspace().dismiss_offer)
 
 
 def _understood(column: Column, row: int) -> str:

@@ -10,7 +10,8 @@ def _on_upload() -> None:
     if upload := st.session_state["upload"]:
         workspace().offer(Source(upload.name, upload.getvalue()))
     else:
-        workspace().close()
+        # The uploader is also empty for a moment between two files, so the table stays.
+        workspace().dismiss_offer()
 
 
 def _on_paste() -> None:
@@ -62,3 +63,4 @@ def other_data() -> None:
     with st.popover("Other data"):
         paste_box()
         example_buttons(with_lessons=False)
+        st.button("Close this table", on_click=workspace().close, type="tertiary")

@@ -65,12 +65,13 @@ class Workspace:
         if self.source:
             self.source.read()
 
-    def close(self) -> None:
-        """Let go of the newest file. The choices stay, for another with the same columns."""
-        if not self.offered:
-            self.source = None
-            self._latest.clear()
+    def dismiss_offer(self) -> None:
         self.offered = None
+
+    def close(self) -> None:
+        """Let go of the table. The choices stay, for another with the same columns."""
+        self.source = self.offered = None
+        self._latest.clear()
 
     def choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
@@ -99,13 +100,3 @@ class Workspace:
 
 def workspace() -> Workspace:
     return st.session_state.setdefault("workspace", Workspace())
-
-
-def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that shows a value of the workspace and reports changes to it.
-
-    Streamlit forgets a widget's own state whenever it is off the page.
-    """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

@@ -88,7 +88,8 @@ export class Chart {
 
   /** Follow the size that the page gives this chart. */
   resize() {
-    const { clientWidth: width, clientHeight: height } = this.#area;
+    const box = this.#area.getBoundingClientRect();
+    const [width, height] = [box.width, box.height].map(Math.floor);
     // A chart on a hidden tab has no size, and keeps the one that it had.
     if (!width || (width === this.#size.width && height === this.#size.height)) return;
     this.#size = { width, height };

@@ -42,6 +42,7 @@ def _chromium(playwright: Playwright) -> str:
 def launch(playwright: Playwright) -> Browser:
     # WebGL in software behaves, and takes, the same on every machine.
     flags = ["--disable-gpu", "--enable-unsafe-swiftshader"]
+    flags.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     return playwright.chromium.launch(executable_path=_chromium(playwright), args=flags)
 
 

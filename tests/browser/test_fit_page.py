@@ -1,0 +1,147 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from ui.examples import EXAMPLES
+
+REGIONS = (
+    b"ads,region,sales\n1,EU,12\n3,EU,17\n5,EU,20\n2,NA,25\n4,NA,28\n7,NA,35\n2,None,8\n6,None,17\n"
+)
+
+
+@pytest.fixture
+def driver(visit, url):
+    return visit(f"{url}/fit")
+
+
+def upload(driver, data, name="table.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": data}
+    driver.page.locator("input[type=file]").set_input_files(file)
+
+
+def choose(driver, label, option):
+    driver.page.get_by_role("combobox", name=label).click()
+    driver.page.get_by_role("option", name=option, exact=True).click()
+
+
+def charts(driver):
+    return driver.page.locator("[data-chart]").evaluate_all("all => all.map(c => c.dataset.chart)")
+
+
+@pytest.mark.parametrize("name", ["Salary_Data.csv", "boston_housing.csv"])
+def test_an_upload_plays_to_the_published_answer_with_no_settings(driver, shared, name):
+    answers = json.loads((shared / "data/real/answers.json").read_text("utf-8"))
+    answer = next(each for each in answers if each["file"] == name)
+    upload(driver, (shared / "data/real" / name).read_bytes(), name)
+    expect(driver.button("Pause")).to_be_visible()
+    expect(driver.finish().verdict).to_contain_text("Converged")
+    for part in [driver.slider("Step"), *map(driver.plot, charts(driver))]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+    driver.page.get_by_role("tab", name="Coefficients").click()
+    table = driver.page.get_by_role("table", name="Coefficients")
+    for column in (2, 4):
+        cells = table.locator(f"td:nth-child({column})")
+        expect(cells).to_have_count(len(answer["estimates"]))
+        assert list(map(float, cells.all_inner_texts())) == pytest.approx(
+            answer["estimates"], rel=1e-6
+        )
+
+
+def test_each_example_plays_on_the_charts_that_suit_it(driver):
+    line = ["fit", "loss", "surface", "contour"]
+    many = ["fit", "loss", "coefficients", "surface", "contour"]
+    plane = ["fit", "loss", "coefficients", "plane", "surface", "contour"]
+    for index, (example, expected) in enumerate(
+        zip(EXAMPLES, [line, many, plane, line, line], strict=True)
+    ):
+        if index == 1:
+            driver.button("Other data").click()
+        driver.button(example.title).click()
+        expect(driver.stage).to_contain_text(example.title)
+        expect(driver.verdict).to_contain_text("Converged")
+        assert charts(driver) == expected
+
+
+def test_pasted_cells_through_the_origin_show_a_parabola_and_descend_as_told(driver):
+    driver.page.get_by_label("Or paste cells").fill(
+        "load\treading\n2\t21\n4\t23\n6\t22\n8\t26\n10\t27"
+    )
+    driver.button("Fit these cells").click()
+    driver.page.get_by_label("Show standardised coordinates").check()
+    expect(driver.plot("contour")).to_contain_text("slope, standardised")
+    driver.button("Model").click()
+    driver.page.get_by_test_id("stCheckbox").filter(has_text="Intercept").click()
+    expect(driver.stage).to_contain_text("reading = 3.381818 * load")
+    expect(driver.stage).to_contain_text("R² (uncentred) 0.880")
+    assert charts(driver) == ["fit", "loss", "parabola"]
+    driver.page.keyboard.press("Escape")
+    driver.page.get_by_text("More settings").click()
+    with driver.new_run():
+        driver.page.get_by_label("Standardise the features").uncheck()
+    driver.type("Learning rate", "0.1")
+    expect(driver.verdict).to_contain_text("needs a rate below 0.0227")
+    driver.type("Learning rate", "0.01")
+    driver.type("Iterations", "1")
+    # One step from zero is 0.01 * 2 * mean(x y).
+    expect(driver.verdict).to_contain_text("after 1 step the coefficient of load is 2.976")
+
+
+def test_the_page_asks_about_a_doubtful_column_and_shows_what_it_understood(driver):
+    upload(driver, b"Air\nx;y\n1,5;3\n-200;5\n4;8\n-200;2\n6;12\n")
+    expect(driver.page.get_by_test_id("stAlert")).to_contain_text("'x' has -200 in 2 rows")
+    expect(driver.stage).to_have_count(0)
+    driver.button("It means missing").click()
+    expect(driver.stage).to_contain_text("y = 0 + 2 * x")
+    driver.page.get_by_role("tab", name="How it was read").click()
+    for words in [
+        "separated by semicolons",
+        "decimal comma",
+        "Left out lines 4, 6: no value in 'x'",
+    ]:
+        expect(driver.page.get_by_text(words)).to_be_visible()
+    choose(driver, "Separator", "pipe")
+    expect(driver.page.get_by_test_id("stAlert")).to_contain_text("No column holds numbers")
+    driver.button("Back to automatic").click()
+    expect(driver.button("It means missing")).to_be_visible()
+
+
+def test_choices_outlast_a_bad_upload_and_another_page_and_no_one_else_sees_them(
+    driver, visit, url
+):
+    upload(driver, REGIONS)
+    choose(driver, "Target", "ads")
+    expect(driver.stage).to_contain_text("ads = ")
+    with driver.new_run():
+        driver.page.get_by_label("Bowl across").select_option("intercept")
+    driver.type("Iterations", "7")
+    upload(driver, bytes(range(256)), "photo.csv")
+    expect(driver.page.get_by_test_id("stAlert")).to_contain_text(
+        "photo.csv: The file is not a workbook"
+    )
+    for _ in range(2):
+        expect(driver.stage).to_contain_text("ads = ")
+        expect(driver.verdict).to_contain_text("after 7 steps")
+        expect(driver.page.get_by_label("Bowl across")).to_have_value("intercept")
+        driver.page.get_by_role("link", name="Explore").click()
+        expect(driver.slider("True slope")).to_be_visible()
+        expect(driver.page.locator(".js-plotly-plot")).to_have_count(4)
+        driver.page.get_by_role("link", name="Fit your data").click()
+    other = visit(f"{url}/fit")
+    expect(other.button("Years and salary")).to_be_visible()
+    expect(other.page.get_by_text("table.csv")).to_have_count(0)
+
+
+def test_names_with_markup_stay_text_everywhere(driver):
+    link, image = "<a href=//127.0.0.1:9>%{x}</a>", "![a](http://127.0.0.1:9/a) :red[b] www.a.org"
+    rows = "".join(f"{'<b>ab'[row % 2 :]},{row},{row**2}\n" for row in range(9))
+    upload(driver, f"{image},{link},<i>y\n{rows}".encode(), "**bold**.csv")
+    expect(driver.finish().stage).to_contain_text("[<i>y] = ")
+    expect(driver.plot("fit")).to_contain_text("actual <i>y")
+    expect(driver.plot("contour")).to_contain_text(link)
+    driver.page.get_by_role("tab", name="How it was read").click()
+    expect(driver.page.get_by_role("columnheader", name=image)).to_be_visible()
+    driver.button("Model").click()
+    label = driver.page.get_by_text("Reference level of")
+    assert label.inner_text().replace("\u2060", "") == f"Reference level of {image}"
+    expect(driver.page.locator("a[href*=':9'], a[href*='a.org'], img[src*=':9']")).to_have_count(0)

@@ -1,0 +1,124 @@
+"""Figures, pacing and sentences, without a browser."""
+
+import base64
+import json
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from starlette.formparsers import MultiPartParser
+
+from core.descent import descend
+from core.generator import noisy_line
+from fitting.model import fit
+from fitting.training import Plan, train
+from reading.limits import MOST_BYTES
+from reading.table import read_table
+from stage.payload import encode
+from ui.examples import EXAMPLES
+from views import staging, verdict
+from views.model_subject import subject_of
+from views.playback import frames_of, seconds_at
+from views.subject import drawn_rows, made_up
+
+DEFAULT = made_up(*noisy_line(), 3.5, 7)
+
+
+def checked(subject, framing, run):
+    """The scene and the motion, once Plotly has found each figure valid and all is finite."""
+    scene, motion = staging.scene(subject, framing), staging.motion(subject, framing, run, "", True)
+
+    def unpacked(part):
+        if "float64" not in part:
+            return part
+        return np.frombuffer(base64.b64decode(part["float64"])).reshape(part["shape"])
+
+    sent = encode({"scene": scene, "motion": motion})
+    for chart in json.loads(re.sub(r"var\(--\w+\)", "red", sent), object_hook=unpacked)["scene"]:
+        go.Figure([*chart["data"], *(layer["trace"] for layer in chart["layers"])], chart["layout"])
+    for column in motion.columns.values():
+        assert len(column) == len(motion.steps)
+        assert not re.search("nan|inf", " ".join(map(str, column)))
+    return {chart.name: chart for chart in scene}, motion
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_settings_give_valid_charts_whose_window_holds_the_start_and_the_minimum(seed):
+    pick = np.random.default_rng(seed).choice
+    slope, intercept, start = pick([0, -10, 3.5]), pick([0, 50]), pick([0, 0, 3.5, -1e9], 2)
+    x_range = pick([(-10, 10), (1000, 3000), (0, 0.001), (9999, 10_000)])
+    subject = made_up(
+        *noisy_line(slope, intercept, pick([0, 20]), pick([2, 200, 5000]), seed, x_range),
+        slope,
+        intercept,
+    )
+    run = descend(subject.problem, pick([1e-12, 0.01, 10]), pick([1, 10_000]), start)
+    charts, _ = checked(subject, staging.Framing(tuple(start), equal_axes=pick([True, False])), run)
+    for axis, index in [("xaxis", 1), ("yaxis", 0)]:
+        low, high = charts["contour"].layout[axis]["range"]
+        for point in (start, subject.problem.exact, subject.truth):
+            assert low < point[index] < high
+
+
+@pytest.mark.parametrize("plan", [Plan(), Plan(standardise=False, iterations=50, seed=1)])
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.title)
+def test_the_drawn_path_ends_at_the_reported_coefficients(example, plan):
+    model = fit(read_table(example.table().to_csv(index=False).encode()), example.choices)
+    subject, run = subject_of(model, plan), train(model, plan)
+    charts, motion = checked(subject, staging.Framing(tuple(run.coefficients[0])), run)
+    reported = subject.problem.scaling.to_original(run.coefficients[-1])
+    if not model.is_polynomial:
+        assert motion.columns["across"][-1] == pytest.approx(reported[1])
+    assert bool(charts["contour"].note) == (len(model.terms) > 2)
+    predictions = charts["fit"].layers[0].basis @ motion.coefficients[-1]
+    assert np.mean((predictions - subject.observed) ** 2) == pytest.approx(
+        float(motion.columns["MSE"][-1]), rel=1e-3
+    )
+
+
+def test_the_contours_are_spaced_by_the_logarithm_of_the_excess_loss():
+    contours = staging.scene(DEFAULT, staging.Framing((0, 0)))[-1].data[0]
+    x, y = noisy_line()
+    loss = np.mean((y - contours["x"][5] * x - contours["y"][70]) ** 2)
+    assert contours["z"][70, 5] == pytest.approx(np.log10(loss - 14.9412192))
+    assert contours["contours"]["start"] < np.log10(2)
+
+
+@pytest.mark.parametrize("steps", [0, 1, 7, 500, 1001, 10_000, 500_000])
+def test_playback_keeps_the_early_steps_and_the_last_within_ten_seconds(steps):
+    frames = frames_of(steps)
+    assert frames[:500].tolist() == list(range(min(steps + 1, 500)))
+    assert (frames[-1], len(frames) <= 1002) == (steps, True)
+    assert (np.diff(seconds_at(frames)) > 0).all()
+    assert seconds_at(frames)[-1] <= 10 + 1e-9
+    assert (np.diff(frames) % 2).sum() >= 0.95 * (len(frames) - 1)
+
+
+def test_a_sample_of_a_large_table_keeps_its_outliers():
+    x = np.random.default_rng(0).normal(size=50_000)
+    x[123] = 1e3
+    rows = drawn_rows(x)
+    assert (len(set(rows)), 123 in rows) == (1000, True)
+
+
+@pytest.mark.parametrize(
+    ("rate", "steps", "words"),
+    [
+        (0.02, 50, "where the best fit has 7.2647; it needs more steps"),
+        (0.0001, 500, "a higher rate or more steps"),
+        (0.0288, 500, "zigzags, and needs a lower rate"),
+    ],
+)
+def test_an_unfinished_run_is_told_what_it_lacks(rate, steps, words):
+    sentence = verdict.sentence(
+        DEFAULT.problem, DEFAULT.terms, descend(DEFAULT.problem, rate, steps), 10_000, ""
+    )
+    assert sentence.startswith("Unfinished")
+    assert words in sentence
+
+
+def test_no_allowed_upload_is_passed_through_a_file():
+    import app  # noqa: F401
+
+    assert MultiPartParser.spool_max_size > MOST_BYTES

@@ -1,0 +1,62 @@
+"""Widgets that show a value held elsewhere, and report changes to it.
+
+Streamlit forgets a widget's state whenever it is off the page, and a value written to that state is
+lost if the browser has not yet built the widget. So the value is always the widget's default, and
+one that changed behind the widget's back makes a new widget.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import streamlit as st
+
+OnChange = Callable[[Any], object]
+
+
+def _bound(name: str, value: object, on_change: OnChange) -> dict[str, Any]:
+    versions = st.session_state.setdefault("widget versions", {})
+    if st.session_state.get(f"{name} {versions.setdefault(name, 0)}", value) != value:
+        versions[name] += 1
+    key = f"{name} {versions[name]}"
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def menu(
+    name: str,
+    label: str,
+    options: Iterable[str],
+    value: str | None,
+    on_change: OnChange,
+    **more: Any,
+) -> None:
+    listed = list(dict.fromkeys([*options, *filter(None, [value])]))
+    index = None if value is None else listed.index(value)
+    st.selectbox(label, listed, index, **_bound(name, value, on_change), **more)
+
+
+def many(
+    name: str,
+    label: str,
+    options: Iterable[str],
+    values: Iterable[str],
+    on_change: OnChange,
+    **more: Any,
+) -> None:
+    chosen = list(values)
+    state = _bound(name, chosen, lambda picked: on_change(tuple(picked)))
+    st.multiselect(label, list(dict.fromkeys([*options, *chosen])), chosen, **state, **more)
+
+
+def whole_number(
+    name: str,
+    label: str,
+    limits: tuple[int, int],
+    value: int | None,
+    on_change: OnChange,
+    **more: Any,
+) -> None:
+    st.number_input(label, *limits, value, **_bound(name, value, on_change), **more)
+
+
+def tick(name: str, label: str, value: bool, on_change: OnChange, **more: Any) -> None:
+    st.checkbox(label, value, **_bound(name, value, on_change), **more)
