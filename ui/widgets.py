@@ -55,7 +55,8 @@ def whole_number(
     on_change: OnChange,
     **more: Any,
 ) -> None:
-    st.number_input(label, *limits, value, **_bound(name, value, on_change), **more)
+    low, high = limits
+    st.number_input(label, low, high, value, **_bound(name, value, on_change), **more)
 
 
 def tick(name: str, label: str, value: bool, on_change: OnChange, **more: Any) -> None:
