@@ -22,13 +22,23 @@ SLIDERS = {
 RESTING = "[data-testid=stage][data-resting=true]"
 
 
-def _open(browser: Browser, url: str) -> Page:
+def _open(browser: Browser, url: str, button: str = "") -> Page:
     page = browser.new_page(viewport=VIEWPORT)
     page.add_init_script(path=HERE / "probes.js")
     page.goto(url)
+    if button:
+        page.get_by_role("button", name=button).click()
     page.wait_for_function("document.querySelectorAll('.js-plotly-plot .main-svg').length >= 12")
     page.wait_for_timeout(1500)
     return page
+
+
+def _playback(page: Page) -> float:
+    page.get_by_role("button", name="Restart").click()
+    rate = page.evaluate(f"probes.frameRate({SECONDS})")
+    # This fails unless the run was playing throughout.
+    page.get_by_role("button", name="Pause").click(timeout=1000)
+    return rate
 
 
 def _latency(page: Page, slider: str, probe: str, ready: str) -> float:
@@ -57,13 +67,17 @@ def measure() -> Iterator[Result]:
         with serving(streamlit_run(ROOT / "app.py")) as url:
             for query in ("", "points=100000&iterations=10000"):
                 with _open(browser, f"{url}/?{query}") as page:
-                    page.get_by_role("button", name="Restart").click()
-                    rate = page.evaluate(f"probes.frameRate({SECONDS})")
-                    page.get_by_role("button", name="Pause").click(timeout=1000)
+                    rate = _playback(page)
                 what = "playback of 10,000 steps on 100,000 points" if query else "playback"
                 yield Result(f"{what}, against the display", rate, display, "frames/s", 0.9)
                 if not query:
                     yield Result("playback, against redrawing traces", rate, redrawn, "frames/s", 8)
+            for example in ("Restaurant tips", "Iris petals"):
+                with _open(browser, f"{url}/fit", example) as page:
+                    rate = _playback(page)
+                yield Result(
+                    f"playback of “{example}”, against the display", rate, display, "frames/s", 0.9
+                )
             with _open(browser, url) as page:
                 page.keyboard.press("End")
                 for name, target in SLIDERS.items():

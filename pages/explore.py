@@ -9,8 +9,9 @@ from core.generator import noisy_line
 from stage.payload import Handle, Motion
 from ui.explore_settings import MOST_ITERATIONS, current_settings
 from ui.stage import show_stage, take_request
-from views import staging, verdict
+from views import staging
 from views.subject import Subject, made_up
+from views.verdict import assess
 
 START = Handle(
     "Start: drag it, or use the arrow keys", ("across", "up"), ("start_slope", "start_intercept")
@@ -38,8 +39,8 @@ def explore() -> None:
     def motion() -> Motion:
         run = descend(subject.problem, values["lr"], values["iterations"], np.array(settings.start))
         advice = "try a range of x nearer to -10 to 10"
-        sentence = verdict.sentence(subject.problem, subject.terms, run, MOST_ITERATIONS, advice)
-        return staging.motion(subject, framing, run, sentence, values["log_loss"])
+        assessment = assess(subject.problem, subject.terms, run, MOST_ITERATIONS, advice)
+        return staging.motion(subject, framing, run, assessment, values["log_loss"])
 
     # The slot is always there, so that the stage keeps its place in the page and stays mounted.
     slot = st.empty()

@@ -17,17 +17,21 @@ from reading.limits import MOST_BYTES
 from reading.table import read_table
 from stage.payload import encode
 from ui.examples import EXAMPLES
-from views import staging, verdict
+from views import staging
 from views.model_subject import subject_of
 from views.playback import frames_of, seconds_at
 from views.subject import drawn_rows, made_up
+from views.verdict import Assessment, assess
 
 DEFAULT = made_up(*noisy_line(), 3.5, 7)
 
 
 def checked(subject, framing, run):
     """The scene and the motion, once Plotly has found each figure valid and all is finite."""
-    scene, motion = staging.scene(subject, framing), staging.motion(subject, framing, run, "", True)
+    scene, motion = (
+        staging.scene(subject, framing),
+        staging.motion(subject, framing, run, Assessment(""), True),
+    )
 
     def unpacked(part):
         if "float64" not in part:
@@ -39,7 +43,8 @@ def checked(subject, framing, run):
         go.Figure([*chart["data"], *(layer["trace"] for layer in chart["layers"])], chart["layout"])
     for column in motion.columns.values():
         assert len(column) == len(motion.steps)
-        assert not re.search("nan|inf", " ".join(map(str, column)))
+        is_cut_short = run.verdict == "diverged" and not isinstance(column, list)
+        assert not re.search("inf" if is_cut_short else "nan|inf", " ".join(map(str, column)))
     return {chart.name: chart for chart in scene}, motion
 
 
@@ -111,9 +116,9 @@ def test_a_sample_of_a_large_table_keeps_its_outliers():
     ],
 )
 def test_an_unfinished_run_is_told_what_it_lacks(rate, steps, words):
-    sentence = verdict.sentence(
+    sentence = assess(
         DEFAULT.problem, DEFAULT.terms, descend(DEFAULT.problem, rate, steps), 10_000, ""
-    )
+    ).sentence
     assert sentence.startswith("Unfinished")
     assert words in sentence
 
@@ -122,3 +127,11 @@ def test_no_allowed_upload_is_passed_through_a_file():
     import app  # noqa: F401
 
     assert MultiPartParser.spool_max_size > MOST_BYTES
+
+
+def test_a_diverging_path_is_drawn_only_until_it_has_left_the_window():
+    run = descend(DEFAULT.problem, 0.03, 500)
+    _, motion = checked(DEFAULT, staging.Framing((0, 0)), run)
+    drawn = np.isfinite(motion.columns["across"]).sum()
+    assert 5 < drawn < 15 < run.steps
+    assert motion.columns["across"][: drawn - 1] == pytest.approx(run.coefficients[: drawn - 1, 1])

@@ -112,7 +112,7 @@ def show_descent(model: Model, identity: object, name: str) -> None:
         values.get("standardised_view", False),
         values.get("equal_axes", False),
     )
-    sentence = report.verdict_of(model, plan, run)
+    assessment = report.verdict_of(model, plan, run)
     headline = workspace().latest("headline", model, lambda: report.headline(name, model))
     effective = {"lr": run.learning_rate} | ({} if plan.iterations else {"iterations": run.steps})
     show_stage(
@@ -121,7 +121,7 @@ def show_descent(model: Model, identity: object, name: str) -> None:
         scene=((identity, plan.standardise, framing), lambda: staging.scene(subject, framing)),
         motion=(
             (plan, values["log_loss"]),
-            lambda: staging.motion(subject, framing, run, sentence, values["log_loss"], headline),
+            lambda: staging.motion(subject, framing, run, assessment, values["log_loss"], headline),
         ),
         controls=settings.controls(table, values | effective, errors),
         replay_on=identity,

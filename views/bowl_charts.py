@@ -17,8 +17,8 @@ GRID = 86
 LEVELS = 12
 # Plasma, without its last stop: most of a window is near the highest loss, and would glare yellow.
 COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
-BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 14, "line": look.OUTLINE}
-TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 11, "line": look.OUTLINE}
+BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 13, "line": look.OUTLINE}
+TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 16, "line": look.OUTLINE}
 MINIMUM_KEY = Key("Minimum", "cross", look.BEST)
 SHADOW = "the others at their best; the path is a shadow"
 
@@ -39,7 +39,7 @@ def _shades(window: Window, surface: Surface) -> tuple[Array, float, float]:
     The range stops where the grid can no longer resolve the valley, which would break into beads.
     """
     cell = 2.0 * window.half_widths / (GRID - 1)
-    lowest = float((np.diag(window.bowl.hessian) * cell**2).max())
+    lowest = float((np.diag(window.bowl.hessian) * cell**2).max()) / 3
     shades = np.log10(np.maximum(surface.excess, lowest / 2))
     return shades, float(np.log10(lowest)), float(np.log10(_highest_excess(window)))
 

@@ -59,7 +59,8 @@ def readout(
 
     original, sizes = problem.scaling.to_original(points).T, yardsticks(problem)
     terms = [row(name, f"term {i}", original[i], sizes[i]) for i, name in enumerate(subject.terms)]
-    loss_size = max(problem.least_loss, 1e-3 * problem.target_size**2)
+    is_perfect = problem.least_loss < 1e-9 * problem.target_size**2
+    loss_size = 1e-3 * problem.target_size**2 if is_perfect else problem.least_loss
     loss = row("MSE", "MSE", problem.loss(points), loss_size)
     gradients, size = problem.gradient(points), problem.target_size
     lines: list[list[str | Slot]] = [["Step ", Slot("step text"), f" of {steps[-1]:,}"]]

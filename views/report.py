@@ -6,19 +6,20 @@ from core.descent import Run, step_limit
 from fitting.model import Model
 from fitting.training import Plan, problem_of
 from reading.table import Table
-from views import notes, verdict
+from views import notes
 from views.equation import equation_of
 from views.numbers import counted
+from views.verdict import Assessment, assess
 
 PLAIN_KINDS = ("number", "number, decimal point")
 
 
-def verdict_of(model: Model, plan: Plan, run: Run) -> str:
+def verdict_of(model: Model, plan: Plan, run: Run) -> Assessment:
     problem = problem_of(model, plan)
     advice = "standardise the features"
     if plan.standardise:
         advice = "some features nearly repeat others, but the exact answer stands"
-    return verdict.sentence(problem, model.terms, run, step_limit(problem), advice)
+    return assess(problem, model.terms, run, step_limit(problem), advice)
 
 
 def headline(name: str, model: Model) -> list[str]:
@@ -63,7 +64,7 @@ def as_json(table: Table, model: Model, plan: Plan, run: Run) -> dict[str, Any]:
             "verdict": run.verdict,
             "steps": run.steps,
             "learning_rate": run.learning_rate,
-            "message": verdict_of(model, plan, run),
+            "message": verdict_of(model, plan, run).sentence,
         },
         "left_out": [{"reason": o.reason, "lines": o.lines.tolist()} for o in model.omissions],
         "notes": [
@@ -97,7 +98,7 @@ def summary_lines(model: Model, plan: Plan, run: Run) -> list[str]:
         f"MSE {model.problem.least_loss:.8g}, {notes.rows_note(model)}.",
         f"Descent: {counted(run.steps, 'step')} at learning rate {run.learning_rate:g}, "
         f"on {features} features.",
-        verdict_of(model, plan, run),
+        verdict_of(model, plan, run).sentence,
     ]
 
 

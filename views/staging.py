@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.descent import Run
+from core.verdict import Verdict
 from stage.payload import Action, Chart, Handle, Motion, Numbers, Outcome
 from views import bowl_charts, fit_charts
 from views.coefficient_chart import coefficient_chart, coefficient_motion
@@ -14,7 +15,7 @@ from views.numbers import brief
 from views.playback import frames_of, seconds_at
 from views.readout import readout
 from views.subject import Subject
-from views.verdict import better_rate
+from views.verdict import Assessment
 from views.window import Window, window_on
 
 
@@ -56,7 +57,7 @@ def motion(
     subject: Subject,
     framing: Framing,
     run: Run,
-    sentence: str,
+    assessment: Assessment,
     log_loss: bool = False,
     headline: Sequence[str] = (),
 ) -> Motion:
@@ -64,6 +65,8 @@ def motion(
     coefficients, losses = run.coefficients[frames], drawable(problem, run.losses[frames])
     window = _window(subject, framing)
     located = window.locate(coefficients)
+    if run.verdict == Verdict.DIVERGED:
+        located = window.until_escape(located)
     columns: dict[str, Numbers] = {"step": frames, "loss": losses, "across": located[:, 0]}
     axes = {"loss": loss_axes(problem, frames, losses, log_loss)}
     if len(subject.terms) > 1:
@@ -73,7 +76,7 @@ def motion(
             columns |= paths
 
     table, texts = readout(subject, run.learning_rate, frames, coefficients)
-    rate = better_rate(problem, run)
+    rate = assessment.better_rate
     action = Action(f"Use rate {brief(rate)}", {"lr": rate}) if rate else None
     return Motion(
         steps=frames,
@@ -82,5 +85,5 @@ def motion(
         columns={**columns, **texts},
         axes=axes,
         readout=table,
-        outcome=Outcome(run.verdict, sentence, action, headline),
+        outcome=Outcome(run.verdict, assessment.sentence, action, headline),
     )

@@ -10,7 +10,9 @@ from core.surface import profile, reach
 from views.subject import Subject
 
 MARGIN = 1.2
-EQUAL_AXES_SHAPE = np.array([2.0, 1.0])
+ESCAPED = 1.7
+"""In half widths from the centre."""
+EQUAL_AXES_SHAPE = np.array([1.45, 1.0])
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,23 @@ class Window:
 
     def locate(self, coefficients: Array) -> Array:
         return coefficients @ self.projector.T
+
+    def until_escape(self, located: Array) -> Array:
+        """A diverging path up to where it is well outside, and NaN from there.
+
+        Its later steps would only paint the window over, and cost the 3D chart its precision.
+        """
+        distances = np.abs((located - self.centre) / self.half_widths).max(axis=1)
+        escaped = np.flatnonzero(distances[1:] > ESCAPED) + 1
+        if not len(escaped):
+            return located
+        last, shown = escaped[0], located.copy()
+        step = located[last] - located[last - 1]
+        shown[last] = located[last - 1] + step * min(
+            1.0, 2 * ESCAPED / np.abs(step / self.half_widths).max()
+        )
+        shown[last + 1 :] = np.nan
+        return shown
 
     def span(self, side: int) -> list[float]:
         return [float(self.centre[side] + sign * self.half_widths[side]) for sign in (-1, 1)]

@@ -11,6 +11,7 @@ from stage.standalone import standalone_page
 from tests.browser.driver import share_near
 from views import staging
 from views.subject import made_up
+from views.verdict import Assessment
 
 CHARTS = ["fit", "loss", "surface", "contour"]
 SENTENCE = "</script><b>A sentence</b>"
@@ -21,7 +22,7 @@ def stage(visit, tmp_path):
     def open_stage(steps=500, rate=0.01, log_loss=False, **options):
         subject, framing = made_up(*noisy_line(), 3.5, 7), staging.Framing((0, 0))
         motion = staging.motion(
-            subject, framing, descend(subject.problem, rate, steps), SENTENCE, log_loss
+            subject, framing, descend(subject.problem, rate, steps), Assessment(SENTENCE), log_loss
         )
         path = tmp_path / "stage.html"
         path.write_text(
