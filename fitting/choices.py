@@ -31,23 +31,23 @@ class Choices:
     """Categories, each with the level that its others are compared with."""
 
 
-def _is_identifier(column: Column) -> bool:
+def _is_identifier(table: Table, column: Column) -> bool:
     if column.kind != "number":
         return False
     values = column.values[np.isfinite(column.values)]
     counts_rows = len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    if ID_NAME.fullmatch(column.name):
+    if ID_NAME.fullmatch(column.name) or (table.header_line and column.name == "column 1"):
         return bool((values % 1 == 0).all() and (column.name != "NO" or counts_rows))
     if counts_rows and not TIME_NAME.fullmatch(column.name):
         return len(values) >= 10 or column.name.startswith("column ")
     return bool(matching(column.cells[:200], r"0\d\d+$").mean() > 0.2)
 
 
-def _why_unused(column: Column) -> str:
+def _why_unused(table: Table, column: Column) -> str:
     """Why a column is no first choice, or nothing if it is one."""
     if column.kind in ("empty", "text"):
         return {"empty": "empty", "text": "free text"}[column.kind]
-    if _is_identifier(column):
+    if _is_identifier(table, column):
         return "row numbers or ids"
     if column.kind == "category" and column.level_count > FEW_LEVELS:
         return f"{column.level_count} levels"
@@ -62,16 +62,17 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
     ]
     if not numeric:
         raise Refusal(
-            "No column holds numbers to be the target. If one should, check the separator and "
-            "the header line."
+            "No column holds numbers to be the target. If one should, check the "
+            f"{'sheet' if table.sheet else 'separator'} and the header line."
         )
     names = {each.name.casefold() for each in numeric}
 
     def merit(column: Column) -> tuple[bool, bool, bool, int]:
         name = column.name.casefold()
         is_called_so = name == "target" or (name == "y" and "z" not in names)
-        is_measured = not CALENDAR_NAME.fullmatch(name)
-        return is_called_so, not _why_unused(column), is_measured, column.position
+        varies = np.fmax.reduce(column.values) > np.fmin.reduce(column.values)
+        is_measured = not CALENDAR_NAME.fullmatch(name) and (bool(varies) or len(numeric) < 3)
+        return is_called_so, not _why_unused(table, column), is_measured, column.position
 
     return max(numeric, key=merit)
 
@@ -88,7 +89,7 @@ def _costliest(target: Column, features: list[Column]) -> Column | None:
 def first_features(table: Table, target: Column) -> tuple[list[Column], dict[str, str]]:
     """The features to begin with, and why each other column is not among them."""
     others = [each for each in table.columns if each is not target]
-    reasons = {each.name: _why_unused(each) for each in others}
+    reasons = {each.name: _why_unused(table, each) for each in others}
     if any(each.kind == "number" and not reasons[each.name] for each in others):
         reasons |= {c.name: f"a {c.kind}" for c in others if c.kind in ("date", "time")}
     chosen = [each for each in others if not reasons[each.name]]
@@ -116,10 +117,11 @@ def chosen_columns(table: Table, choices: Choices) -> tuple[Column, list[Column]
     else:
         features, unused = list({c.position: c for c in map(table.column, named)}.values()), {}
     if not features:
-        raise Refusal(
-            f"There is no column to predict {quoted(target.name)} from. Choose a feature or, if "
-            "the table should have more columns, check the separator."
-        )
+        advice = "Choose a feature or, if the table should have more columns, check the separator"
+        if unused:
+            name, why = next(iter(unused.items()))
+            advice = f"Column {quoted(name)} holds no numbers or whole dates ({why})"
+        raise Refusal(f"There is no column to predict {quoted(target.name)} from. {advice}.")
     if any(each is target for each in features):
         raise Refusal(f"Column {quoted(target.name)} is the target, so it cannot be a feature too.")
     return target, features, unused

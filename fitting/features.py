@@ -42,7 +42,10 @@ class Powers:
     @property
     def unit(self) -> str:
         """What the numbers count, where the column did not hold plain ones."""
-        return {"date": f"days since {written_date(self.zero)}", "time": "hours"}.get(self.kind, "")
+        return {
+            "date": f"days since {written_date(self.zero)}",
+            "time": "hours, 1:30 being 1.5",
+        }.get(self.kind, "")
 
     def design(self, values: Array) -> Array:
         x = values[:, None] - self.zero
@@ -75,7 +78,8 @@ class Indicators:
     """A category: for each level but the reference, 1 in its rows and 0 in the others."""
 
     name: str
-    reference: str
+    reference: str | None
+    """None where every level has an indicator, and together they stand in for the intercept."""
     levels: dict[int, str]
     """By their codes in the column."""
 
@@ -108,7 +112,9 @@ def powers_of(column: Column, values: Array, degree: int, intercept: bool) -> Po
     return Powers(column.name, column.kind, zero, centre, scale, degree, intercept)
 
 
-def indicators_of(column: Column, values: Array, reference: str | None) -> Indicators:
+def indicators_of(
+    column: Column, values: Array, reference: str | None, every_level: bool
+) -> Indicators:
     codes = np.unique(values).astype(int).tolist()
     if not column.levels or len(codes) > MOST_LEVELS:
         raise Refusal(
@@ -116,6 +122,8 @@ def indicators_of(column: Column, values: Array, reference: str | None) -> Indic
             f"category may have {MOST_LEVELS}. Leave it out, or group its labels."
         )
     levels = {code: column.levels[code] for code in codes}
+    if every_level and len(levels) > 1:
+        return Indicators(column.name, None, levels)
     wanted = levels[codes[0]] if reference is None else reference.strip()
     matches = [code for code in codes if levels[code] == wanted]
     matches += [code for code in codes if levels[code].casefold() == wanted.casefold()]

@@ -10,7 +10,7 @@ from core import Array
 from core.problem import Problem, pose
 from core.summary import Summary, batches_of, column_norms, summarise_batches
 from fitting.choices import MOST_DEGREE, Choices, chosen_columns
-from fitting.features import Feature, Powers, basis_of, indicators_of, powers_of
+from fitting.features import Feature, Indicators, Powers, basis_of, indicators_of, powers_of
 from fitting.redundancy import is_constant, without_redundant
 from fitting.rows import usable_values
 from reading.column import Column
@@ -100,12 +100,6 @@ def _check_size(rows: int, dropped: int, features: list[Feature], intercept: boo
         )
 
 
-def _feature(column: Column, values: Array, choices: Choices, reference: str | None) -> Feature:
-    if column.holds_labels:
-        return indicators_of(column, values, reference)
-    return powers_of(column, values, choices.degree, choices.intercept)
-
-
 def _nothing_varies(column: Column) -> Refusal:
     return Refusal(
         f"Column {quoted(column.name)} has the same value in every row, so it predicts nothing. "
@@ -126,10 +120,19 @@ def fit(table: Table, choices: Choices, on_progress: Callable[[float], object] =
         )
 
     references = {table.column(name): level for name, level in choices.references}
-    asked, features, inputs = ["intercept"] * choices.intercept, [], []
+    asked, inputs = ["intercept"] * choices.intercept, []
+    features: list[Feature] = []
     redundant: dict[str, str] = {}
     for column, values in zip(columns, every_input, strict=True):
-        feature = _feature(column, values, choices, references.get(column))
+        feature: Feature
+        if column.holds_labels:
+            # With no intercept to hold the reference level, the fit would depend on which it is.
+            is_first = not any(isinstance(each, Indicators) for each in features)
+            feature = indicators_of(
+                column, values, references.get(column), is_first and not choices.intercept
+            )
+        else:
+            feature = powers_of(column, values, choices.degree, choices.intercept)
         terms = feature.terms or [column.name]
         asked += terms
         is_own_intercept = not (choices.intercept or column.holds_labels) and values[0] != 0

@@ -18,7 +18,7 @@ CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
     r"\s*(?:(?P<half>[ap])\.?m\.?)?"
 )
-ZONE = r"\s*(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
+ZONE = r"\s*(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?"
 CALENDARS = [
     rf"{YEAR}[-/.年](?P<month>\d\d?)[-/.月]{DAY}日?",
     r"(?P<first>\d\d?)(?P<gap>[-/.])(?P<middle>\d\d?)(?P=gap)(?P<last>\d{4}|\d\d)",
@@ -92,6 +92,25 @@ def days_of(year: Array, month: Array, day: Array) -> Array:
     return np.where((month >= 1) & (month <= 12) & (day >= 1) & (days < following), days, np.nan)
 
 
+def _lacks_day(form: re.Match[str]) -> bool:
+    return not {"day", "first"} & set(form.groupdict())
+
+
+def may_be_days(shapes: Shapes, forms: list[re.Match[str] | None]) -> bool:
+    """Jan-28 is January 2028 to a spreadsheet, but a run of them in one month are days."""
+    months, numbers = set(), set()
+    for shape, rows in shapes.groups():
+        if (form := forms[shape]) and _lacks_day(form) and len(form["year"]) == 2:
+            months.add(form["name"].lower())
+            numbers |= set(np.unique(_fields(shapes, shape, rows, form)["year"]))
+    return (
+        len(months) < len(numbers)
+        and (len(months) < 12 or len(numbers) > 27)
+        and min(numbers) >= 1
+        and max(numbers) <= 31
+    )
+
+
 def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> Array:
     year, month, day, hours = np.zeros((4, len(shapes.of_row)))
     is_short = np.zeros(len(year), dtype=bool)
@@ -110,6 +129,14 @@ def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> A
             fields["month"] if "month" in fields else MONTHS.index(form["name"].lower()) + 1
         )
         day[rows], hours[rows] = fields.get("day", 1), _hours(form, fields)
+    dated = month > 0
+    if (
+        len(np.unique(year[dated])) > 1
+        and (month[dated] == (year[dated] + 1) % 100).all()
+        and all(_lacks_day(form) for form in forms if form)
+    ):
+        # 2008-09, 2009-10 are seasons or fiscal years, and not months.
+        month[year > 0] = 1
     if is_short.any():
         year[is_short] = _with_centuries(year[is_short])
     return days_of(year, month, day) + hours / 24
@@ -134,18 +161,43 @@ def hours_of(shapes: Shapes, forms: list[re.Match[str] | None]) -> Array:
     for shape, rows in shapes.groups():
         if form := forms[shape]:
             hours[rows] = _hours(form, _fields(shapes, shape, rows, form))
+    short = shapes.rows_where([bool(f and not f["second"] and not f["half"]) for f in forms])
+    long = np.isfinite(hours) & ~short
+    if short.any() and long.any() and np.fmin.reduce(hours[short]) > hours[long].max():
+        # A stopwatch writes 50:00 and then 1:15:00.
+        return np.where(short, hours / 60, hours)
+    seen = np.unique(hours[np.isfinite(hours)])
+    if (
+        len(seen) > 1
+        and seen[-1] < 24
+        and np.diff(seen).max() > max(8, 3 * (seen[0] + 24 - seen[-1]))
+    ):
+        # The hours of one night run on past midnight.
+        return np.where(hours <= seen[np.diff(seen).argmax()], hours + 24, hours)
     return hours
 
 
-def compact_days(values: Array) -> Array | None:
-    """The days of a column of numbers such as 20240131, if every one is such a date."""
+def compact_days(values: Array, is_expected: bool) -> Array | None:
+    """The days of a column of numbers such as 20240131, if every one is such a date.
+
+    Where dates are expected, 202401 and 01.2024 are months too.
+    """
     is_present = np.isfinite(values)
     present = values[is_present]
-    if not len(present) or present.min() < 1900_00_00 or present.max() > 2100_00_00:
+    if not len(present) or present.min() < 1 or present.max() > 2100_12_31:
         return None
-    days = values.copy()
-    days[is_present] = days_of(present // 10_000, present // 100 % 100, present % 100)
-    return days if np.isfinite(days[is_present]).all() and not (present % 1).any() else None
+    ways = [present] if present.min() >= 1900_01_01 else []
+    if is_expected:
+        ways += [100 * present + 1, np.round(present % 1 * 1e4, 6) * 1e4 + present // 1 * 100 + 1]
+    for digits in ways:
+        found = days_of(digits // 10_000, digits // 100 % 100, digits % 100)
+        if (
+            (digits >= 1900_01_01) & (digits <= 2100_12_31) & (digits % 1 == 0) & np.isfinite(found)
+        ).all():
+            days = values.copy()
+            days[is_present] = found
+            return days
+    return None
 
 
 def spreadsheet_days(values: Array) -> Array:

@@ -16,7 +16,7 @@ AMONG_NUMBERS = re.compile(
 )
 """Among labels, NA may be North America. It is a gap there only if it is one among numbers too."""
 CODE = re.compile(
-    r"-?9{2,}(\.9+)?|-?9{2,}[78]|-?8{3,}|-9(\.9+)?|-[1-9]0*|-999\.25|-?3276[78]|65535"
+    r"-?9{2,}(\.9+)?|-?9{2,}[78]|-?8{3,}|-[78]|-9(\.9+)?|-[1-9]0*|-999\.25|-?3276[78]|65535"
 )
 
 
@@ -26,7 +26,8 @@ def is_gap(cell: str) -> bool:
 
 
 def looks_like_code(value: float) -> bool:
-    return bool(CODE.fullmatch(f"{value:.12g}"))
+    # Instruments write an overload as 9.9e37.
+    return abs(value) > 1e30 or bool(CODE.fullmatch(f"{value:.12g}"))
 
 
 def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
@@ -37,7 +38,8 @@ def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
     if not looks_like_code(value):
         return bool(repeats >= 3 and len(rest) >= 5 and gap > 10 * spread)
     if repeats == 1:
-        return bool(f"{abs(value):.0f}".startswith("999") and gap > 3 * spread)
+        is_nines = f"{abs(value):.0f}".startswith("999")
+        return bool(gap > (3 if is_nines else 1e12) * spread)
     is_alone_below_zero = value < 0 <= rest[0] and gap > 3 * np.median(np.diff(rest))
     return bool(gap > spread or is_alone_below_zero)
 
@@ -57,9 +59,9 @@ def suspect_code(values: Array, kept: list[float]) -> float | None:
     ]
     distinct = np.unique(values[np.isfinite(values)]) if suspects else np.empty(0)
     for end in suspects:
-        # A second code, as in 9998 and 9999, would otherwise hide the first.
-        others = [*distinct[:2], *distinct[-2:]]
-        codes = [end, *(other for other in others if abs(other) > 900 and looks_like_code(other))]
-        if _stands_apart(end, repeats[end], distinct[~np.isin(distinct, codes)]):
+        # A second code, as in 9998 and 9999 or -8 and -9, would otherwise hide the first.
+        is_code = np.abs(distinct - end) <= 2 * (abs(end) > 6 and looks_like_code(end))
+        is_code[[0, -1]] |= [abs(v) > 900 and looks_like_code(v) for v in distinct[[0, -1]]]
+        if _stands_apart(end, repeats[end], distinct[~is_code]):
             return end
     return None

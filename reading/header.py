@@ -22,7 +22,8 @@ RULE = r"[-=+:_ ]*[-=_]{3}[-=+:_ ]*|```\w*"
 UNITS = re.compile(
     r"[(\[].*[)\]]|.*[%‰°℃$€£¥].*|-|units?|([kcmdµunMG]?(m|g|s|l|L|Pa|W|Wh|J|N|V|A|Hz|mol|t)[23²³]?"
     r"|h|min|sec|K|C|F|deg\w*|rad|bar|ppm|ppb|rpm|mph|in|ft|sq\.? ?ft|lbs?|USD|EUR|GBP|yrs?"
-    r"|(year|month|day|hour|minute|second|met(er|re)|dollar|euro|gram)s)([/·].*)?"
+    r"|(year|month|day|hour|minute|second|met(er|re)|dollar|euro|pound|newton|volt|amp|ohm|watt|joule|mile|lit(er|re)|degree)s"
+    r"|(kilo|centi|milli)?(gram|met(er|re)|second)s|inches|feet|celsius|kelvin|percent)([/·].*)?"
 )
 
 
@@ -103,10 +104,12 @@ class _Top:
         body = _body(self.rows)
         self.columns = _value_columns(body)
         self.width = statistics.median_high(map(_filled, body))
-        marked = [bool(re.match(COMMENT, cells[0])) for cells in self.rows]
-        # Where the last rows start so too, the mark is part of the data, as in #ff0000.
-        is_data_marked = 0 not in self.columns and all(marked[-2:]) and any(self.values(-1))
-        self.is_comment = [each and not is_data_marked for each in marked]
+        # Before values, the mark may be part of a label, as in #ff0000.
+        self.is_comment = [
+            bool(re.match(COMMENT, cells[0]))
+            and (0 in self.columns or " " in cells[0] or not any(map(is_value, self.values(index))))
+            for index, cells in enumerate(self.rows)
+        ]
 
     def values(self, index: int) -> list[str]:
         """What a record holds in the columns where the table has values."""
@@ -115,6 +118,10 @@ class _Top:
 
     def is_wide(self, index: int) -> bool:
         return 2 * _filled(self.rows[index]) > self.width
+
+    def is_apart(self, index: int, later: int) -> bool:
+        """Whether an empty line lies between two records."""
+        return later < len(self.lines) and self.lines[later] - self.lines[index] > later - index
 
     def is_rule(self, index: int) -> bool:
         return bool(re.fullmatch(RULE, "".join(self.rows[index])))
@@ -132,7 +139,7 @@ class _Top:
         if not names or any(map(is_value, names)) or self.rows[index] in self.rows[:index]:
             return False
         return self.is_wide(index) and (
-            self.lines[index] > self.lines[earlier_data[-1]] + index - earlier_data[-1]
+            self.is_apart(earlier_data[-1], index)
             or all(_filled(row) < self.width for row in self.rows[:index])
             or all(self.rows[at][0].endswith(":") for at in earlier_data)
         )
@@ -159,6 +166,12 @@ class _Top:
             return len(self.names(index)) in map(len, self.rows[first_data : first_data + 5])
         # Right on top of the data, a record is its header even with names blank or too few.
         is_on_top = self.lines[index] + 1 in self.lines[first_data : first_data + 1]
+        cells = self.values(index)
+        if any(map(is_value, cells)) and not all(map(is_value, cells)):
+            # Values beside text are a setting such as `Gain,10`, or a row with a slip such as <0.5.
+            has_words = any(re.search(r"[^\W\d_]", cell) for cell in cells if not is_value(cell))
+            if not has_words or self.is_apart(index, first_data):
+                return False
         is_names = self.is_wide(index) or (is_on_top and len(self.rows[index]) > 1)
         return is_names and not self.is_rule(index)
 
@@ -171,12 +184,30 @@ class _Top:
         is_plain = not self.is_comment[index] and not any(map(is_value, self.values(index)))
         return not is_units, min(len(set(names)), self.width), is_plain, index
 
-    def may_be_data(self, index: int, has_header: bool) -> bool:
+    def header(self, first_data: int) -> int:
+        """-1 where there is none."""
+        candidates = [index for index in range(first_data) if self.can_name(index, first_data)]
+        header = max(candidates, key=self.merit, default=-1)
+        # Under full names may stand rows of descriptions. Of two cells, the upper may be a title.
+        while (
+            self.width > 2
+            and header - 1 in candidates
+            and not self.is_apart(header - 1, header)
+            and len(self.rows[header - 1]) == len(self.rows[header])
+            and self.merit(header - 1)[1:3] == self.merit(header)[1:3]
+        ):
+            header -= 1
+        return header
+
+    def may_be_data(self, index: int, header: int, first_data: int) -> bool:
         """For a record above the first plain one: it may have a gap or a slip, unlike units."""
         cells = self.values(index)
         if self.is_comment[index] or self.is_rule(index):
             return False
-        return any(map(is_value, cells)) or (has_header and not cells)
+        is_keyed = 0 in self.columns and _is_text(self.rows[index][0])
+        if is_keyed and (first_data - header > 2 or self.is_apart(index, first_data)):
+            return False
+        return any(map(is_value, cells)) or (header >= 0 and not cells)
 
 
 def find_head(records: list[Record], header_line: int | None) -> Head:
@@ -187,15 +218,14 @@ def find_head(records: list[Record], header_line: int | None) -> Head:
     top = _Top(records)
     plain = top.first_data()
     if header_line is None:
-        candidates = [index for index in range(plain) if top.can_name(index, plain)]
-        header = max(candidates, key=top.merit, default=-1)
+        header = top.header(plain)
     elif header_line == 0 or header_line in top.lines:
         header = top.lines.index(header_line) if header_line else -1
     else:
         raise Refusal(f"Line {header_line} holds no names. Choose another header line.", "--header")
 
     below = range(header + 1, len(records))
-    first = next((i for i in below if i >= plain or top.may_be_data(i, header >= 0)), None)
+    first = next((i for i in below if i >= plain or top.may_be_data(i, header, plain)), None)
     if first is None:
         raise Refusal("The file has no rows of data under a header. Save or export it again.")
     usual_length = statistics.mode(len(row) for row in top.rows[first:])

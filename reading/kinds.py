@@ -16,6 +16,7 @@ from reading.limits import MOST_LEVELS
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, Options
 from reading.survey import Survey, survey
 
+DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
 STRAY_SHARE = 0.05
 """Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
 
@@ -69,10 +70,15 @@ def _style(found: Survey, way: str) -> str:
     return ", ".join(filter(None, [*marks, found.style]))
 
 
-def _is_day_numbers(column: Column) -> bool:
-    """A spreadsheet saves a date without its format as a count of days: 45322 for January 2024."""
-    is_named_so = re.search(r"(?i)(\b|_)(date|datum|fecha)(\b|_)", column.name)
-    return bool(is_named_so) and not ((column.values < 20_000) | (column.values > 60_000)).any()
+def _as_dates(column: Column, is_wanted: bool) -> Column | None:
+    """Numbers that are dates. A spreadsheet's count of days has 45322 for 31 January 2024."""
+    values, name = column.values, DATE_NAME.search(column.name)
+    if (days := dates.compact_days(values, is_wanted or bool(name))) is not None:
+        return replace(column, kind="date", values=days, style="written as a number")
+    if is_wanted or (name and name["date"] and not ((values < 20_000) | (values > 60_000)).any()):
+        days = dates.spreadsheet_days(values)
+        return replace(column, kind="date", values=days, style="a spreadsheet's day numbers")
+    return None
 
 
 def _as_values(column: Column, found: Survey, wanted: str | None, context: Context) -> Column:
@@ -89,13 +95,9 @@ def _as_values(column: Column, found: Survey, wanted: str | None, context: Conte
         )
     if wanted is None and unreadable.sum() > max(1, STRAY_SHARE * len(values)):
         return replace(column, question=questions.about_strays(column, unreadable, options))
-    if found.kind == "number" and wanted != "number":
-        if (days := dates.compact_days(values)) is not None:
-            return replace(column, kind="date", values=days, style="as in 20240131")
-        if wanted == "date" or _is_day_numbers(column):
-            days = dates.spreadsheet_days(values)
-            return replace(column, kind="date", values=days, style="a spreadsheet's day numbers")
-    return replace(column, style=_style(found, way))
+    may_be_dates = found.kind == "number" and wanted != "number"
+    as_dates = _as_dates(column, wanted == "date") if may_be_dates else None
+    return as_dates or replace(column, style=_style(found, way))
 
 
 def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:

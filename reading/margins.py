@@ -89,6 +89,20 @@ def _misshapen(cells: Cells, sheet: Sheet) -> Cells:
     return cells.without(wrong, f"not {width} cells, so its columns are unknown", was_data=True)
 
 
+def _refuse_a_header_among_rows(cells: Cells, head: Head) -> None:
+    """With no empty line above it, it could start a second table or be a remark in the first."""
+    if not {0, 1} <= set(head.value_columns):
+        return
+    for index in np.flatnonzero(matching(cells.columns[0], r"\pL[\pL _]*$"))[:100]:
+        row = cells.row(index)
+        is_names = len(set(row) - {""}) >= head.usual_length and not any(map(is_gap, row[:2]))
+        if is_names and not any(map(is_value, row)):
+            raise Refusal(
+                f"Line {cells.lines[index]} looks like the header of a second table. Delete it, or "
+                "put an empty line above it to leave out all that follows."
+            )
+
+
 def observations(sheet: Sheet) -> Cells:
     head, cells = sheet.head, sheet.cells
     cells = cells.without(~_filled(cells).any(axis=0) & (cells.lengths <= len(head.names)))
@@ -98,4 +112,5 @@ def observations(sheet: Sheet) -> Cells:
     cells = cells.without(_comments(cells, head), "a comment")
     if head.value_columns:
         cells = cells.without(_footnotes(cells, head), "a note under the table")
+        _refuse_a_header_among_rows(cells, head)
     return _misshapen(cells, sheet)

@@ -23,7 +23,8 @@ NUMBER = re.compile(
 )
 ACCOUNTING_ZERO = re.compile(rf"{CURRENCY}\s*[{MINUS}]|[{MINUS}]\s*{CURRENCY}")
 MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
-ORDINALS = {"st", "nd", "rd", "th"}
+NOT_UNITS = {"st", "nd", "rd", "th", "dr", "cr"}
+"""Ordinals, and the debits and credits whose sign depends on whose books they are."""
 LONGEST = 80
 
 
@@ -59,7 +60,12 @@ def form_of(shape: str) -> Form | None:
     around = match["before"] + (match["inner"] or "") + (match["after"] or "")
     negatives = len(re.findall(f"[({MINUS}]", around))
     unit = re.sub(rf"[\s(+{MINUS}]", "", match["before"]) + (match["unit"] or "")
-    if not marks or negatives > 1 or around.count("(") != around.count(")") or unit in ORDINALS:
+    if (
+        not marks
+        or negatives > 1
+        or around.count("(") != around.count(")")
+        or (match["unit"] or "").lower() in NOT_UNITS
+    ):
         return None
     if not set(".,") & set(match["digits"]):
         marks = ""

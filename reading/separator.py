@@ -37,6 +37,8 @@ def records_of(lines: Iterable[str], separator: str) -> Iterator[Record]:
         for cells in csv.reader(noting(lines), delimiter=delimiter, skipinitialspace=True):
             if len(used) > 1:
                 # A cell may span lines, but not through a stray quote that swallows other rows.
+                if any(cell.startswith(delimiter) for cell in cells):
+                    raise _unclosed(line)
                 list(csv.reader(used, delimiter=delimiter, skipinitialspace=True, strict=True))
             yield line, cells
             line += len(used)
@@ -56,13 +58,15 @@ def _merit(lines: list[str], separator: str) -> float:
     if not split:
         return 0.0
     length, merit = statistics.mode(map(len, split)), 0.0
+    has_header = False
     for row in split:
         cells = [cell.strip() for cell in row[:30]]
         whole = sum(len(cell) for cell in cells if is_value(cell)) / max(sum(map(len, cells)), 1)
+        has_header |= not whole and len(row) == length
         # Any sentence splits somewhere, so a row with no value in it counts for little.
-        merit += whole + (1 + (len(row) == length)) * (0.5 if whole else 0.01)
+        merit += whole + (1 + (len(row) == length)) * (0.5 if whole else 0.2 * has_header or 0.01)
     # So does a label such as "Model 3", which makes spaces the weaker evidence.
-    return merit * (0.75 if separator in BY_SPACES else 1.0)
+    return merit * (0.75 if separator in BY_SPACES else 1.0) * (1.0 + 0.5 * has_header)
 
 
 def find_separator(lines: list[str]) -> str:

@@ -32,7 +32,9 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         )
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
-        return text.removeprefix("\ufeff").encode(), encoding
+        return text.removeprefix("\ufeff").encode(), "ASCII" if text.isascii() and len(
+            text
+        ) * 2 > len(data) else encoding
     except (LookupError, UnicodeError):
         message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."
         raise Refusal(message, "--encoding") from None
@@ -42,11 +44,14 @@ def _lines(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n")
 
 
-def _with_row_names(head: Head, top: list[str]) -> Head:
-    """R quotes its names, and writes none over the quoted row names in the first column."""
+def _with_row_names(head: Head, top: list[str], separator: str) -> Head:
+    """R and pandas write no name over the row names. They quote the rest, or indent them."""
     header, first = top[head.header_line - 1], top[head.first_line - 1]
-    is_from_r = header.count('"') == 2 * len(head.names) and first.startswith('"')
-    if not is_from_r or head.usual_length != len(head.names) + 1:
+    is_quoted = header.count('"') == 2 * len(head.names) and first.startswith('"')
+    is_indented = (
+        separator in BY_SPACES and header[: len(first.strip().partition(" ")[0])].isspace()
+    )
+    if not (is_quoted or is_indented) or head.usual_length != len(head.names) + 1:
         return head
     return replace(head, names=["", *head.names])
 
@@ -69,7 +74,7 @@ def read_text(data: bytes, options: Options) -> Sheet:
         sample.append((line, [cell.strip() for cell in cells]))
     head = find_head(sample, options.header)
     if head.header_line and head.first_line <= len(top):
-        head = _with_row_names(head, top)
+        head = _with_row_names(head, top, separator)
     if separator in BY_SPACES and len(head.names) != head.usual_length:
         raise Refusal(
             f"The header on line {head.header_line} has {len(head.names)} names, but the rows have "

@@ -1,4 +1,11 @@
-"""Rows that sum up other rows."""
+"""Rows that sum up other rows.
+
+A firm may be called Total, or a grade Average, so a label alone is seldom enough: the numbers
+must bear it out.
+"""
+
+import re
+from collections import Counter
 
 import numpy as np
 
@@ -8,57 +15,105 @@ from reading.column import Column
 from reading.omission import Mask
 
 SUM = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|totale|totaal|somme|итого|合計|合计"
-AVERAGE = r"average|avg\.?|mean|mittelwert|moyenne"
-OTHER = r"all|overall|median|min(?:imum)?|max(?:imum)?|count|std|stdev|sd"
-LABEL = f"(?:{SUM}|{AVERAGE}|{OTHER})"
+STATISTIC = r"average|avg\.?|mean|mittelwert|moyenne|median|min(?:imum)?|max(?:imum)?|all|overall"
+SPREAD = r"count|n|st(?:an)?d(?:ard)?\.? ?(?:dev|err)?\w*\.?|sd|sem?|var(?:iance)?|range|%?rsd|cv%?"
+LABEL = f"(?:{SUM}|{STATISTIC}|{SPREAD})"
 LABEL_COLUMNS = 3
-ROUNDING = 0.005
+LARGEST_GROUPED = 20_000
 
 
-def _sums(numbers: Array) -> Array:
+def _sums(rows: Array) -> Array:
     """Of each column that has at least two values to add."""
-    return np.where(np.isfinite(numbers).sum(axis=0) > 1, np.nansum(numbers, axis=0), np.nan)
+    return np.where(np.isfinite(rows).sum(axis=0) > 1, np.nansum(rows, axis=0), np.nan)
 
 
-def _agrees(row: Array, expected: Array, tolerance: float = ROUNDING) -> Mask:
-    return (np.abs(row - expected) <= tolerance * np.abs(expected)) & (row != 0)
+def _agrees(row: Array, expected: Array, tolerance: float = 0.005) -> bool:
+    """In two columns or in most, since one in several may agree by chance."""
+    agreeing = (np.abs(row - expected) <= tolerance * np.abs(expected)) & (row != 0)
+    return bool(agreeing.sum() >= min(2, np.isfinite(row).sum() // 2 + 1))
+
+
+def _closes(label: str, row: Array, above: Array) -> bool:
+    """Whether a labelled row near the end sums up all that is above it."""
+    sums, counts = _sums(above), np.maximum(np.isfinite(above).sum(axis=0), 1)
+    lows, highs = np.fmin.reduce(above), np.fmax.reduce(above)
+    middles = np.nanmedian(np.where(np.isnan(lows), 0.0, above), axis=0)
+    statistics = {"min": lows, "max": highs, "med": middles}
+    # Statistics are often rounded.
+    expected = statistics.get(label[:3].lower(), sums / counts)
+    return _agrees(row, sums) or _agrees(row, expected, 0.02) or _agrees(row, counts, 0.0)
+
+
+def _is_closing_total(label: str, row: Array, above: Array) -> bool:
+    """A last row called Total may hold weighted averages, or count rows that are not shown."""
+    if label.lower() != "total":
+        return True
+    is_within = (row >= np.fmin.reduce(above)) & (row <= np.fmax.reduce(above))
+    return bool(
+        (np.abs(row) >= 0.9 * np.abs(_sums(above))).any() or is_within[np.isfinite(row)].all()
+    )
+
+
+def _foot(labels: dict[int, str], table: Array) -> int:
+    """The row from which on there are only statistics and remarks, or the number of rows."""
+    end = first = len(table)
+    while first - 1 in labels:
+        first -= 1
+    # A total in the last few rows may have a remark or a comparison under it.
+    sums = [row for row in labels if re.fullmatch(f"(?i)(?:{SUM}):?", labels[row])]
+    if first == end and len(sums) == 1 and max(end - 3, end // 2) <= sums[0]:
+        return sums[0] if _agrees(table[sums[0]], _sums(table[: sums[0]])) else end
+    above = np.delete(table[:first], [row for row in labels if row < first], axis=0)
+    counts = Counter(labels.values())
+    for row in range(first, end):
+        is_total = row in sums and _is_closing_total(labels[row], table[row], above)
+        if counts[labels[row]] == 1 and (is_total or _closes(labels[row], table[row], above)):
+            # One statistic that is borne out vouches for those beside it.
+            return first
+    return end
 
 
 def _labelled(column: Column, numbers: list[Array]) -> Mask:
-    """A firm may be called Total, or a grade Average, so the place or the numbers must agree."""
-    marked = matching(column.cells, rf"{LABEL}(?:$|[ :(])|.* (?:sub)?total:?$")
+    marked = matching(column.cells, rf"{LABEL}:?$|(?:{SUM}|{STATISTIC})[ :(]|.* (?:sub)?total:?$")
     rows, found = np.flatnonzero(marked), np.zeros(len(marked), dtype=bool)
-    if not 0 < len(rows) <= len(marked) / 2 + 1:
+    if not 0 < len(rows) <= min(len(marked) - 2, LARGEST_GROUPED):
         return found
-    table, labels = np.column_stack(numbers), column.cells.take(rows)
-    sums = _sums(table[~marked])
-    means = sums / np.maximum(np.isfinite(table[~marked]).sum(axis=0), 1)
-    is_bare, is_sum = matching(labels, f"{LABEL}:?$"), matching(labels, f"(?:{SUM})")
-    is_under_table = rows[0] + len(rows) == len(marked)
-    ends = [-1, *rows, len(marked)]
-    for count, row in enumerate(rows):
-        above, below = table[ends[count] + 1 : row], table[row + 1 : ends[count + 2]]
-        expected = [sums] if is_under_table else [sums, _sums(above), _sums(below)]
-        # One column in several may agree by chance.
-        enough = min(2, np.isfinite(table[row]).sum() // 2 + 1)
-        is_sum_of_rows = any(_agrees(table[row], each).sum() >= enough for each in expected)
-        is_closing = is_under_table and (
-            (is_bare[count] and is_sum[count]) or _agrees(table[row], means).any()
+    if column.kind in ("number", "date"):
+        # Among numbers, a lone N or SD is more likely a slip or a code than a statistic.
+        return (
+            marked if matching(column.cells.take(rows), f"(?:{SUM}|{STATISTIC})").any() else found
         )
-        found[row] = column.kind in ("number", "date") or is_sum_of_rows or is_closing
-    if is_under_table and found.any():
-        found[rows[is_bare]] = True
+    table, ends = np.column_stack(numbers), [-1, *rows, len(marked)]
+    labels = dict(zip(rows.tolist(), column.cells.take(rows).to_pylist(), strict=True))
+    everything = _sums(table[~marked])
+    for count, row in enumerate(labels):
+        if re.search(f"(?i){SUM}|^all|^overall", labels[row]):
+            groups = [table[ends[count] + 1 : row], table[row + 1 : ends[count + 2]]]
+            found[row] = any(
+                _agrees(table[row], each) for each in (everything, *map(_sums, groups))
+            )
+    found[_foot(labels, table) :] = True
     return found
 
 
 def _has_unlabelled_total(cells: Cells, numbers: list[Array]) -> bool:
     """1, 2, 3, 6 may be chance, so a full row needs more rows and columns to agree."""
-    last = np.array([values[-1] for values in numbers])
-    present = np.flatnonzero(np.isfinite(last))
+    present = [values for values in numbers if np.isfinite(values[-1])]
     has_blanks = sum(map(bool, cells.row(-1))) < sum(map(bool, cells.row(-2)))
     if len(present) < (1 if has_blanks else 2) or len(cells.lines) < (4 if has_blanks else 6):
         return False
-    return all(_agrees(last[at], _sums(numbers[at][:-1]), 1e-9) for at in present)
+    return all(_agrees(values[-1:], _sums(values[:-1, None]), 1e-9) for values in present)
+
+
+def _group_heads(table: Array) -> Mask:
+    """The heads, if the whole table is groups that open with their exact sum, as a pivot's do."""
+    heads, running, row = np.zeros(len(table), dtype=bool), np.cumsum(table, axis=0), 0
+    while row < len(table):
+        ends = np.isclose(running[row + 1 :] - running[row], table[row], 1e-9, 0).all(axis=1)
+        if not ends.any() or heads.sum() > 500:
+            return heads & False
+        heads[row], row = True, row + 2 + int(ends.argmax())
+    return heads & (len(table) >= 2 * heads.sum() + 2)
 
 
 def totals(cells: Cells, columns: list[Column]) -> Mask:
@@ -66,8 +121,13 @@ def totals(cells: Cells, columns: list[Column]) -> Mask:
     found = np.zeros(len(cells.lines), dtype=bool)
     if not numbers or len(found) < 3:
         return found
-    for column in [each for each in columns if each.kind != "empty"][:LABEL_COLUMNS]:
+    leading = [each for each in columns if each.kind != "empty"][:LABEL_COLUMNS]
+    for column in leading:
         if column.kind != "number" or np.isnan(column.values).any():
             found |= _labelled(column, numbers)
     found[-1] |= _has_unlabelled_total(cells, numbers)
+    rest = np.flatnonzero(~found)
+    if leading[0].holds_labels and len(numbers) > 1 and 5 <= len(rest) <= LARGEST_GROUPED:
+        table = np.nan_to_num(np.column_stack(numbers)[rest])
+        found[rest] = _group_heads(table) | _group_heads(table[::-1])[::-1]
     return found

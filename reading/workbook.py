@@ -1,13 +1,22 @@
 """A table in a sheet of an xlsx, xls or ods workbook."""
 
 import io
+import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from reading.cells import Sheet, gather
 from reading.header import SAMPLE, Head, Record, find_head
@@ -15,6 +24,7 @@ from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
 from reading.options import Options
 from reading.refusal import Refusal, quoted
 
+FRONT = re.compile(r"(?i)cover|contents|table of|notes?\b|read ?me|info|about|index|meta")
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -46,11 +56,24 @@ def _text(value: object) -> str:
 
 
 def _records(sheet: CalamineSheet) -> Iterator[Record]:
+    # OpenDocument sheets cannot tell their merged cells.
+    merges = []
+    with suppress(MergedCellsNotSupported):
+        merges = sheet.merged_cell_ranges
     if sheet.start:
         # Rows come from the sheet's first, but cells only from its first column that is used.
         blanks = [""] * sheet.start[1]
-        for line, row in enumerate(sheet.iter_rows(), 1):
-            yield line, [*blanks, *map(_text, row)]
+        # A cell merged down a column holds its value only in its first row.
+        merged = defaultdict(list)
+        for (top, left), (bottom, _) in merges:
+            for index in range(top + 1, min(bottom + 1, sheet.total_height + 1)):
+                merged[index].append(left)
+        above: list[str] = []
+        for index, row in enumerate(sheet.iter_rows()):
+            cells = [*blanks, *map(_text, row)]
+            for at in merged.get(index, ()):
+                cells[at : at + 1] = above[at : at + 1]
+            yield index + 1, (above := cells)
 
 
 def _head(sheet: CalamineSheet, options: Options) -> Head:
@@ -58,11 +81,11 @@ def _head(sheet: CalamineSheet, options: Options) -> Head:
     return find_head(list(islice(_records(sheet), SAMPLE)), options.header)
 
 
-def _first_table(book: CalamineWorkbook) -> str:
+def _first_table(book: CalamineWorkbook, has_merges: bool) -> str:
     """The first visible sheet with a table of numbers on it, which passes over a cover sheet."""
-    for each in book.sheets_metadata:
+    for each in sorted(book.sheets_metadata, key=lambda each: bool(FRONT.match(each.name))):
         try:
-            sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(each.name, load_merged_cells=has_merges)
             head = find_head(list(islice(_records(sheet), SAMPLE)), None)
         except Refusal:
             continue
@@ -89,15 +112,15 @@ def read_workbook(data: bytes, options: Options) -> Sheet:
         if data.startswith(ZIP):
             _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = book.sheet_names
+        names, has_merges = book.sheet_names, b"opendocument" not in data[:100]
         name = (
             _named(names, options.sheet)
             if options.sheet
             else names[0]
             if len(names) == 1
-            else _first_table(book)
+            else _first_table(book, has_merges)
         )
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
         raise Refusal(
             "The workbook is damaged, locked with a password or too large to open "

@@ -74,5 +74,6 @@ def equation_of(model: Model) -> Equation:
         if isinstance(feature, Powers) and feature.unit:
             definitions.append(f"{_symbol(feature.name)} is in {feature.unit}")
         elif isinstance(feature, Indicators):
-            definitions.append(f"[{feature.name}=…] is 1 or 0, against {feature.reference}")
+            against = f", against {feature.reference}" if feature.reference else ""
+            definitions.append(f"[{feature.name}=…] is 1 or 0{against}")
     return Equation(formula, definitions)

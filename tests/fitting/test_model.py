@@ -88,6 +88,16 @@ def test_the_reference_level_can_be_chosen(fitted):
     assert result["estimates"][2] == pytest.approx(-10.2248062)
 
 
+def test_through_the_origin_a_category_has_every_level_so_no_reference_sways_the_fit(fitted):
+    table = "g,x,y / A,1,12 / A,2,14 / A,3,16 / B,1,22 / B,2,24 / B,3,26"
+    assert fitted(table, "--no-intercept")["estimates"] == pytest.approx([10, 20, 2])
+
+
+def test_unnamed_row_names_and_a_constant_last_column_are_no_first_choice(fitted):
+    result = fitted(",x,y2,unit / 3,1,5,0.1 / 9,2,8,0.1 / 14,4,14,0.1")
+    assert (result["target"], result["estimates"]) == ("y2", pytest.approx([2, 3]))
+
+
 def test_a_date_gives_a_slope_per_day_from_a_named_day_zero(fitted):
     result = fitted("day,y / 2024-03-02,9 / 2024-02-28,3 / 2024-03-09,23")
     assert result["estimates"] == pytest.approx([3, 2])

@@ -55,7 +55,8 @@ def test_numbers_are_read_as_they_were_meant(cells, expected):
 
 
 @pytest.mark.parametrize(
-    "stray", ["about 5", "<0.5", "3+", "5 ft", "1O", "10²", "1-2", "1.2.3", "12%", "1/2", "2 3"]
+    "stray",
+    ["about 5", "<0.5", "3+", "5 ft", "1O", "10²", "1-2", "1.2.3", "12%", "5 DR", "1/2", "2 3"],
 )
 def test_a_stray_cell_is_never_read_as_a_number(stray):
     read = column(f"170 | {stray} | 165 | 180")
@@ -91,6 +92,8 @@ def test_dates_are_read_in_their_usual_spellings(cells):
     [
         ("2023-10 | 2024-01", ["2023-10-01", "2024-01-01"]),
         ("Oct 2023 | Jan-24", ["2023-10-01", "2024-01-01"]),
+        ("2008-09 | 2011-12 | 2012-13", ["2008-01-01", "2011-01-01", "2012-01-01"]),
+        ("2024/01/11 3:04:05 PM GMT+1 | 2024/01/12", ["2024-01-11 14:04:05", "2024-01-12"]),
         ("2023Q4 | Q1 2024", ["2023-10-01", "2024-01-01"]),
         ("13/5/45 | 13/5/52 | 13/5/60", ["1945-05-13", "1952-05-13", "1960-05-13"]),
         ("13/5/55 | 13/5/99 | 13/5/20", ["1955-05-13", "1999-05-13", "2020-05-13"]),
@@ -103,6 +106,19 @@ def test_months_quarters_short_years_and_times_keep_their_order(cells, expected)
 
 def test_a_time_of_day_becomes_hours():
     assert column("6:30 | 18:15:00 | 12:30 AM").values.tolist() == [6.5, 18.25, 0.5]
+    assert column("22:00 | 23:30 | 00:00 | 02:00").values.tolist() == [22, 23.5, 24, 26]
+    assert column("30:00 | 45:00 | 1:15:00").values.tolist() == [0.5, 0.75, 1.25]
+
+
+@pytest.mark.parametrize("cells", ["11.2023 | 01.2024", "202311 | 202401"])
+def test_a_month_written_as_a_number_is_a_date_where_one_is_expected(cells):
+    assert column(cells).kind == "number"
+    table = read_table(("Month;y\n" + cells.replace(" | ", ";1\n") + ";2").encode())
+    assert table.column("Month").values.tolist() == days("2023-11-01", "2024-01-01")
+
+
+def test_days_with_no_year_are_not_taken_for_years():
+    assert column("Jan-29 | Jan-30 | Jan-31 | Feb-01").kind == "text"
 
 
 def test_a_day_that_the_calendar_lacks_is_unreadable():
@@ -147,6 +163,8 @@ def test_what_the_file_cannot_settle_is_asked_and_each_answer_settles_it(cells, 
         "18 | 25 | -1 | 40 | 33 | -1 | 19 | 20",
         "640 | 2040 | 1100 | -200 | 700 | 650 | -200 | 660",
         "3 | 9998 | 5 | 9999 | 4 | 9999 | 7",
+        "3 | 5 | 4 | 9.9E+37 | 6",
+        "1 | 2 | -9 | 3 | -8 | 5 | -9 | 4",
         "3.5 | -999.0 | 5 | 4 | -999",
         "12 kg | 5 lb | 14 kg | 9 lb | 11 kg",
         "$12 | €5 | $14 | €9 | $11",
@@ -163,6 +181,7 @@ def test_other_doubtful_columns_are_asked_about_too(cells):
         "1 | 2 | 24 | 4 | 24 | 8 | 24 | 5",
         "21 | 50 | 13 | 50 | 48 | 50 | 5",
         "-1 | 0 | 1 | 2 | -1 | 3",
+        "-9 | -8 | -6 | -9 | -3 | 0 | 2 | 5",
         "97 | 99 | 95 | 99 | 80",
         "12 | 14 | 11 | 5000 | 13",
         "0 | 0 | 0 | 1001 | 1002 | 1003 | 1004 | 1005",

@@ -64,6 +64,22 @@ LAYOUTS = {
     "footnote with many commas": CLEAN + "Collected in May, June, July, and August\n",
     "totals": CLEAN + "Total,235.75\n",
     "labelled totals and averages": "name,x,y\n" + LABELLED + "Total,36.75,235.75\nMean,6.1,39.3\n",
+    "a block of statistics": "name,x,y\n"
+    + LABELLED
+    + "\nn,6,6\nMean,6.1,39.3\nSEM,1.7,9.3\nCV%,68,58\n",
+    "lowest and highest": "name,x,y\n" + LABELLED + "Min,1.5,10\nMax,12.5,71\n",
+    "a comparison under the total": "name,x,y\n"
+    + LABELLED
+    + "Total,36.75,235.75\nLast year,30,90\n",
+    "a pivot table": "Row Labels,x,y\nNorth,7.75,64.5\n"
+    + LABELLED.replace("item 4x", "South,29,171.25\nitem 4x")
+    + "Grand Total,36.75,235.75\n",
+    "a country above its regions": "name,x,y\nEngland,36.75,235.75\n" + LABELLED,
+    "descriptions under the names": "id,x,y\nWho,How long?,How far?\nQ1,Q2,Q3\n" + LABELLED,
+    "keys and values under the names": "x,y\nRelease date,14-02-2024\nNext,1 May 2024\nNotes,\n"
+    + BODY,
+    "a printed data frame": "      x     y\n" + rows("{n}  {x}  {y}"),
+    "times with spaces": "when,x,y\n" + rows("Mon Jan 1{n} 10:00:00 2024,{x},{y}"),
     "total on top": "name,x,y\nTotal,36.75,235.75\n" + LABELLED,
     "unlabelled total": "name,x,y\n" + LABELLED + ",36.75,235.75\n",
     "subtotals": "name,x,y\n"
@@ -99,7 +115,14 @@ def test_any_other_encoding_can_be_named():
 
 @pytest.mark.parametrize(
     "text",
-    [BODY, rows("{x};{y}", ","), rows("{x} {y}"), "A title\n" + BODY, "# a comment\n" + BODY],
+    [
+        BODY,
+        rows("{x};{y}", ","),
+        rows("{x} {y}"),
+        "A title\n" + BODY,
+        "Gain,10\nPoints,6\n\n" + BODY,
+        "# a comment\n" + BODY,
+    ],
 )
 def test_without_a_header_the_first_row_is_data(text):
     table = read_table(text.encode())
@@ -130,6 +153,7 @@ def test_rows_keep_their_line_numbers_past_titles_blanks_and_cells_that_span_lin
         "firm,x,y\nShell,3,4\nTotal,5,9\nBP,1,7\nEni,8,2\n",
         "film,x,y\nAlien,3,4\nBrazil,1,7\nDune,8,2\nTotal Recall,5,9\n",
         "grade,x,y\nGood,3,4\nAverage,1,7\nPoor,8,2\nAverage,5,9\n",
+        "firm,x,y\nShell,90,380\nBP,67,240\nExxon,62,410\nTotal,101,280\n",
         "x,y\n1,2\n2,4\n3,6\n6,12\n",
     ],
 )
@@ -160,6 +184,10 @@ def test_repeated_and_blank_names_are_told_apart():
         table.column("a")
 
 
+def test_a_slip_in_the_first_row_does_not_make_it_a_header():
+    assert read_table(b"1,<0.5\n2,4\n3,5\n4,9\n").column("1").values.tolist() == [1, 2, 3, 4]
+
+
 def test_a_name_wins_over_a_position():
     assert read_table(b"name,x,2\nA,1,7\nB,3,8\n").column("2").values.tolist() == [7, 8]
 
@@ -175,6 +203,8 @@ def test_a_name_wins_over_a_position():
         (b'name,x,y\n"Ann,1,2\nBob,2,3\nCy,4,5\n', "Line 2 opens a quotation mark"),
         (b'name,x,y\n"Ann,1,2\nBob,2,3\n"Cy,4,5\nDi,5,6\n', "Line 2 opens a quotation mark"),
         (b"x,y\n1,5,2,5\n2,5,3,5\n3,5,6,5\n", "Line 2 has 4 cells"),
+        (b'g,x,y\nA,1,5\n",2,7\n",3,9\nB,4,11\n', "Line 3 opens a quotation mark"),
+        (b"x,y\n1,5\n2,7\n3,9\nt,v\n1,100\n2,300\n", "Line 5 looks like the header"),
         (b"years worked pay\n1 20\n2 31\n3 39\n", "3 names"),
     ],
 )

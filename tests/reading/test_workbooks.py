@@ -2,6 +2,7 @@ import io
 import zipfile
 from datetime import date
 
+import openpyxl
 import pandas as pd
 import pytest
 import xlwt
@@ -11,7 +12,7 @@ from reading.options import Options
 from reading.refusal import Refusal
 from reading.table import read_table
 
-COVER = [["Quarterly report"], ["Prepared for the board"]]
+COVER = [["Quarterly report", None], ["Version", 2], ["Tables", 1], ["Pages", 4]]
 DATA = [
     [None, "Sales by day", None, None],
     [None, None, None, None],
@@ -78,3 +79,16 @@ def test_a_cut_off_workbook_is_refused(kind):
     data = book(kind, Data=DATA)
     with pytest.raises(Refusal, match="damaged"):
         read_table(data[: len(data) // 4])
+
+
+def test_a_cell_merged_down_a_column_fills_its_rows():
+    sheets = openpyxl.Workbook()
+    for row in [["region", "y"], ["North", 1], [None, 2], [None, 4], ["South", 7], [None, 9]]:
+        sheets.active.append(row)
+    sheets.active.merge_cells("A2:A4")
+    sheets.save(file := io.BytesIO())
+    assert read_table(file.getvalue()).column("region").cells.to_pylist() == [
+        *["North"] * 3,
+        "South",
+        "",
+    ]
