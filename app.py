@@ -14,7 +14,10 @@ def main() -> None:
         st.Page("pages/explore.py", title="Explore", default=True),
         st.Page("pages/fit.py", title="Fit your data", url_path="fit"),
     ]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    st.session_state["has arrived"] = st.session_state.get("page") != page.title
+    st.session_state["page"] = page.title
+    page.run()
 
 
 keep_uploads_in_memory()

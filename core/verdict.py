@@ -7,6 +7,7 @@ judged by its coefficients, in original units, against the exact ones.
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core import Array
 from core.curvature import curvature_of
@@ -33,9 +34,17 @@ def relative_errors(problem: Problem, coefficients: Array) -> Array:
     return np.abs(problem.scaling.to_original(coefficients - problem.exact)) / yardsticks(problem)
 
 
-def within(problem: Problem, coefficients: Array, tolerance: float = TOLERANCE) -> Array:
+def within(
+    problem: Problem, coefficients: Array, tolerance: float = TOLERANCE
+) -> NDArray[np.bool_]:
     """Whether every coefficient is that near the exact one. Shape (..., size) to (...)."""
     return np.asarray((relative_errors(problem, coefficients) <= tolerance).all(axis=-1))
+
+
+def arrival(problem: Problem, history: Array) -> int:
+    """The step from which on a converged run stays within the tolerance."""
+    outside = np.flatnonzero(~within(problem, history))
+    return int(outside[-1]) + 1 if len(outside) else 0
 
 
 def judge(problem: Problem, coefficients: Array, learning_rate: float) -> Verdict:

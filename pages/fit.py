@@ -9,6 +9,7 @@ from reading.table import Table
 from ui import fit_reading, fit_source
 from ui.fit_choices import choose_model
 from ui.fit_descent import current_run, show_descent
+from ui.markdown import literal
 from ui.tables import show_table
 from ui.workspace import workspace
 from views import notes, report
@@ -54,6 +55,8 @@ if source is None:
     fit_source.welcome()
     st.stop()
 if source.table is None or source.refusal:
+    with bar:
+        fit_source.other_data()
     fit_reading.explain(source.refusal or Refusal(""), source)
     fit_reading.overrides(source)
     st.stop()
@@ -62,6 +65,9 @@ table = source.table
 with bar:
     choices = choose_model(table)
     fit_source.other_data()
+if choices.features == ():
+    st.info(literal(f"Choose one or more features to predict {choices.target} from."))
+    st.stop()
 identity = (source.id, source.options, choices)
 try:
     model = space.latest("model", identity, lambda: fit_with_progress(table, choices))

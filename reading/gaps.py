@@ -38,7 +38,8 @@ def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
     if not looks_like_code(value):
         return bool(repeats >= 3 and len(rest) >= 5 and gap > 10 * spread)
     if repeats == 1:
-        is_nines = f"{abs(value):.0f}".startswith("999")
+        # Once is enough for -999 or 9999, but 999 is also a price.
+        is_nines = f"{value:.0f}".startswith(("-999", "9999"))
         return bool(gap > (3 if is_nines else 1e12) * spread)
     is_alone_below_zero = value < 0 <= rest[0] and gap > 3 * np.median(np.diff(rest))
     return bool(gap > spread or is_alone_below_zero)

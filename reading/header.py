@@ -15,6 +15,7 @@ from reading.refusal import Refusal
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
 
+NO_ROWS = "There are no rows of data under a header. Check that the whole table is there."
 SAMPLE = 1000
 """How many records the layout is worked out from."""
 COMMENT = r"#([^A-Z]|$|[A-Z][a-z ])|//|%( |$)"
@@ -227,7 +228,7 @@ def find_head(records: list[Record], header_line: int | None) -> Head:
     below = range(header + 1, len(records))
     first = next((i for i in below if i >= plain or top.may_be_data(i, header, plain)), None)
     if first is None:
-        raise Refusal("The file has no rows of data under a header. Save or export it again.")
+        raise Refusal(NO_ROWS)
     usual_length = statistics.mode(len(row) for row in top.rows[first:])
     return Head(
         names=top.names(header) if header >= 0 else [""] * usual_length,

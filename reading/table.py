@@ -8,6 +8,7 @@ import numpy as np
 
 from reading.cells import Cells
 from reading.column import Column
+from reading.header import NO_ROWS
 from reading.kinds import type_columns
 from reading.labels import tidy
 from reading.limits import check_bytes
@@ -80,7 +81,7 @@ def read_table(data: bytes, options: Options | None = None) -> Table:
     sheet = (read_workbook if is_workbook(data) else read_text)(data, options)
     cells, names = observations(sheet), _distinct_names(sheet.head.names)
     if not len(cells.lines):
-        raise Refusal("The file has no rows of data under a header. Save or export it again.")
+        raise Refusal(NO_ROWS)
     columns = _typed(cells, names, sheet.separator, options)
     if not options.keep_totals and (rows := totals(cells, columns)).any():
         cells = cells.without(rows, "a total or an average of other rows")

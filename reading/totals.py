@@ -19,6 +19,7 @@ STATISTIC = r"average|avg\.?|mean|mittelwert|moyenne|median|min(?:imum)?|max(?:i
 SPREAD = r"count|n|st(?:an)?d(?:ard)?\.? ?(?:dev|err)?\w*\.?|sd|sem?|var(?:iance)?|range|%?rsd|cv%?"
 LABEL = f"(?:{SUM}|{STATISTIC}|{SPREAD})"
 LABEL_COLUMNS = 3
+LONGEST_FOOT = 12
 LARGEST_GROUPED = 20_000
 
 
@@ -46,7 +47,8 @@ def _closes(label: str, row: Array, above: Array) -> bool:
 
 def _is_closing_total(label: str, row: Array, above: Array) -> bool:
     """A last row called Total may hold weighted averages, or count rows that are not shown."""
-    if label.lower() != "total":
+    # Under subtotals that have no label, it is half of the sum.
+    if label.lower() != "total" or _agrees(row, _sums(above) / 2):
         return True
     is_within = (row >= np.fmin.reduce(above)) & (row <= np.fmax.reduce(above))
     return bool(
@@ -54,45 +56,53 @@ def _is_closing_total(label: str, row: Array, above: Array) -> bool:
     )
 
 
-def _foot(labels: dict[int, str], table: Array) -> int:
+def _foot(labels: dict[int, str], table: Array, is_subtotal: Mask) -> int:
     """The row from which on there are only statistics and remarks, or the number of rows."""
     end = first = len(table)
-    while first - 1 in labels:
+    counts = Counter(labels.values())
+    # A label that repeats is a level of a category.
+    while counts[labels.get(first - 1, "")] == 1:
         first -= 1
+
+    def above(row: int) -> Array:
+        return table[:row][~is_subtotal[:row]]
+
     # A total in the last few rows may have a remark or a comparison under it.
     sums = [row for row in labels if re.fullmatch(f"(?i)(?:{SUM}):?", labels[row])]
     if first == end and len(sums) == 1 and max(end - 3, end // 2) <= sums[0]:
         return sums[0] if _agrees(table[sums[0]], _sums(table[: sums[0]])) else end
-    above = np.delete(table[:first], [row for row in labels if row < first], axis=0)
-    counts = Counter(labels.values())
-    for row in range(first, end):
-        is_total = row in sums and _is_closing_total(labels[row], table[row], above)
-        if counts[labels[row]] == 1 and (is_total or _closes(labels[row], table[row], above)):
-            # One statistic that is borne out vouches for those beside it.
-            return first
+    for row in range(max(first, end - LONGEST_FOOT), end):
+        # A statistic that is borne out vouches for the labelled rows that it does not count.
+        for start in () if is_subtotal[row] and row < end - 1 else (first, row):
+            if len(above(start)) > 1 and _closes(labels[row], table[row], above(start)):
+                return start
+        if (
+            row in sums
+            and len(above(row))
+            and _is_closing_total(labels[row], table[row], above(row))
+        ):
+            return row
     return end
 
 
 def _labelled(column: Column, numbers: list[Array]) -> Mask:
     marked = matching(column.cells, rf"{LABEL}:?$|(?:{SUM}|{STATISTIC})[ :(]|.* (?:sub)?total:?$")
     rows, found = np.flatnonzero(marked), np.zeros(len(marked), dtype=bool)
-    if not 0 < len(rows) <= min(len(marked) - 2, LARGEST_GROUPED):
+    if not 0 < len(rows) <= LARGEST_GROUPED:
         return found
     if column.kind in ("number", "date"):
         # Among numbers, a lone N or SD is more likely a slip or a code than a statistic.
         return (
             marked if matching(column.cells.take(rows), f"(?:{SUM}|{STATISTIC})").any() else found
         )
-    table, ends = np.column_stack(numbers), [-1, *rows, len(marked)]
+    table = np.column_stack(numbers)
     labels = dict(zip(rows.tolist(), column.cells.take(rows).to_pylist(), strict=True))
-    everything = _sums(table[~marked])
-    for count, row in enumerate(labels):
-        if re.search(f"(?i){SUM}|^all|^overall", labels[row]):
-            groups = [table[ends[count] + 1 : row], table[row + 1 : ends[count + 2]]]
-            found[row] = any(
-                _agrees(table[row], each) for each in (everything, *map(_sums, groups))
-            )
-    found[_foot(labels, table) :] = True
+    sums = [row for row in labels if re.search(f"(?i){SUM}|^all|^overall", labels[row])]
+    everything, ends = _sums(np.delete(table, sums, axis=0)), [-1, *sums, len(table)]
+    for count, row in enumerate(sums):
+        groups = [table[ends[count] + 1 : row], table[row + 1 : ends[count + 2]]]
+        found[row] = any(_agrees(table[row], each) for each in (everything, *map(_sums, groups)))
+    found[_foot(labels, table, found) :] = True
     return found
 
 

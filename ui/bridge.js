@@ -39,6 +39,7 @@ class Bridge {
   /** The request that is with Python. A drag has one at a time, so that no backlog builds. */
   #awaited = "";
   #hasMore = false;
+  #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#fitWindow()));
 
   /** @param {Component} component */
   constructor(component) {
@@ -64,6 +65,10 @@ class Bridge {
     if (this.stage) this.stage.update(message);
     else {
       this.#fitWindow();
+      // The page changes size when a message above the stage comes or goes, or a tab is changed.
+      for (let part = component.parentElement; part.parentElement; part = part.parentElement) {
+        this.#resizes.observe(part);
+      }
       this.stage = mount(component.parentElement, message, (values, settled) => {
         Object.assign(this.#values, values);
         this.#settled = settled;
@@ -72,7 +77,11 @@ class Bridge {
         if (settled || !this.#awaited) this.#send();
       });
     }
-    if (message.scene) this.#fitWindow();
+  }
+
+  close() {
+    this.#resizes.disconnect();
+    this.stage?.unmount();
   }
 
   #send() {
@@ -90,6 +99,7 @@ class Bridge {
   /** Tell the stage how much of the window the page above it takes. */
   #fitWindow() {
     const parent = this.component.parentElement;
+    if (!parent.offsetWidth) return;
     let top = parent.getBoundingClientRect().top;
     for (let above = parent.parentElement; above; above = above.parentElement)
       top += above.scrollTop;
@@ -112,6 +122,6 @@ export async function render(component) {
   if (parentElement.isConnected) bridge.receive(component);
   return () => {
     // Streamlit also calls the result of a call that a newer one has overtaken.
-    if (!parentElement.isConnected) bridge.stage?.unmount();
+    if (!parentElement.isConnected) bridge.close();
   };
 }

@@ -89,11 +89,15 @@ def _save(values: Values) -> None:
 
 def current_settings(request: Request) -> Settings:
     """Read the URL, apply the stage's request, and write the URL back once the input settles."""
+    if st.session_state.pop("has arrived", False) and not st.query_params:
+        # A visit to another page clears the URL.
+        _save(st.session_state.get("explore settings", settings.defaults(TABLE)))
     saved, wrong = _changed(settings.defaults(TABLE), st.query_params.to_dict())
     values, errors = _changed(saved, request.values)
     if request.values and request.settled:
         _save(values)
         saved, wrong = values, {}
+    st.session_state["explore settings"] = saved
     complaints = [
         literal(
             f"The link’s {key} is not valid. {error} "

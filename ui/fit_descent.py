@@ -9,7 +9,7 @@ from core.curvature import curvature_of
 from core.descent import Run, step_limit
 from fitting.model import Model
 from fitting.training import Plan, problem_of, start_of, train
-from stage.payload import Slider
+from stage.payload import Motion, Slider
 from ui import settings
 from ui.settings import Choice, Number, Switch, Table, Values
 from ui.stage import show_stage, take_request
@@ -112,17 +112,18 @@ def show_descent(model: Model, identity: object, name: str) -> None:
         values.get("standardised_view", False),
         values.get("equal_axes", False),
     )
-    assessment = report.verdict_of(model, plan, run)
     headline = workspace().latest("headline", model, lambda: report.headline(name, model))
+
+    def motion() -> Motion:
+        assessment = report.verdict_of(model, plan, run)
+        return staging.motion(subject, framing, run, assessment, values["log_loss"], headline)
+
     effective = {"lr": run.learning_rate} | ({} if plan.iterations else {"iterations": run.steps})
     show_stage(
         KEY,
         request,
         scene=((identity, plan.standardise, framing), lambda: staging.scene(subject, framing)),
-        motion=(
-            (plan, values["log_loss"]),
-            lambda: staging.motion(subject, framing, run, assessment, values["log_loss"], headline),
-        ),
+        motion=((plan, values["log_loss"]), motion),
         controls=settings.controls(table, values | effective, errors),
         replay_on=identity,
     )

@@ -3,33 +3,39 @@
 import streamlit as st
 
 from ui.examples import EXAMPLES, Example
-from ui.workspace import Source, workspace
+from ui.workspace import PASTED, Source, workspace
 
 
-def _on_upload() -> None:
-    if upload := st.session_state["upload"]:
-        workspace().offer(Source(upload.name, upload.getvalue()))
-    else:
-        # The uploader is also empty for a moment between two files, so the table stays.
-        workspace().dismiss_offer()
+def _on_upload(key: str) -> None:
+    # The uploader is also empty for a moment between two files, so the table stays.
+    upload, space = st.session_state[key], workspace()
+    space.offered = None
+    if upload:
+        space.offer(Source(upload.name, upload.getvalue()))
+
+
+def _offer(source: Source) -> None:
+    workspace().dismiss_offer()
+    workspace().offer(source)
 
 
 def _on_paste() -> None:
     if st.session_state["pasted"].strip():
-        workspace().offered = Source("Pasted cells", st.session_state["pasted"].encode())
+        _offer(Source(PASTED, st.session_state["pasted"].encode()))
 
 
 def _on_example(example: Example) -> None:
     data = example.table().to_csv(index=False).encode()
-    workspace().offer(Source(example.title, data, credit=example.credit))
-    workspace().choices, workspace().descent = example.choices, {}
+    _offer(Source(example.title, data, credit=example.credit, choices=example.choices))
 
 
 def uploader() -> None:
+    key = f"upload {workspace().inputs_version}"
     st.file_uploader(
         "A table: CSV, TSV, text or a workbook",
-        key="upload",
+        key=key,
         on_change=_on_upload,
+        args=(key,),
         label_visibility="collapsed",
     )
 
@@ -60,7 +66,9 @@ def welcome() -> None:
 
 
 def other_data() -> None:
-    with st.popover("Other data"):
+    with st.popover(
+        "Other data", key=f"other data {workspace().inputs_version}", on_change="rerun"
+    ):
         paste_box()
         example_buttons(with_lessons=False)
         st.button("Close this table", on_click=workspace().close, type="tertiary")

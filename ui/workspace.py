@@ -14,6 +14,7 @@ from reading.table import Table, read_table
 from ui.settings import Values
 
 Result = TypeVar("Result")
+PASTED = "Pasted cells"
 
 
 @dataclass
@@ -22,6 +23,8 @@ class Source:
     data: bytes
     options: Options = field(default_factory=Options)
     credit: str = ""
+    choices: Choices | None = None
+    """An example's own."""
     id: str = field(default_factory=lambda: uuid4().hex)
     table: Table | None = None
     refusal: Refusal | None = None
@@ -50,10 +53,14 @@ class Workspace:
     """A new file. It takes the place of the other only once it has been read."""
     choices: Choices = field(default_factory=Choices)
     descent: Values = field(default_factory=dict)
+    inputs_version: int = 0
+    """Raised to empty the uploader and close the menus, once they no longer match the table."""
+    _known_as: list[str] = field(default_factory=list)
+    _by_table: dict[str, tuple[Choices, Values]] = field(default_factory=dict)
     _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def offer(self, source: Source) -> None:
-        if self.source and self.source.name == source.name:
+        if self.source and self.source.name == source.name != PASTED:
             source.options = self.source.options
         self.offered = source
 
@@ -61,16 +68,29 @@ class Workspace:
         if self.offered:
             self.offered.read()
             if not self.offered.refusal:
-                self.source, self.offered = self.offered, None
+                self._take(self.offered)
         if self.source:
             self.source.read()
 
+    def _take(self, source: Source) -> None:
+        """Choices belong to a table: one with the same name, or with the same named columns."""
+        self._by_table |= dict.fromkeys(self._known_as, (self.choices, self.descent))
+        self._known_as = [source.name] if source.name != PASTED else []
+        if source.table and source.table.header_line:
+            self._known_as.insert(0, "\n".join(column.name for column in source.table.columns))
+        known = (self._by_table[key] for key in self._known_as if key in self._by_table)
+        fresh: tuple[Choices, Values] = source.choices or Choices(), {}
+        self.choices, self.descent = fresh if source.choices else next(known, fresh)
+        self.source, self.offered = source, None
+
     def dismiss_offer(self) -> None:
         self.offered = None
+        self.inputs_version += 1
 
     def close(self) -> None:
         """Let go of the table. The choices stay, for another with the same columns."""
-        self.source = self.offered = None
+        self.source = None
+        self.dismiss_offer()
         self._latest.clear()
 
     def choose(self, **changes: Any) -> None:

@@ -76,7 +76,7 @@ def surface_chart(subject: Subject, window: Window) -> Chart:
         "hovertemplate": f"{_place(window)}<br>MSE %{{z:.6~g}}<extra></extra>",
     }
     height = look.axis("MSE", [least - 0.02 * depth, least + 1.02 * depth])
-    across, up = _axes(window, 24)
+    across, up = _axes(window, 20)
     layout = look.solid_layout(across, up, height, eye=(1.15, -1.8, 1.05))
     columns = {"x": "across", "y": "up", "z": "height"}
     layers = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}")
@@ -118,7 +118,7 @@ def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Ch
     data: list[Json] = [contours]
     data += [{**shared, "name": n, "x": at[:1], "y": at[1:], "marker": m} for n, at, m in marks]
 
-    across, up = _axes(window, 32)
+    across, up = _axes(window, 40)[0], _axes(window, 22)[1]
     if window.equal_axes:
         across |= {"constrain": "domain"}
         up |= {"constrain": "domain", "scaleanchor": "x"}

@@ -69,7 +69,8 @@ def coefficient_motion(
         "type": "log",
         "range": look.padded(np.log10([STEP_ZERO, max(steps[-1], 1)]), share=0.02),
         "tickvals": [STEP_ZERO, *ticks],
-        "ticktext": [f"{tick:,}" for tick in [0, *ticks]],
+        "ticktext": ["0", "1", "10", "100", "1k", "10k", "100k"],
+        "tickangle": 0,
     }
     axes: dict[str, Json] = {
         "xaxis": across,

@@ -58,8 +58,9 @@ def _formula(model: Model, centred: bool) -> tuple[str, int]:
     parts = [
         f"{'-' if value < 0 else '+'} {text}{f' * {factor}' * bool(factor)}"
         for value, text, (factor, _) in zip(exact, written, factors, strict=True)
+        if value or not factor or len(factors) < 3
     ]
-    first = parts[0].replace(" ", "", 1).removeprefix("+")
+    first = (parts or ["+ 0"])[0].replace(" ", "", 1).removeprefix("+")
     # Terms that cancel need their digits in the arithmetic too, however round the coefficients.
     cancelled = int(np.log10(max(float(np.abs(exact) @ sizes) / allowed, 1.0)))
     return f"{_symbol(model.target)} = {' '.join([first, *parts[1:]])}", max(digits, cancelled)

@@ -16,11 +16,15 @@ BEST_KEY = Key("Best fit", "dashed", BEST)
 OUTLINE = {"color": HALO, "width": 1.5}
 
 
+def shortened(text: str, longest: int) -> str:
+    """Cut in the middle, since names of terms differ most at their ends."""
+    half = longest // 2
+    return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"
+
+
 def plain(text: str, longest: int = 40) -> str:
     """A user's text for a Plotly label, which would otherwise read tags and %{slots} in it."""
-    if len(text) > longest:
-        text = f"{text[: longest // 2]}…{text[-longest // 2 + 1 :]}"
-    return html.escape(text, quote=False).replace("%", "&#37;")
+    return html.escape(shortened(text, longest), quote=False).replace("%", "&#37;")
 
 
 def padded(*values: Array | float, share: float = 0.06) -> list[float]:

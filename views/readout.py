@@ -5,6 +5,7 @@ import numpy as np
 from core import Array, Indices
 from core.verdict import yardsticks
 from stage.payload import Readout, Slot
+from views.look import shortened
 from views.numbers import brief, column
 from views.subject import Subject
 
@@ -55,7 +56,7 @@ def readout(
     def row(name: str, key: str, values: Array, size: float) -> list[str | Slot]:
         written = column(values, size)
         columns[key] = written[:frames]
-        return [name, Slot(key), *written[frames:]]
+        return [shortened(name, 16), Slot(key), *written[frames:]]
 
     original, sizes = problem.scaling.to_original(points).T, yardsticks(problem)
     terms = [row(name, f"term {i}", original[i], sizes[i]) for i, name in enumerate(subject.terms)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.curvature import Curvature, curvature_of
 from core.descent import Run
 from core.problem import Problem
-from core.verdict import TOLERANCE, Verdict, relative_errors
+from core.verdict import TOLERANCE, Verdict, arrival, relative_errors
 from views.numbers import brief, counted, rounded_down
 
 
@@ -42,9 +42,8 @@ def assess(
     curvature, steps, rate = curvature_of(problem), counted(run.steps, "step"), run.learning_rate
     good = curvature.good_rate
     if run.verdict == Verdict.CONVERGED:
-        return Assessment(
-            f"Converged: after {steps}, every coefficient is within 0.01% of the best fit."
-        )
+        since = f"from step {arrival(problem, run.coefficients):,} on"
+        return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
     if run.verdict == Verdict.DIVERGED:
         return Assessment(
             f"The run diverged: at learning rate {brief(rate, 6)} each step overshoots the valley, "

@@ -28,6 +28,7 @@ export class Chart {
     this.#cover.element,
     this.#canvas,
     this.#note,
+    this.#plot.zoomed,
   );
   #size = { width: 0, height: 0 };
   /** @type {Handle | undefined} */
@@ -104,6 +105,7 @@ export class Chart {
     if (!this.#resting) return;
     this.#resting = null;
     this.#canvas.hidden = false;
+    this.#canvas.classList.remove("sw-faint");
     if (!this.#area.matches(":hover")) this.#cover.raise(this.#view());
     if (!this.#cover.isUp) this.#hideTraces();
   }
@@ -112,7 +114,7 @@ export class Chart {
   paint(position) {
     const projection = projectionOf(this.#plot.element);
     const wanted = `${position} ${this.#view()}`;
-    if (!projection || wanted === this.#painted) return;
+    if (!projection || this.#canvas.hidden || wanted === this.#painted) return;
     this.#painted = wanted;
     paint(this.#canvas, this.#tracesAt(position), projection);
   }
@@ -128,7 +130,12 @@ export class Chart {
     this.#resting = this.#tracesAt(frame);
     this.#draw();
     this.#cover.lower();
-    this.#canvas.hidden = true;
+    this.#canvas.hidden = !bare;
+    this.#canvas.classList.add("sw-faint");
+  }
+
+  forgetZoom() {
+    this.#plot.forgetZoom();
   }
 
   remove() {

@@ -56,7 +56,7 @@
  * @property {ChartSpec[] | null} [scene]
  * @property {Motion | null} [motion]
  * @property {Control[] | null} [controls]
- * @property {boolean} [replay] Play from the start, as a newly opened stage does.
+ * @property {boolean} [replay] Play from the start with no zoom, as a new stage does.
  */
 
 /** @param {{float64: string, shape: number[]}} packed */

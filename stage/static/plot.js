@@ -8,9 +8,22 @@ import { cameraOf } from "./plotly-internals.js";
 /** @returns {any} The plotly.js that the page has loaded. */
 const plotly = () => Reflect.get(window, "Plotly");
 
+/**
+ * Labels keep their size in pixels, so the camera steps back from a low or narrow chart.
+ * @param {Json} camera
+ * @param {Json} layout
+ */
+function withRoom(camera, { width, height }) {
+  const back = Math.max(1, (270 / height) ** 0.5, (430 / width) ** 0.85);
+  const { x, y, z } = camera.eye;
+  return { ...camera, eye: { x: x * back, y: y * back, z: z * back } };
+}
+
 export class Plot {
   /** @type {HTMLElement & Json} */
   element = element("div", { class: "sw-plot" });
+  /** Shown while the chart is zoomed, since the data may since have left the view. */
+  zoomed = element("button", { type: "button", class: "sw-zoomed", hidden: "" }, "Reset zoom");
   /** @type {{data: Json[], layout: Json} | null} */
   #figure = null;
   /** @type {Record<string, number[]>} The ranges that the user chose. */
@@ -21,6 +34,7 @@ export class Plot {
   /** @param {() => void} onMove Called when the axes or the camera move. */
   constructor(onMove) {
     this.onMove = onMove;
+    this.zoomed.onclick = () => this.#reset();
   }
 
   /**
@@ -31,9 +45,14 @@ export class Plot {
     const isFirst = !this.#figure;
     const isSameView = layout.uirevision === this.#figure?.layout.uirevision;
     this.#figure = { data, layout };
-    if (!isSameView) this.#zoom = {};
+    if (!isSameView) this.forgetZoom();
     this.#render(isSameView ? cameraOf(this.element) : undefined);
     if (isFirst) this.#listen();
+  }
+
+  /** For the next drawing. */
+  forgetZoom() {
+    this.#zoom = {};
   }
 
   purge() {
@@ -46,14 +65,15 @@ export class Plot {
     // Plotly's own memory of a zoom ends whenever the figure's ranges change, so it is kept here.
     const { uirevision, ...layout } = structuredClone(this.#figure.layout);
     for (const [axis, range] of Object.entries(this.#zoom)) layout[axis].range = [...range];
-    if (camera) layout.scene.camera = camera;
+    this.zoomed.hidden = !Object.keys(this.#zoom).length;
+    if (layout.scene) layout.scene.camera = camera ?? withRoom(layout.scene.camera, layout);
     this.#config ??= this.#configure(Boolean(layout.scene));
     plotly().react(this.element, this.#figure.data, layout, this.#config);
     this.onMove();
   }
 
   #reset() {
-    this.#zoom = {};
+    this.forgetZoom();
     this.#render();
   }
 
@@ -75,11 +95,14 @@ export class Plot {
 
   #listen() {
     this.element.on("plotly_doubleclick", () => this.#reset());
+    // Plotly reports no double click in 3D.
+    if (this.#figure?.layout.scene) this.element.ondblclick = () => this.#reset();
     this.element.on("plotly_relayouting", this.onMove);
     this.element.on("plotly_relayout", (/** @type {Json} */ change) => {
       for (const axis of ["xaxis", "yaxis"]) {
         if (Object.keys(change).some((name) => name.startsWith(`${axis}.range`))) {
           this.#zoom[axis] = [...this.element.layout[axis].range];
+          this.zoomed.hidden = false;
         }
       }
       this.onMove();

@@ -53,10 +53,10 @@ class Stage {
     );
     this.theme = new Theme(this.root);
 
-    for (const type of ["pointerdown", "pointerup", "pointercancel", "wheel", "input"]) {
+    for (const type of ["pointerdown", "pointerup", "pointercancel", "wheel", "input", "click"]) {
       const note = () => {
         if (type.startsWith("pointer")) this.#isPointerDown = type === "pointerdown";
-        this.#lastActivity = performance.now();
+        this.#noteActivity();
       };
       document.addEventListener(type, note, { signal, capture: true, passive: true });
     }
@@ -69,6 +69,7 @@ class Stage {
     const theme = new Theme(this.root);
     const isNewTheme = theme.name !== this.theme.name;
     if (isNewTheme) this.theme = theme;
+    if (replay) for (const chart of this.#charts.values()) chart.forgetZoom();
     if (scene) this.#arrange(scene);
     if (controls) this.controls?.show(controls, (name) => this.#charts.get(name)?.controls);
     if (!(scene || motion || isNewTheme)) return;
@@ -112,16 +113,17 @@ class Stage {
 
   #resize() {
     for (const chart of this.#charts.values()) chart.resize();
-    this.#requestFrame();
+    this.#noteActivity();
   }
 
   #wake() {
-    this.#lastActivity = performance.now();
     for (const chart of this.#charts.values()) chart.wake();
-    this.#requestFrame();
+    this.#noteActivity();
   }
 
-  #requestFrame() {
+  /** Frames run from any activity until all is at rest, since a camera may be moving. */
+  #noteActivity() {
+    this.#lastActivity = performance.now();
     if (this.#frameRequest) return;
     this.#lastFrameTime = performance.now();
     this.#frameRequest = requestAnimationFrame((now) => this.#paint(now));
@@ -132,10 +134,12 @@ class Stage {
     const { player } = this;
     if (player.playing) this.#lastActivity = now;
     player.advance(Math.min(Math.max(now - this.#lastFrameTime, 0), LONGEST_FRAME) / 1000);
-    const moving = [...this.#charts.values()].filter((chart) => !chart.isResting);
+    const charts = [...this.#charts.values()];
+    const moving = charts.filter((chart) => !chart.isResting);
+    const isIdle = !this.#isPointerDown && now - this.#lastActivity > IDLE;
     // One chart in each frame, so that an input waits for at most one of them.
-    if (!this.#isPointerDown && now - this.#lastActivity > IDLE) moving.shift()?.rest(player.frame);
-    for (const chart of moving) chart.paint(player.position);
+    if (isIdle) moving.shift()?.rest(player.frame);
+    for (const chart of charts) chart.paint(player.position);
     this.readout.refresh(player.frame);
     this.transport.refresh();
     const state = { step: player.step, run: this.#runs, resting: !moving.length };
@@ -143,7 +147,8 @@ class Stage {
       if (this.root.dataset[name] !== String(value)) this.root.dataset[name] = String(value);
     }
     this.#lastFrameTime = now;
-    this.#frameRequest = moving.length ? requestAnimationFrame((next) => this.#paint(next)) : 0;
+    this.#frameRequest =
+      moving.length || !isIdle ? requestAnimationFrame((next) => this.#paint(next)) : 0;
   }
 }
 

@@ -19,14 +19,22 @@ def url():
         yield address
 
 
+@pytest.fixture(scope="session")
+def warm_context(browser):
+    """Its cache spares each test the loading of Streamlit and plotly.js."""
+    return browser.new_context(viewport=VIEWPORT)
+
+
 @pytest.fixture
-def visit(browser):
-    """Open an address as a new visitor. Any script error or outside request fails the test."""
-    contexts, faults = [], []
+def visit(browser, warm_context):
+    """Open an address in a new session. Any script error or outside request fails the test."""
+    pages, faults = [], []
 
     def open_page(address, **options):
-        contexts.append(browser.new_context(**{"viewport": VIEWPORT} | options))
-        page = contexts[-1].new_page()
+        page = (
+            browser.new_page(viewport=VIEWPORT, **options) if options else warm_context.new_page()
+        )
+        pages.append(page)
         own = ("/".join(address.split("/")[:3]) + "/", "data:", "blob:")
 
         page.on(
@@ -38,6 +46,6 @@ def visit(browser):
         return Driver(page)
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
     assert not faults

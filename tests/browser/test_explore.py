@@ -24,7 +24,8 @@ def test_the_defaults_give_the_reference_run_on_one_dark_screen(visit, url):
 
 
 def test_the_light_theme_reaches_the_charts(visit, url):
-    driver = visit(url).finish()
+    # The choice is stored in the browser, so this visit has storage of its own.
+    driver = visit(url, color_scheme="light").finish()
     driver.page.get_by_test_id("stMainMenuButton").click()
     driver.page.get_by_role("menuitemradio", name="Light").click()
     expect(driver.plot("loss").locator(".main-svg").first).to_have_css(
@@ -41,6 +42,10 @@ def test_a_diverged_run_names_the_limit_and_one_click_mends_it(visit, url):
     assert not re.search("nan|inf|undefined", driver.stage.inner_text(), re.IGNORECASE)
     driver.button("Use rate 0.022").click()
     expect(driver.verdict).to_contain_text("Converged")
+    expect(driver.page).to_have_url(f"{url}/?lr=0.022")
+    driver.page.get_by_role("link", name="Fit your data").click()
+    expect(driver.stage).to_have_count(0)
+    driver.page.get_by_role("link", name="Explore").click()
     expect(driver.page).to_have_url(f"{url}/?lr=0.022")
 
 
@@ -144,6 +149,8 @@ def test_the_camera_and_every_zoom_survive_playback_and_sliders(visit, url):
     driver.finish()
     for now, before in zip(views(), moved, strict=True):
         assert now == pytest.approx(before, abs=1e-3)
+    driver.plot("surface").dblclick()
+    assert views()[2] == pytest.approx(first[2])
     driver.plot("loss").dblclick()
     driver.page.wait_for_function(
         "document.querySelector('[data-chart=loss] .js-plotly-plot').layout.xaxis.range[1] > 1000"

@@ -55,7 +55,7 @@ def test_each_example_plays_on_the_charts_that_suit_it(driver):
     for index, (example, expected) in enumerate(
         zip(EXAMPLES, [line, many, plane, line, line], strict=True)
     ):
-        if index == 1:
+        if index:
             driver.button("Other data").click()
         driver.button(example.title).click()
         expect(driver.stage).to_contain_text(example.title)
@@ -132,13 +132,35 @@ def test_choices_outlast_a_bad_upload_and_another_page_and_no_one_else_sees_them
     expect(other.page.get_by_text("table.csv")).to_have_count(0)
 
 
+def test_with_no_feature_the_page_asks_for_one(driver):
+    driver.button("Years and salary").click()
+    driver.button("Clear all").click()
+    expect(driver.page.get_by_test_id("stAlert")).to_contain_text("features to predict salary from")
+    choose(driver, "Features", "years")
+    expect(driver.stage).to_contain_text("* years")
+
+
+def test_another_table_starts_afresh_and_fits_the_window(driver):
+    driver.button("A thrown ball").click()
+    driver.type("Iterations", "3")
+    driver.drag(driver.finish().plot("loss"), (0.3, 0.2), (0.6, 0.6))
+    expect(driver.button("Reset zoom")).to_be_visible()
+    driver.page.get_by_role("tab", name="Coefficients").click()
+    upload(driver, b"a,b\n1,3\n2,5\n4,9\n7,15.5\n")
+    expect(driver.page.get_by_role("table", name="Coefficients")).to_contain_text("2.083333")
+    driver.page.get_by_role("tab", name="Descent").click()
+    expect(driver.verdict).to_contain_text("Converged")
+    expect(driver.button("Reset zoom")).to_be_hidden()
+    expect(driver.slider("Step")).to_be_in_viewport(ratio=0.99)
+
+
 def test_names_with_markup_stay_text_everywhere(driver):
     link, image = "<a href=//127.0.0.1:9>%{x}</a>", "![a](http://127.0.0.1:9/a) :red[b] www.a.org"
     rows = "".join(f"{'<b>ab'[row % 2 :]},{row},{row**2}\n" for row in range(9))
     upload(driver, f"{image},{link},<i>y\n{rows}".encode(), "**bold**.csv")
     expect(driver.finish().stage).to_contain_text("[<i>y] = ")
     expect(driver.plot("fit")).to_contain_text("actual <i>y")
-    expect(driver.plot("contour")).to_contain_text(link)
+    expect(driver.plot("contour")).to_contain_text("<a href=//…:9>%{x}</a>")
     driver.page.get_by_role("tab", name="How it was read").click()
     expect(driver.page.get_by_role("columnheader", name=image)).to_be_visible()
     driver.button("Model").click()

@@ -8,7 +8,7 @@ from core.descent import descend
 from core.generator import noisy_line
 from core.problem import pose
 from core.summary import summarise
-from core.verdict import Verdict
+from core.verdict import Verdict, arrival
 
 DEFAULT = pose(summarise(*noisy_line()))
 
@@ -57,6 +57,14 @@ def test_the_default_data_gets_the_right_verdict_and_finite_numbers(rate, steps,
     assert np.isfinite(run.coefficients).all()
     assert np.isfinite(run.losses).all()
     assert run.steps == steps or verdict == Verdict.DIVERGED
+
+
+def test_a_run_arrives_at_the_first_step_that_would_end_it_converged():
+    step = arrival(DEFAULT, descend(DEFAULT, 0.01, 500).coefficients)
+    assert [descend(DEFAULT, 0.01, n).verdict for n in (step - 1, step)] == [
+        "unfinished",
+        "converged",
+    ]
 
 
 def test_real_units_explode_at_a_textbook_rate():

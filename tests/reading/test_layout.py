@@ -74,6 +74,12 @@ LAYOUTS = {
     "a pivot table": "Row Labels,x,y\nNorth,7.75,64.5\n"
     + LABELLED.replace("item 4x", "South,29,171.25\nitem 4x")
     + "Grand Total,36.75,235.75\n",
+    "quarters among months": "name,x,y\n"
+    + LABELLED.replace("item 4x", "Q1,7.75,64.5\nitem 4x")
+    + "Q2,29,171.25\nTotal,36.75,235.75\n",
+    "labels that could be statistics": "side,x,y\n"
+    + rows("N,{x},{y}").replace("N,7.5", "N Total,7.75,64.5\nN,7.5").replace("N,12.5", "SE,12.5")
+    + "Total,36.75,235.75\n",
     "a country above its regions": "name,x,y\nEngland,36.75,235.75\n" + LABELLED,
     "descriptions under the names": "id,x,y\nWho,How long?,How far?\nQ1,Q2,Q3\n" + LABELLED,
     "keys and values under the names": "x,y\nRelease date,14-02-2024\nNext,1 May 2024\nNotes,\n"
