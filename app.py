@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui.routes import keep_uploads_in_memory, routes
+from ui.privacy import keep_private
+from ui.routes import routes
 
 
 def main() -> None:
@@ -20,5 +21,5 @@ def main() -> None:
     page.run()
 
 
-keep_uploads_in_memory()
+keep_private()
 app = st.App(main, routes=routes(page_paths=["", "fit"]))

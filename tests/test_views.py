@@ -7,13 +7,11 @@ import re
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from starlette.formparsers import MultiPartParser
 
 from core.descent import descend
 from core.generator import noisy_line
 from fitting.model import fit
 from fitting.training import Plan, train
-from reading.limits import MOST_BYTES
 from reading.table import read_table
 from stage.payload import encode
 from ui.examples import EXAMPLES
@@ -121,12 +119,6 @@ def test_an_unfinished_run_is_told_what_it_lacks(rate, steps, words):
     ).sentence
     assert sentence.startswith("Unfinished")
     assert words in sentence
-
-
-def test_no_allowed_upload_is_passed_through_a_file():
-    import app  # noqa: F401
-
-    assert MultiPartParser.spool_max_size > MOST_BYTES
 
 
 def test_a_diverging_path_is_drawn_only_until_it_has_left_the_window():

@@ -7,12 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from reading.limits import MOST_BYTES
 from stage.assets import MODULES, PLOTLY, STYLESHEET
 
 # Each has the path that it has in the checkout, so that its imports resolve in both places.
@@ -60,11 +58,6 @@ def _first_page(_: Request) -> Response:
     )
     page = page.replace("</head>", f"{DARK_BY_DEFAULT}{preloads}</head>")
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
-
-
-def keep_uploads_in_memory() -> None:
-    """Starlette would otherwise pass any upload over 1 MB through a file on disk."""
-    MultiPartParser.spool_max_size = 2 * MOST_BYTES
 
 
 def routes(page_paths: list[str]) -> list[Route]:

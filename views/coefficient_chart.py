@@ -64,16 +64,20 @@ def coefficient_motion(
     drawn = _drawn(subject)
     paths = {f"path {index}": coefficients[:, index] / divisor for index, divisor in drawn.items()}
     exact = np.array([subject.problem.exact[index] / by for index, by in drawn.items()])
+    low, high = look.padded(exact, *paths.values(), share=0.0)
+    overshoots = [np.sign(end) * look.rounded_up(abs(end)) for end in (low, high) if end]
     ticks = [10**power for power in range(6)]
     across = {
         "type": "log",
-        "range": look.padded(np.log10([STEP_ZERO, max(steps[-1], 1)]), share=0.02),
+        "range": look.padded(
+            np.log10([STEP_ZERO, 2 ** np.ceil(np.log2(steps[-1] + 1))]), share=0.02
+        ),
         "tickvals": [STEP_ZERO, *ticks],
         "ticktext": ["0", "1", "10", "100", "1k", "10k", "100k"],
         "tickangle": 0,
     }
     axes: dict[str, Json] = {
         "xaxis": across,
-        "yaxis": {"range": look.padded(exact, *paths.values())},
+        "yaxis": {"range": look.padded(0.0, exact, *overshoots)},
     }
     return {"log step": np.maximum(steps, STEP_ZERO), **paths}, axes

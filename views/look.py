@@ -35,6 +35,14 @@ def padded(*values: Array | float, share: float = 0.06) -> list[float]:
     return [low - margin, high + margin]
 
 
+def rounded_up(value: float) -> float:
+    """A round size for an axis to end at. Runs that share it need no new axis during a drag."""
+    unit = 10.0 ** np.floor(np.log10(value))
+    return float(
+        unit * next(n for n in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if n * unit >= value)
+    )
+
+
 def axis(title: str, span: list[float] | None = None) -> Json:
     return {
         "title": {"text": title, "standoff": 6},

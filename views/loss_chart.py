@@ -34,6 +34,9 @@ def loss_axes(
         up = {"type": "linear", "range": look.padded(0.0, top, share=0.05)}
     ticks = {"dtick": 1} if steps[-1] < 6 else {}
     return {
-        "xaxis": {"range": look.padded(0.0, max(steps[-1], 1), share=0.02), **ticks},
+        "xaxis": {
+            "range": look.padded(0.0, look.rounded_up(max(steps[-1], 1)), share=0.02),
+            **ticks,
+        },
         "yaxis": up,
     }
