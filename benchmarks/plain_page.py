@@ -10,14 +10,19 @@ Array = NDArray[np.float64]
 
 
 @st.cache_data
-def data(slope: float, intercept: float, noise: float) -> tuple[Array, Array, Array, Array, Array]:
+def data(
+    slope: float, intercept: float, noise: float
+) -> tuple[Array, Array, list[dict[str, Array]]]:
     random = np.random.RandomState(42)
     x = random.uniform(-10, 10, 200)
     y = slope * x + intercept + random.normal(0, noise, 200)
-    # The same size of grid as Slopewise's.
-    slopes, intercepts = slope + np.linspace(-4, 4, 86), intercept + np.linspace(-9, 9, 86)
-    errors = y - (slopes[None, :, None] * x + intercepts[:, None, None])
-    return x, y, slopes, intercepts, np.mean(errors**2, axis=-1)
+    grids = []
+    # The same sizes as Slopewise's surface and contour map.
+    for size in (60, 81):
+        slopes, intercepts = slope + np.linspace(-4, 4, size), intercept + np.linspace(-9, 9, size)
+        errors = y - (slopes[None, :, None] * x + intercepts[:, None, None])
+        grids.append({"x": slopes, "y": intercepts, "z": np.mean(errors**2, axis=-1)})
+    return x, y, grids
 
 
 st.set_page_config(layout="wide")
@@ -27,7 +32,7 @@ noise = st.sidebar.slider("Noise", 0.0, 20.0, 4.0, 0.1)
 rate = st.sidebar.slider("Learning rate", 0.001, 0.03, 0.01, 0.0005, format="%.4f")
 iterations = st.sidebar.slider("Iterations", 1, 10_000, 500)
 
-x, y, slopes, intercepts, surface = data(slope, intercept, noise)
+x, y, (surface, contours) = data(slope, intercept, noise)
 w, b, history = 0.0, 0.0, []
 for _ in range(iterations + 1):
     errors = w * x + b - y
@@ -47,11 +52,11 @@ figures = [
     ],
     [go.Scatter(x=np.arange(len(losses)), y=losses, mode="lines")],
     [
-        go.Surface(x=slopes, y=intercepts, z=surface, showscale=False),
+        go.Surface(surface, showscale=False),
         go.Scatter3d(x=ws, y=bs, z=losses, mode="lines"),
     ],
     [
-        go.Contour(x=slopes, y=intercepts, z=np.log10(surface), ncontours=12),
+        go.Contour(contours, z=np.log10(contours["z"]), ncontours=12),
         go.Scatter(x=ws, y=bs, mode="lines+markers"),
     ],
 ]

@@ -68,9 +68,9 @@ def descend(
     with np.errstate(over="ignore", invalid="ignore"):
         while len(history) <= last_step:
             earlier = history[: last_step + 1 - len(history)]
-            later = earlier - problem.gradient(earlier) @ stride
+            later = earlier - problem.gradient(earlier).dot(stride)
             history = np.concatenate([history, later])
-            stride = 2.0 * stride - stride @ hessian @ stride
+            stride = 2.0 * stride - stride.dot(hessian).dot(stride)
             if steps is None and should_stop(history[-1], problem.loss(history[-1])):
                 break
 

@@ -27,12 +27,11 @@ class Bowl:
 
     def residuals(self, coefficients: Array) -> Array:
         """R t - z: what is left to correct."""
-        return coefficients @ self.factor.T - self.projection
+        return coefficients.dot(self.factor.T) - self.projection
 
     def excess(self, coefficients: Array) -> Array:
         """How far the loss is above its minimum."""
-        residuals = self.residuals(coefficients)
-        return np.einsum("...i,...i", residuals, residuals)
+        return np.square(self.residuals(coefficients)).dot(np.ones(len(self.projection)))
 
     def loss(self, coefficients: Array) -> Array:
         """mean((y - X t)^2)"""
@@ -40,7 +39,7 @@ class Bowl:
 
     def gradient(self, coefficients: Array) -> Array:
         """(2 / n) X'(X t - y)"""
-        return 2.0 * self.residuals(coefficients) @ self.factor
+        return self.residuals(coefficients).dot(2.0 * self.factor)
 
     @property
     def hessian(self) -> Array:
@@ -80,17 +79,17 @@ def pose(
     summary's columns to the ones reported; by default they are the same.
     """
     columns = summary.factor if intercept else summary.uncentred_factor
-    if not np.diag(columns)[:-1].all():
+    if not columns.diagonal()[:-1].all():
         raise ValueError("A feature is constant or repeats the others, so there is no single fit.")
     means, sizes = summary.means[:-1], column_norms(columns)[:-1]
-    centres = means if standardise and intercept else np.zeros_like(means)
-    scales = sizes if standardise else np.ones_like(sizes)
+    centres = means if standardise and intercept else np.zeros(len(means))
+    scales = sizes if standardise else np.ones(len(means))
     factor, projection = columns[:-1, :-1] / scales, columns[:-1, -1]
     if intercept:
         # The ones take the first row, which holds each column's mean. The rest is their spread.
         factor, spread = np.eye(len(columns)), factor
         factor[0, 1:], factor[1:, 1:] = (means - centres) / scales, spread
-        projection = np.append(summary.means[-1], projection)
+        projection = np.concatenate([summary.means[-1:], projection])
 
     if basis is None:
         basis = np.eye(len(projection))

@@ -32,6 +32,7 @@ def scaling_by(centres: Array, scales: Array, intercept: bool, basis: Array) -> 
 
     `basis` then takes those coefficients to the ones reported, as a polynomial needs.
     """
-    undo = np.diag(np.append(1.0, 1.0 / scales))
+    undo = np.eye(1 + len(scales))
+    undo[1:, 1:] /= scales
     undo[0, 1:] = -centres / scales
     return Scaling(centres, scales, intercept, basis @ (undo if intercept else undo[1:, 1:]))

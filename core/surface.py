@@ -61,5 +61,6 @@ def loss_surface(plane: Bowl, centre: Array, half_widths: Array, size: int = 100
     # |R t - z|^2 written out for a triangular R, so that only one term needs the whole grid.
     (a, b), (_, c) = plane.factor
     first = a * across + (b * up - plane.projection[0])[:, None]
-    second = (c * up - plane.projection[1])[:, None]
-    return Surface(across, up, first**2 + second**2)
+    excess = np.square(first, out=first)
+    excess += (c * up - plane.projection[1])[:, None] ** 2
+    return Surface(across, up, excess)

@@ -12,8 +12,9 @@ from views import look
 from views.subject import Subject
 from views.window import Window
 
-GRID = 86
-"""plotly.js resamples any coarser surface to over 120 lines, which takes longer to draw."""
+GRID = 81
+SURFACE_GRID = 60
+"""plotly.js doubles a surface's lines until there are 120, so this is the quickest to draw."""
 LEVELS = 12
 # Plasma, without its last stop: most of a window is near the highest loss, and would glare yellow.
 COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
@@ -58,7 +59,7 @@ def _note(subject: Subject) -> str:
 
 
 def surface_chart(subject: Subject, window: Window) -> Chart:
-    surface = loss_surface(window.bowl, window.centre, window.half_widths, GRID)
+    surface = loss_surface(window.bowl, window.centre, window.half_widths, SURFACE_GRID)
     shades, low, high = _shades(window, surface)
     least, depth = window.bowl.least_loss, _highest_excess(window)
     bowl = {

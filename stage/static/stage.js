@@ -79,7 +79,9 @@ class Stage {
       if (replay) this.player.open();
       this.readout.show(motion);
     }
-    for (const spec of this.#scene) {
+    // 3D first: WebGL then renders in its own process while the flat charts are drawn in this one.
+    const isSolid = (/** @type {ChartSpec} */ spec) => Number("scene" in spec.layout);
+    for (const spec of this.#scene.toSorted((a, b) => isSolid(b) - isSolid(a))) {
       this.#charts.get(spec.name)?.show(spec, this.player.motion, this.theme);
     }
     if (scene) this.#resize();
@@ -98,6 +100,7 @@ class Stage {
   /** @param {ChartSpec[]} scene */
   #arrange(scene) {
     this.#scene = scene;
+    this.#grid.dataset.count = String(scene.length);
     for (const [name, chart] of this.#charts) {
       if (scene.some((spec) => spec.name === name)) continue;
       chart.remove();
