@@ -19,7 +19,8 @@ def tidy(text: str) -> str:
 
 
 def _identity(label: str) -> str:
-    """Male, male and MALE are one level, but Aa and aa, or mM and MM, are two."""
+    """Male, male. and MALE are one level, but Aa and aa, or mM and MM, are two."""
+    label = unicodedata.normalize("NFKC", label).removesuffix(".")
     is_usual_case = label in (label.lower(), label.upper(), label.title(), label.capitalize())
     is_word = len(label) > 2 or label.lower() == "no"
     return label.casefold() if is_usual_case and is_word else label

@@ -63,9 +63,11 @@ def _merit(lines: list[str], separator: str) -> float:
         cells = [cell.strip() for cell in row[:30]]
         whole = sum(len(cell) for cell in cells if is_value(cell)) / max(sum(map(len, cells)), 1)
         has_header |= not whole and len(row) == length
-        # Any sentence splits somewhere, so a row with no value in it counts for little.
-        merit += whole + (1 + (len(row) == length)) * (0.5 if whole else 0.2 * has_header or 0.01)
-    # So does a label such as "Model 3", which makes spaces the weaker evidence.
+        # Any sentence splits somewhere, so a row with no value in it counts for little, and for
+        # almost nothing above the first that could be a header.
+        weight = 0.5 if whole else 0.2 if has_header else 0.01
+        merit += whole + weight * (1 + (len(row) == length))
+    # A label such as "Model 3" splits at spaces too, which makes them the weaker evidence.
     return merit * (0.75 if separator in BY_SPACES else 1.0) * (1.0 + 0.5 * has_header)
 
 

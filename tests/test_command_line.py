@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -112,3 +113,11 @@ def test_standard_input_is_read_without_importing_the_dashboard():
     assert b"numpy" in done.stderr
     assert b"streamlit" not in done.stderr
     assert b"plotly" not in done.stderr
+
+
+def test_the_manuals_example_prints_what_the_manual_shows(run_fit):
+    manual = (ROOT / "docs/command-line.md").read_text("utf-8")
+    table, shown = re.search(
+        r"\$ printf '(.*?)' \| slopewise fit -\n(.*?)```", manual, re.S
+    ).groups()
+    assert run_fit(table.replace("\\n", "\n"))[1] == shown

@@ -101,7 +101,8 @@ export class Transport {
    */
   #onKey(event, keys) {
     const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isOnHiddenTab = !this.element.offsetWidth;
+    if (!action || isOnHiddenTab || event.ctrlKey || event.metaKey || event.altKey) return;
     const target = /** @type {Element} */ (event.target);
     const takers = [
       "input:not([type=range], [type=checkbox])",

@@ -207,5 +207,8 @@ def test_na_is_a_label_unless_it_is_a_gap_among_numbers_too():
 
 
 def test_one_level_typed_in_several_ways_is_one_level():
-    assert column("Male | male  | MALE | Male | Zoe\u0308 | Zoë").levels == ["Male", "Zoë"]
+    assert column("Male | male.  | MALE | \uff2dale | Male | Zoe\u0308 | Zoë").levels == [
+        "Male",
+        "Zoë",
+    ]
     assert column("Aa | aa | AA | Aa | aa | AA").level_count == 3
