@@ -77,7 +77,7 @@ def surface_chart(subject: Subject, window: Window) -> Chart:
         "hovertemplate": f"{_place(window)}<br>MSE %{{z:.6~g}}<extra></extra>",
     }
     height = look.axis("MSE", [least - 0.02 * depth, least + 1.02 * depth])
-    across, up = _axes(window, 20)
+    across, up = _axes(window, 18)
     layout = look.solid_layout(across, up, height, eye=(1.15, -1.8, 1.05))
     columns = {"x": "across", "y": "up", "z": "height"}
     layers = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}")

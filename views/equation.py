@@ -50,7 +50,7 @@ def _formula(model: Model, centred: bool) -> tuple[str, int]:
     exact, sizes = model.pose(True, centred).estimates, [size for _, size in factors]
     allowed = ACCURACY * model.problem.target_size
     # Rounding leaves a trace such as 3e-16 where the answer is zero.
-    exact = np.where(np.abs(exact) * sizes < 1e-7 * allowed, 0.0, exact)
+    exact = np.where(np.abs(exact) * sizes < 1e-4 * allowed, 0.0, exact)
     for digits in range(FEWEST_DIGITS, ALL_DIGITS + 1):
         written = [f"{abs(value):.{digits}g}" for value in exact]
         if np.abs(np.array(written, dtype=float) - np.abs(exact)) @ sizes <= allowed:

@@ -63,6 +63,8 @@ def window_on(
     names = list(subject.coordinates if as_descent else subject.terms)
     if subject.is_line:
         names[-1] = names[-1].replace(subject.terms[-1], "slope", 1)
+    else:
+        names = [name.replace(", standardised", ", std.") for name in names]
 
     half_widths = MARGIN * reach(problem, np.zeros_like(start), into)
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():
