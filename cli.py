@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that neither waits for the o
 import argparse
 import io
 import json
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -165,9 +166,9 @@ def _fit(arguments: argparse.Namespace) -> None:
     model, plan = fit(table, _settings(Choices, arguments)), _settings(Plan, arguments)
     result = (table, model, plan, train(model, plan))
     if arguments.json:
-        print(json.dumps(report.as_json(*result), allow_nan=False))
+        print(json.dumps(report.as_json(*result), allow_nan=False), flush=True)
     else:
-        print(report.as_text(*result))
+        print(report.as_text(*result), flush=True)
 
 
 def _serve(arguments: argparse.Namespace) -> None:
@@ -192,6 +193,9 @@ def main(argv: list[str] | None = None) -> int:
     except Refusal as refusal:
         print(_explained(refusal), file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # A reader such as `head` has all it wants. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

@@ -78,7 +78,7 @@ def surface_chart(subject: Subject, window: Window) -> Chart:
     }
     height = look.axis("MSE", [least - 0.02 * depth, least + 1.02 * depth])
     across, up = _axes(window, 18)
-    layout = look.solid_layout(across, up, height, eye=(1.15, -1.8, 1.05))
+    layout = look.solid_layout(across, up, height, eye=(1.05, -1.65, 1.4))
     columns = {"x": "across", "y": "up", "z": "height"}
     layers = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}")
     return Chart("surface", "Loss surface", [bowl], layout, layers, note=_note(subject))
