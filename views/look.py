@@ -87,7 +87,7 @@ def solid_layout(x: Json, y: Json, z: Json, eye: tuple[float, float, float]) -> 
             "zaxis": solid(z),
             "aspectmode": "manual",
             "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.7},
-            "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.3}},
+            "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.38}},
         },
     }
 

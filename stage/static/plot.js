@@ -14,7 +14,7 @@ const plotly = () => Reflect.get(window, "Plotly");
  * @param {Json} layout
  */
 function withRoom(camera, { width, height }) {
-  const back = Math.max(1, (270 / height) ** 0.5, (430 / width) ** 0.85);
+  const back = Math.max(1, (260 / height) ** 0.85, (430 / width) ** 0.85);
   const { x, y, z } = camera.eye;
   return { ...camera, eye: { x: x * back, y: y * back, z: z * back } };
 }
