@@ -62,6 +62,10 @@ class Model:
         """In standardised coordinates, where the exact answer keeps the most digits."""
         return self.pose(standardise=True)
 
+    @cached_property
+    def raw_problem(self) -> Problem:
+        return self.pose(standardise=False)
+
     @property
     def r_squared(self) -> float:
         """Through the origin it is uncentred: the share of mean(y^2), not of y's variance."""

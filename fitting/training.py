@@ -30,7 +30,7 @@ def start_of(model: Model, plan: Plan) -> Array:
 
 
 def problem_of(model: Model, plan: Plan) -> Problem:
-    return model.problem if plan.standardise else model.pose(standardise=False)
+    return model.problem if plan.standardise else model.raw_problem
 
 
 def train(model: Model, plan: Plan) -> Run:

@@ -1,5 +1,7 @@
 """Fit your data: a table of one's own, its exact fit, and the descent towards it."""
 
+from typing import cast
+
 import streamlit as st
 
 from fitting.choices import Choices
@@ -54,14 +56,14 @@ if space.offered and space.offered.refusal:
 if source is None:
     fit_source.welcome()
     st.stop()
-if source.table is None or source.refusal:
+if source.refusal:
     with bar:
         fit_source.other_data()
-    fit_reading.explain(source.refusal or Refusal(""), source)
+    fit_reading.explain(source.refusal, source)
     fit_reading.overrides(source)
     st.stop()
 
-table = source.table
+table = cast(Table, source.table)
 with bar:
     choices = choose_model(table)
     fit_source.other_data()

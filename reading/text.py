@@ -32,12 +32,13 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         )
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
-        return text.removeprefix("\ufeff").encode(), "ASCII" if text.isascii() and len(
-            text
-        ) * 2 > len(data) else encoding
+        utf8 = text.removeprefix("\ufeff").encode()
     except (LookupError, UnicodeError):
         message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."
         raise Refusal(message, "--encoding") from None
+    # Any one-byte encoding fits plain ASCII, and naming one would only puzzle the reader.
+    is_ascii = text.isascii() and 2 * len(text) > len(data)
+    return utf8, "ASCII" if is_ascii else encoding
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:

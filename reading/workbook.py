@@ -5,9 +5,10 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 
 from python_calamine import (
@@ -19,7 +20,7 @@ from python_calamine import (
 )
 
 from reading.cells import Sheet, gather
-from reading.header import SAMPLE, Head, Record, find_head
+from reading.header import SAMPLE, Record, find_head
 from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
 from reading.options import Options
 from reading.refusal import Refusal, quoted
@@ -76,23 +77,22 @@ def _records(sheet: CalamineSheet) -> Iterator[Record]:
             yield index + 1, (above := cells)
 
 
-def _head(sheet: CalamineSheet, options: Options) -> Head:
-    check_shape(sheet.height - 1, sheet.width)
-    return find_head(list(islice(_records(sheet), SAMPLE)), options.header)
+def _sample(sheet: CalamineSheet) -> list[Record]:
+    return list(islice(_records(sheet), SAMPLE))
 
 
-def _first_table(book: CalamineWorkbook, has_merges: bool) -> str:
+def _first_table(book: CalamineWorkbook, load: Callable[[str], CalamineSheet]) -> CalamineSheet:
     """The first visible sheet with a table of numbers on it, which passes over a cover sheet."""
-    for each in sorted(book.sheets_metadata, key=lambda each: bool(FRONT.match(each.name))):
-        try:
-            sheet = book.get_sheet_by_name(each.name, load_merged_cells=has_merges)
-            head = find_head(list(islice(_records(sheet), SAMPLE)), None)
-        except Refusal:
-            continue
-        rows = sheet.total_height + 2 - head.first_line
-        if each.visible == SheetVisibleEnum.Visible and head.value_columns and rows > 2:
-            return each.name
-    return book.sheet_names[0]
+    visible = [
+        each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
+    ]
+    for name in sorted(visible, key=lambda name: bool(FRONT.match(name))):
+        sheet = load(name)
+        with suppress(Refusal):
+            head = find_head(_sample(sheet), None)
+            if head.value_columns and sheet.total_height >= head.first_line + 1:
+                return sheet
+    return load(book.sheet_names[0])
 
 
 def _named(names: list[str], wanted: str) -> str:
@@ -113,18 +113,16 @@ def read_workbook(data: bytes, options: Options) -> Sheet:
             _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names, has_merges = book.sheet_names, b"opendocument" not in data[:100]
-        name = (
-            _named(names, options.sheet)
-            if options.sheet
-            else names[0]
-            if len(names) == 1
-            else _first_table(book, has_merges)
-        )
-        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        load = partial(book.get_sheet_by_name, load_merged_cells=has_merges)
+        if options.sheet or len(names) == 1:
+            sheet = load(_named(names, options.sheet or names[0]))
+        else:
+            sheet = _first_table(book, load)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
         raise Refusal(
             "The workbook is damaged, locked with a password or too large to open "
             f"({quoted(str(error))}). Open it in a spreadsheet and save the sheet as CSV."
         ) from None
-    head = _head(sheet, options)
-    return Sheet(head, gather(_records(sheet), head), name=name, all_names=tuple(names))
+    check_shape(sheet.height - 1, sheet.width)
+    head = find_head(_sample(sheet), options.header)
+    return Sheet(head, gather(_records(sheet), head), name=sheet.name, all_names=tuple(names))

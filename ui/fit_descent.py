@@ -56,7 +56,8 @@ def _table(model: Model, standardise: bool) -> Table:
 
 def _values(model: Model) -> tuple[Table, Values]:
     stored = workspace().descent
-    table = _table(model, stored.get("standardise", True))
+    standardise = stored.get("standardise", True)
+    table = workspace().latest("settings", (model, standardise), lambda: _table(model, standardise))
     return table, settings.defaults(table) | settings.read(table, stored)[0]
 
 

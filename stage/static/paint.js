@@ -49,7 +49,7 @@ function paintLine(context, points, line, { ranges, toPixel }) {
     pen = to;
   }
   context.lineJoin = "bevel";
-  context.lineWidth = line.width;
+  context.lineWidth = line.width * (ranges.length === 3 ? SOLID_SCALE.line : 1);
   context.strokeStyle = line.color;
   context.stroke();
 }
@@ -64,6 +64,7 @@ function paintMarkers(context, points, marker, { ranges, toPixel }) {
   context.fillStyle = marker.color;
   context.strokeStyle = marker.line?.color;
   context.lineWidth = marker.line?.width;
+  const radius = (marker.size / 2) * (ranges.length === 3 ? SOLID_SCALE.marker : 1);
   let last = [Number.POSITIVE_INFINITY, 0];
   for (const point of points) {
     if (!point.every((v, axis) => (v - ranges[axis][0]) * (ranges[axis][1] - v) >= 0)) continue;
@@ -71,7 +72,7 @@ function paintMarkers(context, points, marker, { ranges, toPixel }) {
     if (Math.hypot(pixel[0] - last[0], pixel[1] - last[1]) < 1) continue;
     last = pixel;
     context.beginPath();
-    context.arc(pixel[0], pixel[1], marker.size / 2, 0, 2 * Math.PI);
+    context.arc(pixel[0], pixel[1], radius, 0, 2 * Math.PI);
     context.fill();
     if (marker.line) context.stroke();
   }
@@ -85,7 +86,6 @@ function paintMarkers(context, points, marker, { ranges, toPixel }) {
 export function paint(canvas, traces, projection) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const [left, top, width, height] = projection.box;
-  const scale = projection.ranges.length === 3 ? SOLID_SCALE : { line: 1, marker: 1 };
   context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);
   context.rect(left, top, width, height);
@@ -96,21 +96,7 @@ export function paint(canvas, traces, projection) {
       columns.map((column, axis) => projection.linear(axis, column[i])),
     );
     context.globalAlpha = trace.opacity ?? 1;
-    if (trace.mode.includes("lines")) {
-      paintLine(
-        context,
-        points,
-        { ...trace.line, width: trace.line.width * scale.line },
-        projection,
-      );
-    }
-    if (trace.mode.includes("markers")) {
-      paintMarkers(
-        context,
-        points,
-        { ...trace.marker, size: trace.marker.size * scale.marker },
-        projection,
-      );
-    }
+    if (trace.mode.includes("lines")) paintLine(context, points, trace.line, projection);
+    if (trace.mode.includes("markers")) paintMarkers(context, points, trace.marker, projection);
   }
 }
