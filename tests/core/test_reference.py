@@ -87,6 +87,19 @@ def test_both_coefficients_are_updated_from_the_same_gradient():
     np.testing.assert_allclose(run.coefficients[1:], [[0.8, 2.95], [0.635, 2.2675]])
 
 
+def test_a_step_is_at_right_angles_to_the_contour():
+    problem = raw([1, 2, 3, 4], [7, 8, 12, 13])
+    step = descend(problem, 0.05, 1).coefficients[1]
+    assert step == pytest.approx([1, 2.775])
+    sideways = 1e-4 * np.array([-step[1], step[0]])
+    assert problem.loss(sideways) == pytest.approx(problem.loss(-sideways), rel=1e-12)
+
+
+def test_the_stability_limit_is_that_of_the_mean_squared_error():
+    problem = raw([-2, -1, 0, 1, 2], [1, 4, 4, 8, 9])
+    assert curvature_of(problem).stability_limit == pytest.approx(0.5)
+
+
 def test_a_standardised_run_reports_in_original_units():
     features = np.array([[4, 1], [9, 3], [12, 2], [18, 6], [25, 4], [31, 7]], dtype=float)
     problem = pose(summarise(features, np.array([15.0, 31, 33, 58, 64, 88])), standardise=True)
