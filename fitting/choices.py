@@ -15,7 +15,8 @@ FEW_LEVELS = 12
 MOSTLY_MISSING = 0.3
 ID_NAME = re.compile(
     r"(?i:#|id|idx|index|key|uuid|(s|sl|sr|serial|row)?[. _]*(no|nr)\.?|rows?(names?|[ _]?num\w*)?"
-    r"|obs\w*|serial|unnamed.*|(zip|post(al)?)[ _]?(code)?|phone|.*[ _-](id|no\.?))|.*[a-z](Id|ID)"
+    r"|obs(ervation)?|serial|unnamed.*|(zip|post(al)?)[ _]?(code)?|phone"
+    r"|.*[ _-](id|no\.?))|.*[a-z](Id|ID)"
 )
 CALENDAR_NAME = re.compile(r"(year|quarter|month|week|(week)?day|hour)([ _]?(number|no|of.*))?")
 TIME_NAME = re.compile(r"(?i)[xtn]\d*|.*(time|day|week|month|year|quarter|hour|step|period|age).*")

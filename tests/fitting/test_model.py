@@ -98,6 +98,11 @@ def test_unnamed_row_names_and_a_constant_last_column_are_no_first_choice(fitted
     assert (result["target"], result["estimates"]) == ("y2", pytest.approx([2, 3]))
 
 
+def test_a_column_of_observed_counts_is_not_taken_for_row_numbers(fitted):
+    result = fitted("obs,dose,observed / 1,1,5 / 2,2,8 / 3,4,14")
+    assert (result["target"], result["estimates"]) == ("observed", pytest.approx([2, 3]))
+
+
 def test_a_date_gives_a_slope_per_day_from_a_named_day_zero(fitted):
     result = fitted("day,y / 2024-03-02,9 / 2024-02-28,3 / 2024-03-09,23")
     assert result["estimates"] == pytest.approx([3, 2])
