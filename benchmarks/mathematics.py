@@ -46,19 +46,27 @@ def surface_from_rows(x: Array, y: Array, points: int) -> Array:
     return np.concatenate(losses)
 
 
-def _compare(rows: int, points: int, repeats: int, target: float) -> Result:
+def _compare(rows: int, points: int, repeats: int, rounds: int, target: float) -> Result:
     x, y = noisy_line(points=rows)
     loss, surface = ours(x, y)
     np.testing.assert_allclose(loss, descent_from_rows(x, y))
     np.testing.assert_allclose(surface.ravel()[:points], surface_from_rows(x, y, points))
-    baseline = milliseconds(lambda: descent_from_rows(x, y), repeats)
-    baseline += milliseconds(lambda: surface_from_rows(x, y, points), repeats) * GRID**2 / points
+
+    def both() -> tuple[float, float]:
+        baseline = milliseconds(lambda: descent_from_rows(x, y), repeats)
+        baseline += (
+            milliseconds(lambda: surface_from_rows(x, y, points), repeats) * GRID**2 / points
+        )
+        return milliseconds(lambda: ours(x, y), 25), baseline
+
+    # One round of ours can be over in 10 ms, which a single stall would cover.
+    our_time, baseline_time = np.median([both() for _ in range(rounds)], axis=0)
     what = f"500 steps and a surface, {rows:,} rows"
     if points < GRID**2:
         what += f" (baseline's grid scaled up from {points} of its points)"
-    return Result(what, milliseconds(lambda: ours(x, y), 25), baseline, "ms", target)
+    return Result(what, our_time, baseline_time, "ms", target)
 
 
 def measure() -> Iterator[Result]:
-    yield _compare(200, GRID**2, 25, 20)
-    yield _compare(1_000_000, SAMPLED_POINTS, 1, 1000)
+    yield _compare(200, GRID**2, 25, 9, 20)
+    yield _compare(1_000_000, SAMPLED_POINTS, 1, 1, 1000)
