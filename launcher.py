@@ -11,4 +11,4 @@ def main() -> int:
     sys.path.insert(0, str(Path(__file__).parent))
     import cli
 
-    return cli.main()
+    return cli.start()

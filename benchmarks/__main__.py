@@ -2,9 +2,14 @@
 
 import sys
 
-from benchmarks import command_line, mathematics, page
+from benchmarks import command_line, inference, mathematics, page
 
-PARTS = {"mathematics": mathematics.measure, "page": page.measure, "fit": command_line.measure}
+PARTS = {
+    "mathematics": mathematics.measure,
+    "page": page.measure,
+    "fit": command_line.measure,
+    "inference": inference.measure,
+}
 
 print("| what | Slopewise | baseline | ratio | target |\n|---|---|---|---|---|")
 for name in sys.argv[1:] or PARTS:

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array
 from core.scaling import Scaling, scaling_by
-from core.summary import Summary, column_norms
+from core.summary import Summary, column_norms, triangle
 
 
 @dataclass(frozen=True)
@@ -106,3 +106,11 @@ def pose(
         target_size=target_size,
         natural_sizes=target_size / (np.append(1.0, sizes) if intercept else sizes),
     )
+
+
+def bowl_of(summary: Summary, scaling: Scaling) -> Bowl:
+    """The loss of other rows, such as a test set, in the coordinates of a problem."""
+    means = np.append(scaling.design(summary.means[None, :-1]), summary.means[-1])
+    spread = summary.factor / np.append(scaling.scales, 1.0)
+    factor = triangle(np.vstack([means, np.pad(spread, [(0, 0), (int(scaling.intercept), 0)])]))
+    return Bowl(factor[:-1, :-1], factor[:-1, -1], float(factor[-1, -1] ** 2))

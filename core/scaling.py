@@ -19,8 +19,10 @@ class Scaling:
 
     def design(self, features: Array) -> Array:
         """Rows of features as descent sees them: times its coefficients, they are predictions."""
-        scaled = (features - self.centres) / self.scales
-        return np.column_stack([np.ones(len(scaled)), scaled]) if self.intercept else scaled
+        design = np.ones((len(features), len(self.undo)), order="F")
+        scaled = np.subtract(features, self.centres, out=design[:, int(self.intercept) :])
+        scaled /= self.scales
+        return design
 
     def to_original(self, coefficients: Array) -> Array:
         """The same model in original units. Shape (..., size) in and out."""

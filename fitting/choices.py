@@ -7,6 +7,7 @@ import numpy as np
 
 from reading.cells import matching
 from reading.column import Column
+from reading.omission import Spans
 from reading.refusal import Refusal, quoted
 from reading.table import Table
 
@@ -30,6 +31,10 @@ class Choices:
     intercept: bool = True
     references: tuple[tuple[str, str], ...] = ()
     """Categories, each with the level that its others are compared with."""
+    excluded: Spans = ()
+    holdout: float = 0.0
+    """The share of the rows that is kept out of the fit, to test it."""
+    holdout_seed: int = 0
 
 
 def _is_identifier(table: Table, column: Column) -> bool:

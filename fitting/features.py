@@ -1,6 +1,7 @@
 """How a table's column becomes columns of the design: powers, or indicators of its levels."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
@@ -23,6 +24,12 @@ class Powers:
 
     name: str
     kind: str
+    written_unit: str
+    way: str
+    """As `Column.way`."""
+    low: float
+    high: float
+    """The range of the fitted rows."""
     zero: float
     centre: float
     scale: float
@@ -81,7 +88,9 @@ class Indicators:
     reference: str | None
     """None where every level has an indicator, and together they stand in for the intercept."""
     levels: dict[int, str]
-    """By their codes in the column."""
+    """Those with an indicator, by their codes in the column."""
+    seen: dict[int, str]
+    """Likewise every level of the fitted rows."""
 
     @property
     def terms(self) -> list[str]:
@@ -109,7 +118,8 @@ def powers_of(column: Column, values: Array, degree: int, intercept: bool) -> Po
     # Round numbers, because the equation may have to print them.
     scale = float(f"{(high - low) / 2:.3g}") or 1.0
     centre = round((low + high) / 2 - zero, 2 - int(np.floor(np.log10(scale))))
-    return Powers(column.name, column.kind, zero, centre, scale, degree, intercept)
+    written = (column.name, column.kind, column.unit, column.way)
+    return Powers(*written, low, high, zero, centre, scale, degree, intercept)
 
 
 def indicators_of(
@@ -123,7 +133,7 @@ def indicators_of(
         )
     levels = {code: column.levels[code] for code in codes}
     if every_level and len(levels) > 1:
-        return Indicators(column.name, None, levels)
+        return Indicators(column.name, None, levels, levels)
     wanted = levels[codes[0]] if reference is None else reference.strip()
     matches = [code for code in codes if levels[code] == wanted]
     matches += [code for code in codes if levels[code].casefold() == wanted.casefold()]
@@ -133,7 +143,20 @@ def indicators_of(
             f"another reference level, such as {quoted(levels[codes[0]])}.",
             "--reference",
         )
-    return Indicators(column.name, levels.pop(matches[0]), levels)
+    others = {code: level for code, level in levels.items() if code != matches[0]}
+    return Indicators(column.name, levels[matches[0]], others, levels)
+
+
+def design_of(features: list[Feature], inputs: list[Array]) -> Array:
+    """The features' columns side by side, before any scaling."""
+    # Stacked by columns, which is how the factoring reads them.
+    return np.vstack([f.design(values).T for f, values in zip(features, inputs, strict=True)]).T
+
+
+def owned_columns(features: list[Feature]) -> list[range]:
+    """Which of those columns belong to each feature."""
+    ends = np.cumsum([0, *(len(each.terms) for each in features)]).tolist()
+    return [range(first, end) for first, end in pairwise(ends)]
 
 
 def basis_of(features: list[Feature], intercept: bool, centred: bool = False) -> Array:

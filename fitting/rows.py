@@ -1,15 +1,45 @@
-"""The rows that a fit can use: those with a value in each of its columns."""
+"""Which rows a fit uses: those with all of its values, less any excluded or held out."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from core import Array
+from fitting.choices import Choices
 from reading.column import Column
-from reading.omission import Omission
+from reading.omission import Lines, Mask, Omission, Spans, written_spans
 from reading.refusal import Refusal, quoted
 from reading.table import Table
 
 LARGEST, SMALLEST = 1e100, 1e-100
 """Beyond these, a squared error would leave the range of floating-point numbers."""
+EXCLUDED = "excluded by choice"
+
+
+@dataclass(frozen=True)
+class Rows:
+    lines: Lines
+    observed: Array
+    """The target."""
+    inputs: list[Array]
+    """Each feature's column."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def at(self, rows: Mask | Lines | slice) -> "Rows":
+        return Rows(self.lines[rows], self.observed[rows], [each[rows] for each in self.inputs])
+
+    def of_features(self, kept: list[int]) -> "Rows":
+        return Rows(self.lines, self.observed, [self.inputs[index] for index in kept])
+
+
+@dataclass(frozen=True)
+class Split:
+    used: Rows
+    excluded: Rows
+    held_out: Rows
+    omissions: list[Omission]
 
 
 def _check(column: Column) -> None:
@@ -25,8 +55,8 @@ def _check(column: Column) -> None:
         )
 
 
-def usable_values(table: Table, columns: list[Column]) -> tuple[list[Array], list[Omission]]:
-    """Each column's values in those rows. Another row is listed under the first column it lacks."""
+def _usable(table: Table, columns: list[Column]) -> tuple[Mask, list[Omission]]:
+    """The rows with every value. Another row is listed under the first column that it lacks."""
     usable, omissions = np.ones(len(table.lines), dtype=bool), []
     for column in columns:
         _check(column)
@@ -48,4 +78,48 @@ def usable_values(table: Table, columns: list[Column]) -> tuple[list[Array], lis
             f"{'Only one row has' if usable.any() else 'No row has'} a value in every column of "
             f"the fit{cause}. Add rows, or choose other columns."
         )
-    return [column.values[usable] if omissions else column.values for column in columns], omissions
+    return usable, omissions
+
+
+def within_spans(lines: Lines, spans: Spans) -> Mask:
+    """Which of a table's lines lie in these spans. Each span must hold one."""
+    firsts, lasts = np.array(spans, dtype=int).reshape(-1, 2).T
+    starts, ends = lines.searchsorted(firsts), lines.searchsorted(lasts, side="right")
+    if len(empty := np.flatnonzero(starts == ends)):
+        raise Refusal(
+            f"There is no row to exclude on line {written_spans((spans[empty[0]],))}. The rows "
+            f"are on lines {lines[0]} to {lines[-1]}.",
+            "--exclude",
+        )
+    size = len(lines) + 1
+    return (
+        np.cumsum(np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size))[:-1] > 0
+    )
+
+
+def _held_out(usable: Mask, choices: Choices) -> Mask:
+    """Drawn before any exclusion, so that excluding a row moves no other."""
+    held, rows = np.zeros(len(usable), dtype=bool), np.flatnonzero(usable)
+    count = max(1, round(choices.holdout * len(rows)))
+    held[np.random.RandomState(choices.holdout_seed).permutation(rows)[:count]] = True
+    return held
+
+
+def split_rows(table: Table, columns: list[Column], choices: Choices) -> Split:
+    """The target is the first of the columns."""
+    usable, omissions = _usable(table, columns)
+    excluded = held_out = np.zeros(len(usable), dtype=bool)
+    if (
+        choices.excluded
+        and (excluded := within_spans(table.lines, choices.excluded) & usable).any()
+    ):
+        omissions.append(Omission(EXCLUDED, table.lines[excluded], was_data=True))
+    if choices.holdout:
+        held_out = _held_out(usable, choices) & ~excluded
+    used = usable & ~excluded & ~held_out
+    if used.sum() < 2:
+        raise Refusal("Fewer than two rows are left to fit. Exclude or hold out fewer.")
+    every = Rows(table.lines, columns[0].values, [column.values for column in columns[1:]])
+    return Split(
+        every if used.all() else every.at(used), every.at(excluded), every.at(held_out), omissions
+    )

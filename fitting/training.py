@@ -1,6 +1,7 @@
 """Descent on a fitted model's problem, with whatever the user left unset chosen for them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,22 +23,36 @@ class Plan:
     """With one, the weights start as standard normal numbers. The intercept starts at zero."""
 
 
-def start_of(model: Model, plan: Plan) -> Array:
-    start = np.zeros(len(model.terms))
-    if plan.seed is not None:
-        start[int(model.intercept) :] = random_start(len(start) - model.intercept, plan.seed)
-    return start
+@dataclass(frozen=True)
+class Training:
+    """Nothing is computed until it is asked for."""
 
+    model: Model
+    plan: Plan
 
-def problem_of(model: Model, plan: Plan) -> Problem:
-    return model.problem if plan.standardise else model.raw_problem
+    @property
+    def problem(self) -> Problem:
+        return self.model.problem if self.plan.standardise else self.model.raw_problem
 
+    @property
+    def start(self) -> Array:
+        start, first = np.zeros(len(self.problem.exact)), int(self.model.intercept)
+        if self.plan.seed is not None:
+            start[first:] = random_start(len(start) - first, self.plan.seed)
+        return start
 
-def train(model: Model, plan: Plan) -> Run:
-    problem = problem_of(model, plan)
-    if (plan.iterations or 0) > step_limit(problem):
-        raise Refusal(
-            f"A run of this model may take at most {step_limit(problem):,} steps.", "--iterations"
-        )
-    rate = plan.learning_rate or curvature_of(problem).good_rate
-    return descend(problem, rate, plan.iterations, start_of(model, plan))
+    @cached_property
+    def run(self) -> Run:
+        problem, plan = self.problem, self.plan
+        if (plan.iterations or 0) > step_limit(problem):
+            raise Refusal(
+                f"A run of this model may take at most {step_limit(problem):,} steps.",
+                "--iterations",
+            )
+        rate = plan.learning_rate or curvature_of(problem).good_rate
+        return descend(problem, rate, plan.iterations, self.start)
+
+    @property
+    def reached(self) -> Array:
+        """The run's last coefficients, in original units."""
+        return self.problem.scaling.to_original(self.run.coefficients[-1])

@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from core.curvature import curvature_of
 from core.descent import descend
 from core.generator import noisy_line
 from stage.payload import Handle, Motion
@@ -12,6 +11,7 @@ from ui.stage import show_stage, take_request
 from views import staging
 from views.subject import Subject, made_up
 from views.verdict import assess
+from views.window import Framing
 
 START = Handle(
     "Start: drag it, or use the arrow keys", ("across", "up"), ("start_slope", "start_intercept")
@@ -34,7 +34,12 @@ def explore() -> None:
     values = settings.values
     data = [values[key] for key in DATA_SETTINGS]
     subject = generate(*data)
-    framing = staging.Framing(settings.settled_start, equal_axes=values["equal_axes"])
+    framing = Framing(
+        settings.settled_start,
+        equal_axes=values["equal_axes"],
+        bands=values["bands"],
+        zoomed=values["zoom"],
+    )
 
     def motion() -> Motion:
         run = descend(subject.problem, values["lr"], values["iterations"], np.array(settings.start))
@@ -51,7 +56,7 @@ def explore() -> None:
         request,
         scene=((data, framing), lambda: staging.scene(subject, framing, START)),
         motion=(values, motion),
-        controls=settings.controls(curvature_of(subject.problem).stability_limit),
+        controls=settings.controls(subject),
     )
 
 

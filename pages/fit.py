@@ -1,21 +1,27 @@
 """Fit your data: a table of one's own, its exact fit, and the descent towards it."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import cast
 
 import streamlit as st
 
+from fitting.analysis import Analysis
 from fitting.choices import Choices
-from fitting.model import Model, fit
+from fitting.model import Model
+from fitting.solve import fit
+from reading.omission import spans_of
 from reading.refusal import Refusal
 from reading.table import Table
-from ui import fit_reading, fit_source
+from ui import fit_exclusions, fit_holdout, fit_reading, fit_source
 from ui.fit_choices import choose_model
-from ui.fit_descent import current_run, show_descent
+from ui.fit_coefficients import show_coefficients
+from ui.fit_descent import show_descent
+from ui.fit_diagnostics import show_diagnostics
+from ui.fit_export import show_exports
+from ui.fit_predict import show_predict, show_saved
 from ui.markdown import literal
-from ui.tables import show_table
-from ui.workspace import workspace
-from views import notes, report
-from views.equation import equation_of
+from ui.workspace import Source, workspace
 
 MANY_ROWS = 100_000
 
@@ -30,32 +36,36 @@ def fit_with_progress(table: Table, choices: Choices) -> Model:
         progress.empty()
 
 
-def show_coefficients(model: Model) -> None:
-    st.code(str(equation_of(model)), language=None, wrap_lines=True)
-    plan, run = current_run(model)
-    header, *rows = report.term_table(model, plan, run)
-    show_table("Coefficients", [header], rows)
-    for line in [*report.summary_lines(model, plan, run), *notes.model_notes(model)]:
-        st.text(line)
+def show_reading(source: Source, table: Table, model: Model) -> None:
+    if source.credit:
+        st.caption(source.credit)
+    fit_reading.preview(table, model.omissions)
+    fit_reading.overrides(source)
 
 
 space = workspace()
 page = st.container(gap=None)
 bar = page.container(horizontal=True, vertical_alignment="bottom")
-with bar.container(width=375 if space.source or space.offered else "stretch"):
+with bar.container(width=375 if space.source or space.offered or space.saved else "stretch"):
     fit_source.uploader()
 progress, messages = page.empty(), page.container()
 with progress, st.spinner("Reading the file"):
     space.read()
 
-source = space.source
 if space.offered and space.offered.refusal:
     with messages:
         st.space("xxsmall")
         fit_reading.explain_offer(space.offered.refusal, space.offered)
-if source is None:
+if refusal_of_model := st.session_state.pop("model refusal", None):
+    messages.error(literal(refusal_of_model))
+if space.saved:
+    bar.button("Close this model", on_click=fit_source.close_model)
+    show_saved(space.saved)
+    st.stop()
+if space.source is None:
     fit_source.welcome()
     st.stop()
+source = space.source
 if source.refusal:
     with bar:
         fit_source.other_data()
@@ -70,25 +80,35 @@ with bar:
 if choices.features == ():
     st.info(literal(f"Choose one or more features to predict {choices.target} from."))
     st.stop()
+fit_exclusions.take_picks(source)
+choices = replace(choices, excluded=spans_of(source.excluded))
 identity = (source.id, source.options, choices)
 try:
     model = space.latest("model", identity, lambda: fit_with_progress(table, choices))
 except Refusal as refusal:
     fit_reading.explain(refusal, source)
+    if choices.excluded:
+        fit_exclusions.controls(source)
+    if choices.holdout:
+        fit_holdout.controls()
     fit_reading.preview(table, table.omissions)
     fit_reading.overrides(source)
     st.stop()
 
-labels = ["Descent", "Coefficients", "How it was read"]
-descent, coefficients, reading = page.tabs(labels, key="fit tab", on_change="rerun")
-with descent:
-    show_descent(model, identity, source.name)
-if coefficients.open:
-    with coefficients:
-        show_coefficients(model)
-if reading.open:
-    with reading:
-        if source.credit:
-            st.caption(source.credit)
-        fit_reading.preview(table, model.omissions)
-        fit_reading.overrides(source)
+view = (*identity, space.confidence)
+analysis = space.latest("analysis", view, lambda: Analysis(table, model, space.confidence))
+tabs: dict[str, Callable[[], None]] = {
+    "Descent": lambda: show_descent(analysis, view, source.name),
+    "Coefficients": lambda: show_coefficients(analysis, view),
+    "Diagnostics": lambda: show_diagnostics(analysis, view, source, choices),
+    "Hold-out": lambda: fit_holdout.show_holdout(analysis, view),
+    "Predict": lambda: show_predict(analysis.predictor, view),
+    "Export": lambda: show_exports(analysis, source.name),
+    "How it was read": lambda: show_reading(source, table, model),
+}
+for tab, show in zip(
+    page.tabs(list(tabs), key="fit tab", on_change="rerun"), tabs.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show()

@@ -25,6 +25,10 @@ class Column:
     levels: list[str] = field(default_factory=list)
     level_count: int = 0
     style: str = ""
+    way: str = ""
+    """The decimal mark, date order or kind of clock that its cells were read with, if any."""
+    unit: str = ""
+    """As written in its cells, such as `%` or `kg`."""
     question: Question | None = None
 
     @property

@@ -156,25 +156,31 @@ def readings_of(shapes: Shapes, forms: list[re.Match[str] | None]) -> dict[str, 
     return readings
 
 
-def hours_of(shapes: Shapes, forms: list[re.Match[str] | None]) -> Array:
+def hours_of(
+    shapes: Shapes, forms: list[re.Match[str] | None], way: str | None
+) -> tuple[Array, str]:
+    """The hours, and the way in which the column counts them, which is worked out unless given.
+
+    A `stopwatch` writes 50:00 and then 1:15:00. The hours of a `night` run on past midnight.
+    """
     hours = np.full(len(shapes.of_row), np.nan)
     for shape, rows in shapes.groups():
         if form := forms[shape]:
             hours[rows] = _hours(form, _fields(shapes, shape, rows, form))
     short = shapes.rows_where([bool(f and not f["second"] and not f["half"]) for f in forms])
     long = np.isfinite(hours) & ~short
-    if short.any() and long.any() and np.fmin.reduce(hours[short]) > hours[long].max():
-        # A stopwatch writes 50:00 and then 1:15:00.
-        return np.where(short, hours / 60, hours)
+    is_stopwatch = short.any() and long.any() and np.fmin.reduce(hours[short]) > hours[long].max()
+    if way == "stopwatch" or (way is None and is_stopwatch):
+        return np.where(short, hours / 60, hours), "stopwatch"
     seen = np.unique(hours[np.isfinite(hours)])
     if (
-        len(seen) > 1
+        way is None
+        and len(seen) > 1
         and seen[-1] < 24
         and np.diff(seen).max() > max(8, 3 * (seen[0] + 24 - seen[-1]))
     ):
-        # The hours of one night run on past midnight.
-        return np.where(hours <= seen[np.diff(seen).argmax()], hours + 24, hours)
-    return hours
+        return np.where(hours <= seen[np.diff(seen).argmax()], hours + 24, hours), "night"
+    return hours, ""
 
 
 def compact_days(values: Array, is_expected: bool) -> Array | None:

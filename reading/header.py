@@ -3,12 +3,13 @@
 import re
 import statistics
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from reading.dates import date_form, time_form
 from reading.gaps import is_gap
+from reading.labels import name_key
 from reading.numbers import form_of
 from reading.refusal import Refusal
 
@@ -94,6 +95,10 @@ def _has_series_names(cells: list[str], below: Iterable[list[str]]) -> bool:
     is_in_order = all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)
     years = [bool(re.fullmatch(r"(1[6-9]|2[01])\d\d", cell)) for cell in (*cells, *under)]
     return is_in_order and all(years[: len(cells)]) and 2 * sum(years[len(cells) :]) < len(under)
+
+
+def has_names(cells: list[str], known: Sequence[str]) -> bool:
+    return bool(known) and set(map(name_key, known)) <= set(map(name_key, cells))
 
 
 class _Top:
@@ -200,6 +205,12 @@ class _Top:
             header -= 1
         return header
 
+    def is_under_header(self, index: int) -> bool:
+        """Whether a record is a rule, a comment or a row of units."""
+        cells = self.values(index)
+        is_units = bool(cells) and all(UNITS.fullmatch(c) and not is_value(c) for c in cells)
+        return self.is_comment[index] or self.is_rule(index) or is_units
+
     def may_be_data(self, index: int, header: int, first_data: int) -> bool:
         """For a record above the first plain one: it may have a gap or a slip, unlike units."""
         cells = self.values(index)
@@ -211,29 +222,39 @@ class _Top:
         return any(map(is_value, cells)) or (header >= 0 and not cells)
 
 
-def find_head(records: list[Record], header_line: int | None) -> Head:
-    """`header_line` is the user's word on it: a line, 0 for none, or None to work it out."""
-    records = [(line, cells) for line, cells in records if any(cells)]
+def find_head(every: list[Record], header_line: int | None, known: Sequence[str] = ()) -> Head:
+    """`header_line` is the user's word on it: a line, 0 for none, or None to work it out.
+
+    A record with all the `known` names is the header, and the data starts right under it.
+    """
+    records = [(line, cells) for line, cells in every if any(cells)]
     if not records:
         raise Refusal("The file is empty. Save or export it again.")
     top = _Top(records)
     plain = top.first_data()
+    named = [at for at in range(len(records) * bool(known)) if has_names(top.rows[at], known)]
     if header_line is None:
-        header = top.header(plain)
+        header = named[0] if named else top.header(plain)
     elif header_line == 0 or header_line in top.lines:
         header = top.lines.index(header_line) if header_line else -1
     else:
         raise Refusal(f"Line {header_line} holds no names. Choose another header line.", "--header")
 
     below = range(header + 1, len(records))
-    first = next((i for i in below if i >= plain or top.may_be_data(i, header, plain)), None)
+    if header in named:
+        first = next((i for i in below if not top.is_under_header(i)), None)
+    else:
+        first = next((i for i in below if i >= plain or top.may_be_data(i, header, plain)), None)
     if first is None:
         raise Refusal(NO_ROWS)
+    first_line = top.lines[first]
+    if header in named:
+        first_line = next(line for line, _ in every if line > top.lines[first - 1])
     usual_length = statistics.mode(len(row) for row in top.rows[first:])
     return Head(
         names=top.names(header) if header >= 0 else [""] * usual_length,
         header_line=top.lines[header] if header >= 0 else 0,
-        first_line=top.lines[first],
+        first_line=first_line,
         skipped=[top.lines[index] for index in range(first) if index != header],
         value_columns=top.columns,
         usual_length=usual_length,

@@ -1,6 +1,7 @@
 """Typing a table's columns. What one leaves open, the rest of the file or the user settles."""
 
 import re
+from collections.abc import Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from reading.options import DATE_ORDERS, DECIMAL_MARKS, Options
 from reading.survey import Survey, survey
 
 DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
+UNSETTLED = "unsettled"
 STRAY_SHARE = 0.05
 """Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
 
@@ -67,7 +69,7 @@ def _style(found: Survey, way: str) -> str:
     if found.kind != "number":
         return DATE_ORDERS.get(way, "")
     marks = [f"decimal {mark}" for mark in sorted({way, *found.shows} - {""})]
-    return ", ".join(filter(None, [*marks, found.style]))
+    return ", ".join(filter(None, [*marks, found.unit and f"in {found.unit}"]))
 
 
 def _as_dates(column: Column, is_wanted: bool) -> Column | None:
@@ -90,14 +92,13 @@ def _as_values(column: Column, found: Survey, wanted: str | None, context: Conte
     column = replace(column, kind=found.kind, values=values, unreadable=unreadable)
     if way is None:
         ask = questions.about_date_order if found.kind == "date" else questions.about_decimal_mark
-        return replace(
-            column, style="unsettled", question=ask(column, found.doubtful, ways, options)
-        )
+        return replace(column, style=UNSETTLED, question=ask(column, found.doubtful, ways, options))
     if wanted is None and unreadable.sum() > max(1, STRAY_SHARE * len(values)):
         return replace(column, question=questions.about_strays(column, unreadable, options))
     may_be_dates = found.kind == "number" and wanted != "number"
     as_dates = _as_dates(column, wanted == "date") if may_be_dates else None
-    return as_dates or replace(column, style=_style(found, way))
+    shown = next(iter(found.shows)) if len(found.shows) == 1 else ""
+    return as_dates or replace(column, style=_style(found, way), way=way or shown, unit=found.unit)
 
 
 def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
@@ -125,9 +126,16 @@ def _with_code_questions(columns: list[Column], options: Options) -> list[Column
 
 
 def type_columns(
-    untyped: list[Column], wanted: dict[int, str], separator: str, options: Options
+    untyped: list[Column],
+    wanted: dict[int, str],
+    separator: str,
+    options: Options,
+    habits: Set[str] = frozenset(),
 ) -> list[Column]:
-    """`wanted` holds the kinds that the user has given, by position."""
+    """`wanted` holds the kinds that the user has given, by position.
+
+    `habits` are the decimal mark and date order of an earlier file, for where this one shows none.
+    """
     if options.missing:
         marks = pa.array([text.strip() for text in options.missing])
         untyped = [
@@ -137,10 +145,13 @@ def type_columns(
     # pyarrow and NumPy let other threads run while they work.
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
         surveys = list(pool.map(survey, [column.cells for column in untyped], kinds))
+    shown = {way for found in surveys for way in found.shows}
+    for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
+        shown |= set() if shown & ways else ways & habits
     context = Context(
         options,
         separator,
-        shown={way for found in surveys for way in found.shows},
+        shown=shown,
         gap_words={word for found in surveys for word in found.gap_words} - set(options.keep),
     )
     columns = [

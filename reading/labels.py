@@ -18,6 +18,11 @@ def tidy(text: str) -> str:
     return "".join(each for each in spaced if unicodedata.category(each) != "Cc")
 
 
+def name_key(name: str) -> str:
+    """What two spellings of one column's name have in common."""
+    return tidy(name).casefold().removeprefix("# ")
+
+
 def _identity(label: str) -> str:
     """Male, male. and MALE are one level, but Aa and aa, or mM and MM, are two."""
     label = unicodedata.normalize("NFKC", label).removesuffix(".")
@@ -52,3 +57,12 @@ def code_labels(cells: pa.StringArray, gap_words: Set[str]) -> tuple[Array, list
     code_of = {level: float(code) for code, level in enumerate(levels)}
     codes = [code_of.get(names.get(_identity(text), ""), np.nan) for text in texts]
     return np.array(codes)[indices], levels, len(levels)
+
+
+def match_labels(cells: pa.StringArray, levels: dict[int, str]) -> Array:
+    """Each row's code among levels that are already known, or NaN. A level 4 may be written 4.0."""
+    codes = {_identity(level): float(code) for code, level in levels.items()}
+    encoded = cells.dictionary_encode()
+    texts = (_identity(tidy(text)) for text in encoded.dictionary.to_pylist())
+    found = [codes.get(text, codes.get(text.removesuffix(".0"), np.nan)) for text in texts]
+    return np.array(found)[encoded.indices.to_numpy()]

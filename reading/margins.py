@@ -12,6 +12,7 @@ from reading.omission import Mask
 from reading.refusal import Refusal
 from reading.separator import BY_SPACES
 
+FOOTNOTE = "a note under the table"
 NOTE = re.compile(
     r"(sources?|notes?|updated|generated|exported|copyright|data from)\b|[*†©]|\[\d+\]|\(\d+ rows?",
     re.IGNORECASE,
@@ -111,6 +112,6 @@ def observations(sheet: Sheet) -> Cells:
         cells = cells.without(_second_table(cells, head), "under the table, apart from it")
     cells = cells.without(_comments(cells, head), "a comment")
     if head.value_columns:
-        cells = cells.without(_footnotes(cells, head), "a note under the table")
+        cells = cells.without(_footnotes(cells, head), FOOTNOTE)
         _refuse_a_header_among_rows(cells, head)
     return _misshapen(cells, sheet)

@@ -3,9 +3,9 @@
 import csv
 import re
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from reading.header import Record, is_value
+from reading.header import Record, has_names, is_value
 from reading.options import SEPARATORS
 from reading.refusal import Refusal
 
@@ -47,13 +47,16 @@ def records_of(lines: Iterable[str], separator: str) -> Iterator[Record]:
         raise _unclosed(line) from None
 
 
-def _merit(lines: list[str], separator: str) -> float:
-    """The right separator gives rows of one length, and leaves numbers and dates whole."""
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
     try:
-        rows = [cells for _, cells in records_of(lines, separator)]
+        return [cells for _, cells in records_of(lines, separator)]
     except Refusal:
         # The sample may end inside a quoted cell, so its lines are taken one by one.
-        rows = [line.split(SEPARATORS[separator]) for line in lines]
+        return [line.split(SEPARATORS[separator]) for line in lines]
+
+
+def _merit(rows: list[list[str]], separator: str) -> float:
+    """The right separator gives rows of one length, and leaves numbers and dates whole."""
     split = [row for row in rows[:: 1 + len(rows) // 100] if len(row) > 1]
     if not split:
         return 0.0
@@ -71,9 +74,16 @@ def _merit(lines: list[str], separator: str) -> float:
     return merit * (0.75 if separator in BY_SPACES else 1.0) * (1.0 + 0.5 * has_header)
 
 
-def find_separator(lines: list[str]) -> str:
-    """From the first lines of a file, passing over any comments."""
+def find_separator(lines: list[str], known: Sequence[str] = ()) -> str:
+    """From the first lines of a file, passing over any comments.
+
+    One that sets the `known` names apart wins. So a single column is not split at its commas.
+    """
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     preference = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
-    merits = {separator: _merit(lines, separator) for separator in preference}
+    rows = {separator: _rows(lines, separator) for separator in preference}
+    for separator in preference if known else ():
+        if any(has_names(row, known) for row in rows[separator]):
+            return separator
+    merits = {separator: _merit(rows[separator], separator) for separator in preference}
     return max(merits, key=merits.__getitem__) if any(merits.values()) else "comma"

@@ -32,7 +32,7 @@ class Survey:
     gaps: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
     gap_words: frozenset[str] = frozenset()
     """Those of its marks for a gap that could be labels elsewhere."""
-    style: str = ""
+    unit: str = ""
 
 
 def _sample(cells: pa.StringArray) -> list[str]:
@@ -75,7 +75,7 @@ def _numbers(cells: pa.StringArray, shapes: Shapes) -> Survey:
     readings = {name: numbers.values_of(shapes, forms, unit, m) for name, m in open_marks.items()}
     is_open = shapes.rows_where([bool(form and form.marks == ".,") for form in forms])
     doubtful = cells[int(is_open.argmax())].as_py() if is_open.any() else ""
-    return Survey("number", readings, shows, doubtful, style=f"in {unit}" if unit else "")
+    return Survey("number", readings, shows, doubtful, unit=unit)
 
 
 def _dates(cells: pa.StringArray, shapes: Shapes) -> Survey:
@@ -96,8 +96,8 @@ def _dates(cells: pa.StringArray, shapes: Shapes) -> Survey:
 
 
 def _times(_: pa.StringArray, shapes: Shapes) -> Survey:
-    hours = dates.hours_of(shapes, [dates.time_form(text) for text in shapes.texts])
-    return Survey("time", {"": hours})
+    hours, way = dates.hours_of(shapes, [*map(dates.time_form, shapes.texts)], None)
+    return Survey("time", {way: hours})
 
 
 def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from reading.cells import Cells
+from reading.cells import Cells, Sheet
 from reading.column import Column
 from reading.header import NO_ROWS
 from reading.kinds import type_columns
-from reading.labels import tidy
+from reading.labels import name_key, tidy
 from reading.limits import check_bytes
 from reading.margins import observations
 from reading.omission import Lines, Omission
@@ -33,16 +34,14 @@ class Table:
     separator: str
     sheet: str
     sheets: tuple[str, ...]
+    missing: tuple[str, ...]
+    """The values that the user has said mean missing."""
 
     def column(self, wanted: str) -> Column:
         return find_column(self.columns, wanted)
 
 
-def _key(name: str) -> str:
-    return tidy(name).casefold().removeprefix("# ")
-
-
-def _distinct_names(written: list[str]) -> list[str]:
+def distinct_names(written: list[str]) -> list[str]:
     """A blank name becomes its position, and a repeated one gains it."""
     names = [tidy(name) or f"column {position}" for position, name in enumerate(written, 1)]
     while (counts := Counter(names)).total() > len(counts):
@@ -50,20 +49,21 @@ def _distinct_names(written: list[str]) -> list[str]:
     return names
 
 
-def find_column(columns: list[Column], wanted: str) -> Column:
+def find_column(columns: list[Column], wanted: str, by_position: bool = True) -> Column:
     """By its name, letter case and outer spaces aside, or else by its position."""
-    exact = [each for each in columns if each.name == tidy(wanted)]
-    named = [each for each in columns if _key(each.name) == _key(wanted)]
-    repeated = [c for c in columns if _key(c.name) == _key(f"{wanted} ({c.position})")]
-    placed = [each for each in columns if str(each.position) == wanted.strip()]
-    found = exact or named or repeated or placed
+    wanted = tidy(wanted)
+    if exact := [each for each in columns if each.name == wanted]:
+        return exact[0]
+    named = [each for each in columns if name_key(each.name) == name_key(wanted)]
+    repeated = [c for c in columns if name_key(c.name) == name_key(f"{wanted} ({c.position})")]
+    placed = [each for each in columns if by_position and str(each.position) == wanted]
+    found = named or repeated or placed
     if len(found) == 1:
         return found[0]
     if found:
         positions = " or ".join(str(each.position) for each in found)
-        raise Refusal(
-            f"{len(found)} columns are called {quoted(wanted)}. Give its position: {positions}."
-        )
+        advice = f"Give its position: {positions}" if by_position else "Rename all but one"
+        raise Refusal(f"{len(found)} columns are called {quoted(wanted)}. {advice}.")
     names = ", ".join(quoted(each.name) for each in columns[:30]) + ", …" * (len(columns) > 30)
     hint = " If those look garbled, name the encoding." if re.search("[À-ÿ]{3}", names) else ""
     raise Refusal(f"The table has no column {quoted(wanted)}. Its columns are {names}.{hint}")
@@ -75,11 +75,16 @@ def _typed(cells: Cells, names: list[str], separator: str, options: Options) -> 
     return type_columns(untyped, wanted, separator, options)
 
 
+def read_sheet(data: bytes, options: Options, known: Sequence[str] = ()) -> Sheet:
+    """`known` holds names that the header is expected to have."""
+    check_bytes(len(data))
+    return (read_workbook if is_workbook(data) else read_text)(data, options, known)
+
+
 def read_table(data: bytes, options: Options | None = None) -> Table:
     options = options or Options()
-    check_bytes(len(data))
-    sheet = (read_workbook if is_workbook(data) else read_text)(data, options)
-    cells, names = observations(sheet), _distinct_names(sheet.head.names)
+    sheet = read_sheet(data, options)
+    cells, names = observations(sheet), distinct_names(sheet.head.names)
     if not len(cells.lines):
         raise Refusal(NO_ROWS)
     columns = _typed(cells, names, sheet.separator, options)
@@ -96,4 +101,5 @@ def read_table(data: bytes, options: Options | None = None) -> Table:
         separator=sheet.separator,
         sheet=sheet.name,
         sheets=sheet.all_names,
+        missing=options.missing,
     )

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -57,7 +58,7 @@ def _with_row_names(head: Head, top: list[str], separator: str) -> Head:
     return replace(head, names=["", *head.names])
 
 
-def read_text(data: bytes, options: Options) -> Sheet:
+def read_text(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
     data, encoding = _as_utf8(data or b"\n", options.encoding)
     last_line = data.count(b"\n") + (not data.endswith(b"\n"))
     check_shape(last_line - 1, 1)
@@ -67,13 +68,13 @@ def read_text(data: bytes, options: Options) -> Sheet:
         names = {mark.encode(): name for name, mark in SEPARATORS.items()}
         data, separator = data[told.end() - 1 :], separator or names.get(told[1])
     top = list(islice(_lines(data), SAMPLE))
-    separator = separator or find_separator([line[:100_000] for line in top])
+    separator = separator or find_separator([line[:100_000] for line in top], known)
 
     sample = []
     for line, cells in islice(records_of(_lines(data), separator), SAMPLE):
         check_shape(1, len(cells))
         sample.append((line, [cell.strip() for cell in cells]))
-    head = find_head(sample, options.header)
+    head = find_head(sample, options.header, known)
     if head.header_line and head.first_line <= len(top):
         head = _with_row_names(head, top, separator)
     if separator in BY_SPACES and len(head.names) != head.usual_length:

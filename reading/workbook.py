@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -20,7 +20,7 @@ from python_calamine import (
 )
 
 from reading.cells import Sheet, gather
-from reading.header import SAMPLE, Record, find_head
+from reading.header import SAMPLE, Record, find_head, has_names
 from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
 from reading.options import Options
 from reading.refusal import Refusal, quoted
@@ -81,11 +81,16 @@ def _sample(sheet: CalamineSheet) -> list[Record]:
     return list(islice(_records(sheet), SAMPLE))
 
 
-def _first_table(book: CalamineWorkbook, load: Callable[[str], CalamineSheet]) -> CalamineSheet:
-    """The first visible sheet with a table of numbers on it, which passes over a cover sheet."""
+def _first_table(
+    book: CalamineWorkbook, load: Callable[[str], CalamineSheet], known: Sequence[str]
+) -> CalamineSheet:
+    """The first visible sheet with the known names, or else with a table of numbers on it."""
     visible = [
         each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
     ]
+    for sheet in map(load, visible if known else []):
+        if any(has_names(cells, known) for _, cells in _sample(sheet)):
+            return sheet
     for name in sorted(visible, key=lambda name: bool(FRONT.match(name))):
         sheet = load(name)
         with suppress(Refusal):
@@ -107,7 +112,7 @@ def _named(names: list[str], wanted: str) -> str:
     raise Refusal(f"The workbook has no sheet {quoted(wanted)}. Choose one of {listed}.", "--sheet")
 
 
-def read_workbook(data: bytes, options: Options) -> Sheet:
+def read_workbook(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
     try:
         if data.startswith(ZIP):
             _check_unpacked_size(data)
@@ -117,12 +122,12 @@ def read_workbook(data: bytes, options: Options) -> Sheet:
         if options.sheet or len(names) == 1:
             sheet = load(_named(names, options.sheet or names[0]))
         else:
-            sheet = _first_table(book, load)
+            sheet = _first_table(book, load, known)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
         raise Refusal(
             "The workbook is damaged, locked with a password or too large to open "
             f"({quoted(str(error))}). Open it in a spreadsheet and save the sheet as CSV."
         ) from None
     check_shape(sheet.height - 1, sheet.width)
-    head = find_head(_sample(sheet), options.header)
+    head = find_head(_sample(sheet), options.header, known)
     return Sheet(head, gather(_records(sheet), head), name=sheet.name, all_names=tuple(names))

@@ -12,6 +12,19 @@ from numpy.typing import NDArray
 Json = dict[str, Any]
 Numbers = NDArray[Any]
 Value = float | str | bool
+Shape = Literal[
+    "dot",
+    "ring",
+    "oval",
+    "cross",
+    "diamond",
+    "solid",
+    "dashed",
+    "dotted",
+    "upright",
+    "band",
+    "edged",
+]
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,7 @@ class Key:
     """An entry in a legend."""
 
     label: str
-    shape: Literal["dot", "ring", "cross", "diamond", "solid", "dashed", "dotted", "upright"]
+    shape: Shape
     colour: str
 
 
@@ -69,6 +82,9 @@ class Chart:
     legend: Sequence[Key] = ()
     note: str = ""
     handle: Handle | None = None
+    picks: Sequence[str] = ()
+    """Settings that a click or a selection reports. Each gets the `customdata` of the picked
+    points, joined by commas, of the traces that have it as their `meta`."""
 
 
 @dataclass(frozen=True)

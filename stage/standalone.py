@@ -1,4 +1,4 @@
-"""The stage as one HTML page that plays from a file, with no server and no network."""
+"""One HTML page with stages and boards, which plays from a file with no server and no network."""
 
 import base64
 import html
@@ -7,6 +7,22 @@ import json
 from stage.assets import MODULES, PLOTLY, STYLESHEET
 from stage.payload import Chart, Motion, encode
 
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; "
+    "style-src 'unsafe-inline'; img-src data: blob:"
+)
+"""The browser itself then refuses any request."""
+STYLE = "html { color-scheme: dark; background: #0d1119 } body { margin: 12px }"
+SCRIPT = """
+import { mountBoard } from "stage/board.js";
+import { decode } from "stage/payload.js";
+import { mount } from "stage/stage.js";
+for (const script of document.querySelectorAll("script.message")) {
+  const message = decode(script.textContent);
+  (message.motion ? mount : mountBoard)(script.parentElement, message);
+}
+"""
+
 
 def _data_url(source: str) -> str:
     # A module in a data URL has no folder, so its neighbours are named through the import map.
@@ -14,24 +30,25 @@ def _data_url(source: str) -> str:
     return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
 
 
-def standalone_page(title: str, scene: list[Chart], motion: Motion) -> str:
-    imports = {f"stage/{path.name}": _data_url(path.read_text("utf-8")) for path in MODULES}
+def embedded(scene: list[Chart], motion: Motion | None = None) -> str:
+    """The HTML for a stage or, with no motion, a board."""
     # With no "<" in it, no text in the message can close its script element.
     message = encode({"scene": scene, "motion": motion}).replace("<", "\\u003c")
+    return f'<div><script type="application/json" class="message">{message}</script></div>'
+
+
+def standalone_page(title: str, body: str, style: str = "") -> str:
+    imports = {f"stage/{path.name}": _data_url(path.read_text("utf-8")) for path in MODULES}
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <title>{html.escape(title)}</title>
-<style>html {{ color-scheme: dark }} body {{ margin: 12px }} {STYLESHEET.read_text("utf-8")}</style>
+<style>{STYLE} {STYLESHEET.read_text("utf-8")} {style}</style>
+<main>{body}</main>
 <script>{PLOTLY.read_text("utf-8")}</script>
 <script type="importmap">{json.dumps({"imports": imports})}</script>
-<script type="application/json" id="message">{message}</script>
-<main></main>
-<script type="module">
-import {{ decode }} from "stage/payload.js";
-import {{ mount }} from "stage/stage.js";
-mount(document.querySelector("main"), decode(document.getElementById("message").textContent));
-</script>
+<script type="module">{SCRIPT}</script>
 </html>
 """

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 from pathlib import Path
 
@@ -51,5 +53,30 @@ def refused(run_fit):
         status, out, error = run_fit(table, *options)
         assert (status, out, error.count("\n")) == (2, "", 1)
         return error
+
+    return run
+
+
+@pytest.fixture
+def run_predict(tmp_path, capsys):
+    """Run `slopewise predict` on a saved model, and on rows given as to `run_fit`."""
+
+    def run(model, rows, *options):
+        path = tmp_path / "new.csv"
+        path.write_bytes(rows if isinstance(rows, bytes) else rows.replace(" / ", "\n").encode())
+        return cli.main(["predict", str(model), str(path), *options]), *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def predicted(tmp_path, fitted, run_predict):
+    """Fit a table, save the model, and give the rows that `slopewise predict` prints."""
+
+    def run(table, rows, *options):
+        fitted(table, "--save", str(tmp_path / "model.json"), *options)
+        status, out, error = run_predict(tmp_path / "model.json", rows)
+        assert status == 0, error
+        return list(csv.DictReader(io.StringIO(out)))
 
     return run

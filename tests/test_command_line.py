@@ -18,7 +18,7 @@ def test_the_printed_fit_has_the_exact_answer_beside_the_descent(run_fit):
     status, out, _ = run_fit(OVEN)
     assert status == 0
     slope = next(line.split() for line in out.splitlines() if line.startswith("oven"))
-    assert slope[1] == slope[3] == "0.18704819"
+    assert slope[1] == slope[-1] == "0.18704819"
     assert "Converged" in out
 
 
@@ -79,6 +79,12 @@ def test_a_refusal_names_the_column_and_an_option_that_answers_it(
         "--encoding hex",
         "--header 99",
         "--nonesuch",
+        "--level 0.2",
+        "--level 100",
+        "--holdout 95%",
+        "--exclude 3x",
+        "--exclude 9",
+        "--exclude 5-2",
     ],
 )
 def test_a_bad_option_gets_one_line_and_status_2(refused, options):
@@ -113,6 +119,7 @@ def test_standard_input_is_read_without_importing_the_dashboard():
     assert b"numpy" in done.stderr
     assert b"streamlit" not in done.stderr
     assert b"plotly" not in done.stderr
+    assert b"pandas." not in done.stderr
 
 
 def test_the_manuals_example_prints_what_the_manual_shows(run_fit):

@@ -8,18 +8,19 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 READING = {"numpy", "pyarrow", "chardet", "python_calamine", "core"}
-VIEWS = {"numpy", "plotly", "core", "reading", "fitting", "stage"}
+VIEWS = {"numpy", "plotly", "pyarrow", "core", "reading", "fitting", "stage"}
 UI = VIEWS | {"views", "ui", "pandas", "starlette", "streamlit"}
 ALLOWED = {
     "core": {"numpy"},
     "stage": {"numpy"},
     "reading": READING,
-    "fitting": {"numpy", "core", "reading"},
+    "fitting": {"numpy", "pyarrow", "scipy", "core", "reading"},
     "views": VIEWS,
     "ui": UI,
     "pages": UI,
     "app.py": {"streamlit", "ui"},
-    "cli.py": {"reading", "fitting", "views", "ui"},
+    "commands": {"reading"},
+    "cli.py": {"commands", "reading", "fitting", "views", "ui"},
     "launcher.py": {"cli"},
 }
 

@@ -10,8 +10,10 @@ import pytest
 
 from core.descent import descend
 from core.generator import noisy_line
-from fitting.model import fit
-from fitting.training import Plan, train
+from fitting.analysis import Analysis
+from fitting.inference import Confidence
+from fitting.solve import fit
+from fitting.training import Plan, Training
 from reading.table import read_table
 from stage.payload import encode
 from ui.examples import EXAMPLES
@@ -20,6 +22,7 @@ from views.model_subject import subject_of
 from views.playback import frames_of, seconds_at
 from views.subject import drawn_rows, made_up
 from views.verdict import Assessment, assess
+from views.window import Framing
 
 DEFAULT = made_up(*noisy_line(), 3.5, 7)
 
@@ -57,7 +60,7 @@ def test_any_settings_give_valid_charts_whose_window_holds_the_start_and_the_min
         intercept,
     )
     run = descend(subject.problem, pick([1e-12, 0.01, 10]), pick([1, 10_000]), start)
-    charts, _ = checked(subject, staging.Framing(tuple(start), equal_axes=pick([True, False])), run)
+    charts, _ = checked(subject, Framing(tuple(start), equal_axes=pick([True, False])), run)
     for axis, index in [("xaxis", 1), ("yaxis", 0)]:
         low, high = charts["contour"].layout[axis]["range"]
         for point in (start, subject.problem.exact, subject.truth):
@@ -67,9 +70,11 @@ def test_any_settings_give_valid_charts_whose_window_holds_the_start_and_the_min
 @pytest.mark.parametrize("plan", [Plan(), Plan(standardise=False, iterations=50, seed=1)])
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.title)
 def test_the_drawn_path_ends_at_the_reported_coefficients(example, plan):
-    model = fit(read_table(example.table().to_csv(index=False).encode()), example.choices)
-    subject, run = subject_of(model, plan), train(model, plan)
-    charts, motion = checked(subject, staging.Framing(tuple(run.coefficients[0])), run)
+    table = read_table(example.table().to_csv(index=False).encode())
+    model = fit(table, example.choices)
+    subject = subject_of(Analysis(table, model, Confidence()), plan.standardise)
+    run = Training(model, plan).run
+    charts, motion = checked(subject, Framing(tuple(run.coefficients[0])), run)
     reported = subject.problem.scaling.to_original(run.coefficients[-1])
     if not model.is_polynomial:
         assert motion.columns["across"][-1] == pytest.approx(reported[1])
@@ -81,7 +86,7 @@ def test_the_drawn_path_ends_at_the_reported_coefficients(example, plan):
 
 
 def test_the_contours_are_spaced_by_the_logarithm_of_the_excess_loss():
-    contours = staging.scene(DEFAULT, staging.Framing((0, 0)))[-1].data[0]
+    contours = staging.scene(DEFAULT, Framing((0, 0)))[-1].data[0]
     x, y = noisy_line()
     loss = np.mean((y - contours["x"][5] * x - contours["y"][70]) ** 2)
     assert contours["z"][70, 5] == pytest.approx(np.log10(loss - 14.9412192))
@@ -123,7 +128,7 @@ def test_an_unfinished_run_is_told_what_it_lacks(rate, steps, words):
 
 def test_a_diverging_path_is_drawn_only_until_it_has_left_the_window():
     run = descend(DEFAULT.problem, 0.03, 500)
-    _, motion = checked(DEFAULT, staging.Framing((0, 0)), run)
+    _, motion = checked(DEFAULT, Framing((0, 0)), run)
     drawn = np.isfinite(motion.columns["across"]).sum()
     assert 5 < drawn < 15 < run.steps
     assert motion.columns["across"][: drawn - 1] == pytest.approx(run.coefficients[: drawn - 1, 1])

@@ -1,5 +1,6 @@
 // Joins the stage to Streamlit. `ui/stage.py` is the other half.
 
+import { mountBoard } from "../stage/static/board.js";
 import { element } from "../stage/static/dom.js";
 import { decode } from "../stage/static/payload.js";
 import { mount } from "../stage/static/stage.js";
@@ -12,7 +13,6 @@ import { mount } from "../stage/static/stage.js";
  * @property {(name: string, value: object) => void} setStateValue
  */
 
-const PARTS = ["scene", "motion"];
 const beside = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
 const loaded = Promise.all(
   [
@@ -29,7 +29,7 @@ const loaded = Promise.all(
 );
 
 class Bridge {
-  /** @type {ReturnType<typeof mount> | undefined} */
+  /** @type {ReturnType<typeof mount | typeof mountBoard> | undefined} */
   stage;
   /** @type {Record<string, string>} The fingerprint of each part that the stage holds. */
   #has = {};
@@ -51,8 +51,9 @@ class Bridge {
     this.component = component;
     const { answers, prints, ...message } = decode(new TextDecoder().decode(component.data));
     if (answers === this.#awaited) this.#awaited = "";
-    for (const part of PARTS) if (prints[part] === this.#has[part]) message[part] = null;
-    const isWhole = PARTS.every((part) => message[part] || prints[part] === this.#has[part]);
+    const parts = ["scene", "motion"].filter((part) => part in prints);
+    for (const part of parts) if (prints[part] === this.#has[part]) message[part] = null;
+    const isWhole = parts.every((part) => message[part] || prints[part] === this.#has[part]);
     message.replay = prints.replay !== this.#has.replay;
     const isLatest = !this.#awaited && !this.#hasMore;
     if (isLatest && this.#settled) this.#values = {};
@@ -69,7 +70,8 @@ class Bridge {
       for (let part = component.parentElement; part.parentElement; part = part.parentElement) {
         this.#resizes.observe(part);
       }
-      this.stage = mount(component.parentElement, message, (values, settled) => {
+      const put = "motion" in prints ? mount : mountBoard;
+      this.stage = put(component.parentElement, message, (values, settled) => {
         Object.assign(this.#values, values);
         this.#settled = settled;
         this.#hasMore = true;

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from core.curvature import curvature_of
 from core.generator import random_start
 from stage.payload import Control, Slider
 from ui import settings
 from ui.markdown import literal
 from ui.settings import Choice, Number, Table, Values
 from ui.stage import Request
+from views.subject import Subject
 
 MOST_ITERATIONS = 10_000
 NARROWEST_RANGE = 0.001
@@ -33,6 +35,8 @@ TABLE: Table = {
     "start_intercept": Number("Start intercept", 0.0, -1e9, 1e9),
     "log_loss": settings.LOG_LOSS,
     "equal_axes": settings.EQUAL_AXES,
+    "bands": settings.BANDS,
+    "zoom": settings.ZOOM,
 }
 START = ("start_intercept", "start_slope")
 
@@ -50,9 +54,12 @@ class Settings:
     def start(self) -> tuple[float, float]:
         return _start(self.values)
 
-    def controls(self, stability_limit: float) -> list[Control]:
-        rate = replace(settings.LEARNING_RATE, slider=settings.rate_slider(stability_limit))
-        return settings.controls({**TABLE, "lr": rate}, self.values, self.errors)
+    def controls(self, subject: Subject) -> list[Control]:
+        slider = settings.rate_slider(curvature_of(subject.problem).stability_limit)
+        table = {**TABLE, "lr": replace(settings.LEARNING_RATE, slider=slider)}
+        if not subject.region:
+            del table["bands"], table["zoom"]
+        return settings.controls(table, self.values, self.errors)
 
 
 def _start(values: Values) -> tuple[float, float]:

@@ -2,26 +2,28 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from core.curvature import curvature_of
-from core.descent import Run, step_limit
+from core.descent import step_limit
+from fitting.analysis import Analysis
 from fitting.model import Model
-from fitting.training import Plan, problem_of, start_of, train
+from fitting.training import Plan, Training
 from stage.payload import Motion, Slider
 from ui import settings
 from ui.settings import Choice, Number, Switch, Table, Values
 from ui.stage import show_stage, take_request
 from ui.workspace import workspace
 from views import report, staging
-from views.model_subject import subject_of
+from views.model_subject import first_framing, subject_of
+from views.window import Framing
 
 KEY = "fit stage"
 
 
 def _table(model: Model, standardise: bool) -> Table:
-    problem = problem_of(model, Plan(standardise))
+    training = Training(model, Plan(standardise))
+    problem = training.problem
     slider = settings.rate_slider(curvature_of(problem).stability_limit)
     rate = replace(
         settings.LEARNING_RATE,
@@ -45,10 +47,10 @@ def _table(model: Model, standardise: bool) -> Table:
         table["standardised_view"] = Switch("Show standardised coordinates", False, "main")
     if len(model.terms) > 1:
         table["equal_axes"] = settings.EQUAL_AXES
+    table |= {"bands": replace(settings.BANDS, default=True), "zoom": settings.ZOOM}
     if len(model.terms) > 2:
         options = {term: term for term in model.terms}
-        slopes = np.abs(model.problem.exact[int(model.intercept) :])
-        largest = np.sort(np.argsort(-slopes)[:2]) + model.intercept
+        largest = first_framing(training).shown
         table["across"] = Choice("Bowl across", model.terms[largest[0]], options, "main")
         table["up"] = Choice("Bowl up", model.terms[largest[1]], options, "main")
     return table
@@ -70,16 +72,16 @@ def _plan(values: Values) -> Plan:
     )
 
 
-def current_run(model: Model) -> tuple[Plan, Run]:
+def current_training(model: Model) -> Training:
     plan = _plan(_values(model)[1])
-    return plan, workspace().latest("run", (model, plan), lambda: train(model, plan))
+    return workspace().latest("training", (model, plan), lambda: Training(model, plan))
 
 
 def _apply(model: Model, given: Values) -> dict[str, str]:
     """Store the valid changes, and return what is wrong with the others."""
     table, before = _values(model)
     changes, errors = settings.read(table, given)
-    _, run = current_run(model)
+    run = current_training(model).run
     # What was automatic carries on from its present value.
     implied: Values = {"lr": run.learning_rate} if before["automatic_rate"] else {}
     implied |= {"iterations": run.steps} if before["until_converged"] else {}
@@ -94,29 +96,34 @@ def _apply(model: Model, given: Values) -> dict[str, str]:
 
 
 @st.fragment
-def show_descent(model: Model, identity: object, name: str) -> None:
-    """`identity` is whatever the model depends on, and `name` is its file's."""
-    request = take_request(KEY)
+def show_descent(analysis: Analysis, identity: object, name: str) -> None:
+    """`identity` is whatever the analysis depends on, and `name` is its file's."""
+    request, model = take_request(KEY), analysis.model
     errors = _apply(model, request.values) if request.values else {}
     table, values = _values(model)
-    plan, run = current_run(model)
+    training = current_training(model)
+    plan, run = training.plan, training.run
     subject = workspace().latest(
-        "subject", (model, plan.standardise), lambda: subject_of(model, plan)
+        "subject", (analysis, plan.standardise), lambda: subject_of(analysis, plan.standardise)
     )
+    is_shown = {"bands": subject.bands, "zoom": subject.region}
+    table = {key: setting for key, setting in table.items() if is_shown.get(key, True)}
     shown = tuple(range(len(model.terms))[::-1])
     if len(model.terms) > 2:
         across, up = (model.terms.index(values[side]) for side in ("across", "up"))
         shown = (across, up if up != across else int(across == 0))
-    framing = staging.Framing(
-        tuple(start_of(model, plan)),
+    framing = Framing(
+        tuple(training.start),
         shown,
         values.get("standardised_view", False),
         values.get("equal_axes", False),
+        values["bands"],
+        values["zoom"],
     )
     headline = workspace().latest("headline", model, lambda: report.headline(name, model))
 
     def motion() -> Motion:
-        assessment = report.verdict_of(model, plan, run)
+        assessment = report.verdict_of(training)
         return staging.motion(subject, framing, run, assessment, values["log_loss"], headline)
 
     effective = {"lr": run.learning_rate} | ({} if plan.iterations else {"iterations": run.steps})

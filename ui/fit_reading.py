@@ -87,7 +87,7 @@ def overrides(source: Source) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if is_workbook(source.data):
-            menu("sheet", "Sheet", source.sheets)
+            menu("sheet", "Sheet", source.sheets, accept_new_options=not source.sheets)
         else:
             menu("encoding", "Encoding", ENCODINGS, accept_new_options=True)
             menu("separator", "Separator", SEPARATORS)
@@ -159,6 +159,6 @@ def preview(table: Table, omissions: list[Omission]) -> None:
         ["line", *(c.name for c in table.columns)],
         ["", *map(notes.column_note, table.columns)],
     ]
-    show_table("The first rows, as they were understood", header, rows)
+    show_table("The first rows, as they were understood", header + rows, headers=2)
     for omission in omissions:
         st.text(notes.omission_note(omission, MOST_LINES))

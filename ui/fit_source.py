@@ -1,17 +1,29 @@
-"""Where a table comes from: an upload, pasted cells or an example."""
+"""Where a table comes from: an upload, pasted cells or an example. Or a saved model."""
 
 import streamlit as st
 
+from fitting import saved
+from reading.refusal import Refusal
 from ui.examples import EXAMPLES, Example
-from ui.workspace import PASTED, Source, workspace
+from ui.workspace import PASTED, SavedModel, Source, workspace
 
 
 def _on_upload(key: str) -> None:
     # The uploader is also empty for a moment between two files, so the table stays.
     upload, space = st.session_state[key], workspace()
     space.offered = None
-    if upload:
+    if upload and upload.name.lower().endswith(".json"):
+        try:
+            space.saved = SavedModel(upload.name, *saved.loads(upload.getvalue()))
+        except Refusal as refusal:
+            st.session_state["model refusal"] = f"{upload.name}: {refusal}"
+    elif upload:
         space.offer(Source(upload.name, upload.getvalue()))
+
+
+def close_model() -> None:
+    workspace().saved = None
+    workspace().dismiss_offer()
 
 
 def _offer(source: Source) -> None:
@@ -32,7 +44,7 @@ def _on_example(example: Example) -> None:
 def uploader() -> None:
     key = f"upload {workspace().inputs_version}"
     st.file_uploader(
-        "A table: CSV, TSV, text or a workbook",
+        "A table (CSV, TSV, text or a workbook) or a saved model",
         key=key,
         on_change=_on_upload,
         args=(key,),
@@ -57,7 +69,8 @@ def example_buttons(with_lessons: bool) -> None:
 def welcome() -> None:
     st.markdown(
         "Drop in a CSV, TSV or text file, or an Excel or OpenDocument workbook, just as you have "
-        "it. It stays in memory for this visit, and is never written to disk."
+        "it. It stays in memory for this visit, and is never written to disk. A saved model "
+        "opens here too."
     )
     paste_box()
     st.markdown("Or start from an example")

@@ -72,6 +72,8 @@ Table = Mapping[str, Number | Choice | Switch]
 LEARNING_RATE = Number("Learning rate", 0.01, 1e-12, 10, "main", Slider(-4, 0, 0.01, True))
 SEED = Number("Seed", 42, 0, 2**32 - 1, whole=True)
 EQUAL_AXES = Switch("Equal axes", False, "contour")
+BANDS = Switch("Bands", False, "fit")
+ZOOM = Switch("Zoom to the minimum", False, "contour")
 LOG_LOSS = Switch("Log axis", False, "loss")
 
 

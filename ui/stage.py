@@ -45,6 +45,27 @@ def _fingerprint(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
+def _show(
+    key: str,
+    request: Request,
+    parts: dict[str, tuple[object, Callable[[], object]]],
+    controls: list[Control],
+    replay_on: object,
+) -> None:
+    message: dict[str, Any] = {"answers": request.id, "controls": controls}
+    message["prints"] = {"replay": _fingerprint(replay_on)}
+    for name, (depends_on, make) in parts.items():
+        fingerprint = _fingerprint((parts["scene"][0], depends_on))
+        message["prints"][name] = fingerprint
+        if request.has.get(name) != fingerprint:
+            message[name] = make()
+    component = st.components.v2.component(
+        "slopewise_stage", js=LOADER.format(folder=asset_folder()), isolate_styles=False
+    )
+    component(key=key, data=encode(message).encode(), on_request_change=lambda: None)
+    st.session_state[f"{key} answered"] = request.id
+
+
 def show_stage(
     key: str,
     request: Request,
@@ -58,15 +79,9 @@ def show_stage(
     One that the stage already holds is neither made nor sent. When `replay_on` changes, the run
     plays from its start; otherwise the playback keeps its place.
     """
-    message: dict[str, Any] = {"answers": request.id, "controls": controls}
-    message["prints"] = {"replay": _fingerprint(replay_on)}
-    for name, (depends_on, make) in {"scene": scene, "motion": motion}.items():
-        fingerprint = _fingerprint((scene[0], depends_on))
-        message["prints"][name] = fingerprint
-        if request.has.get(name) != fingerprint:
-            message[name] = make()
-    component = st.components.v2.component(
-        "slopewise_stage", js=LOADER.format(folder=asset_folder()), isolate_styles=False
-    )
-    component(key=key, data=encode(message).encode(), on_request_change=lambda: None)
-    st.session_state[f"{key} answered"] = request.id
+    _show(key, request, {"scene": scene, "motion": motion}, controls, replay_on)
+
+
+def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) -> None:
+    """Still charts. What is picked on them comes through `take_request`."""
+    _show(key, take_request(key), {"scene": (depends_on, make)}, [], depends_on)

@@ -59,5 +59,9 @@ def whole_number(
     st.number_input(label, low, high, value, **_bound(name, value, on_change), **more)
 
 
+def text(name: str, label: str, value: str, on_change: OnChange, **more: Any) -> None:
+    st.text_input(label, value, **_bound(name, value, on_change), **more)
+
+
 def tick(name: str, label: str, value: bool, on_change: OnChange, **more: Any) -> None:
     st.checkbox(label, value, **_bound(name, value, on_change), **more)

@@ -5,9 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from uuid import uuid4
 
+import numpy as np
 import streamlit as st
 
 from fitting.choices import Choices, first_target
+from fitting.inference import Confidence
+from fitting.predictor import Predictor
+from reading.omission import Lines
 from reading.options import Options
 from reading.refusal import Refusal
 from reading.table import Table, read_table
@@ -31,6 +35,19 @@ class Source:
     sheets: tuple[str, ...] = ()
     """Kept from the last reading, so that after an empty sheet another can be chosen."""
     _read_with: Options | None = None
+    _excluded: dict[str, Lines] = field(default_factory=dict)
+    """By sheet. They are lines of this file, and so never pass to another."""
+
+    @property
+    def excluded(self) -> Lines:
+        if not self.table or self.table.sheet not in self._excluded:
+            return np.empty(0, dtype=int)
+        lines = self._excluded[self.table.sheet]
+        return lines[np.isin(lines, self.table.lines)]
+
+    @excluded.setter
+    def excluded(self, lines: Lines) -> None:
+        self._excluded[self.table.sheet if self.table else ""] = np.unique(lines).astype(int)
 
     def read(self) -> None:
         """Only a change of reading options reads the file again."""
@@ -46,6 +63,14 @@ class Source:
         self.table, self.refusal, self._read_with = table, refusal, self.options
 
 
+@dataclass(frozen=True)
+class SavedModel:
+    name: str
+    predictor: Predictor
+    equation: str
+    id: str = field(default_factory=lambda: uuid4().hex)
+
+
 @dataclass
 class Workspace:
     source: Source | None = None
@@ -53,6 +78,12 @@ class Workspace:
     """A new file. It takes the place of the other only once it has been read."""
     choices: Choices = field(default_factory=Choices)
     descent: Values = field(default_factory=dict)
+    confidence: Confidence = field(default_factory=Confidence)
+    saved: SavedModel | None = None
+    """While one is open, it takes the table's place on the page."""
+    new_rows: Source | None = None
+    typed: dict[str, str] = field(default_factory=dict)
+    """What was typed to predict for, by feature."""
     inputs_version: int = 0
     """Raised to empty the uploader and close the menus, once they no longer match the table."""
     _known_as: list[str] = field(default_factory=list)
@@ -62,7 +93,7 @@ class Workspace:
     def offer(self, source: Source) -> None:
         if self.source and self.source.name == source.name != PASTED:
             source.options = self.source.options
-        self.offered = source
+        self.offered, self.saved = source, None
 
     def read(self) -> None:
         if self.offered:
@@ -81,7 +112,7 @@ class Workspace:
         known = (self._by_table[key] for key in self._known_as if key in self._by_table)
         fresh: tuple[Choices, Values] = source.choices or Choices(), {}
         self.choices, self.descent = fresh if source.choices else next(known, fresh)
-        self.source, self.offered = source, None
+        self.source, self.offered, self.new_rows, self.typed = source, None, None, {}
 
     def dismiss_offer(self) -> None:
         self.offered = None
@@ -89,7 +120,7 @@ class Workspace:
 
     def close(self) -> None:
         """Let go of the table. The choices stay, for another with the same columns."""
-        self.source = None
+        self.source = self.new_rows = None
         self.dismiss_offer()
         self._latest.clear()
 

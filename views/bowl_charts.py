@@ -9,6 +9,7 @@ from core import Array
 from core.surface import Surface, loss_surface
 from stage.payload import Chart, Handle, Json, Key, Track
 from views import look
+from views.numbers import percent
 from views.subject import Subject
 from views.window import Window
 
@@ -117,6 +118,15 @@ def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Ch
         marks.insert(0, ("True", window.locate(subject.truth), TRUTH_MARK))
     shared = {"type": "scatter", "mode": "markers", "hovertemplate": _place(window)}
     data: list[Json] = [contours]
+    if subject.region:
+        x, y = window.contour(subject.region).T
+        name = f"{percent(subject.level)} region"
+        hover = (
+            f"{percent(subject.level)} confidence region<br>for both coefficients<extra></extra>"
+        )
+        edge = {"type": "scatter", "mode": "lines", "name": name, "hovertemplate": hover}
+        data.append(edge | {"x": x, "y": y, "line": {"color": look.ON_MAP, "width": 1.5}})
+        legend.append(Key(name, "oval", look.BEST))
     data += [{**shared, "name": n, "x": at[:1], "y": at[1:], "marker": m} for n, at, m in marks]
 
     across, up = _axes(window, 40)[0], _axes(window, 22)[1]
@@ -125,7 +135,7 @@ def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Ch
         up |= {"constrain": "domain", "scaleanchor": "x"}
     layout = look.flat_layout(across | {"showgrid": False}, up | {"showgrid": False})
     layout["margin"]["r"] = 84
-    layout["uirevision"] += str(window.equal_axes)
+    layout["uirevision"] += f"{window.equal_axes} {window.is_zoomed}"
 
     columns = {"x": "across", "y": "up"}
     # Green alone would be lost on plasma's yellow.

@@ -36,10 +36,8 @@ def coefficient_chart(subject: Subject) -> Chart:
         name = subject.coordinates[index].removesuffix(", standardised")
         divided = "" if divisor == 1 else f" ÷ {divisor:g}"
         value = float(exact[index])
-        across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
-        layout["shapes"].append(
-            {**across, "line": look.BEST_LINE | {"width": 1, "dash": "3px,3px"}, "opacity": 0.3}
-        )
+        faint = look.BEST_LINE | {"width": 1, "dash": "3px,3px"}
+        layout["shapes"].append(look.level_line(value, faint) | {"opacity": 0.3})
         if all(abs(value - label["y"]) > gap for label in layout["annotations"]):
             beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False}
             text = look.plain(name, 14) + divided

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import Array
 from fitting.features import Feature, Indicators, Powers
 from fitting.model import Model
 
@@ -27,11 +26,14 @@ def _symbol(name: str) -> str:
     return name if name.isidentifier() else f"[{name}]"
 
 
-def _factors(feature: Feature, values: Array, centred: bool) -> list[tuple[str, float]]:
+def _factors(feature: Feature, centred: bool) -> list[tuple[str, float]]:
     """What each of a feature's coefficients multiplies, and the largest size of that."""
     if isinstance(feature, Indicators):
         return [(f"[{term}]", 1.0) for term in feature.terms]
-    x, size = _symbol(feature.name), np.abs(values - feature.zero).max()
+    x, size = (
+        _symbol(feature.name),
+        max(abs(end - feature.zero) for end in (feature.low, feature.high)),
+    )
     powers = range(1, feature.degree + 1)
     if not centred or feature.degree == 1:
         return [(x + f"^{power}" * (power > 1), size**power) for power in powers]
@@ -43,9 +45,8 @@ def _factors(feature: Feature, values: Array, centred: bool) -> list[tuple[str, 
 
 
 def _formula(model: Model, centred: bool) -> tuple[str, int]:
-    pairs = zip(model.features, model.inputs, strict=True)
     factors = [("", 1.0)] * model.intercept + [
-        each for pair in pairs for each in _factors(*pair, centred)
+        each for feature in model.features for each in _factors(feature, centred)
     ]
     exact, sizes = model.pose(True, centred).estimates, [size for _, size in factors]
     allowed = ACCURACY * model.problem.target_size

@@ -1,12 +1,21 @@
 """The charts that show the model against the data."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from core import Array
+from reading.omission import Lines
 from stage.payload import Chart, Json, Key, Prediction
 from views import look
+from views.bands import band_keys, band_traces
 from views.subject import Subject
 
 CURRENT = {"color": look.PATH, "width": 3}
 RESIDUALS = {"color": look.PATH, "width": 1}
+EXCLUDED_MARK = {"color": look.FLAG, "symbol": "x", "size": 9}
+EXCLUDED_KEY = Key("Excluded", "cross", look.FLAG)
+HELD_MARK = {"color": look.TEST, "symbol": "circle-open", "size": 6}
 
 
 def _note(subject: Subject) -> str:
@@ -24,53 +33,76 @@ def _residuals(x: Array, basis: Array, observed: Array) -> Prediction:
     return Prediction(trace, basis, observed)
 
 
-def _target_range(subject: Subject, start: Array, *more: Array) -> list[float]:
-    """It holds the starting predictions too, unless that would squash the data."""
-    data = look.padded(subject.observed, *more)
-    both = look.padded(subject.observed, subject.design @ start, *more)
-    return both if both[1] - both[0] < 2.5 * (data[1] - data[0]) else data
+def _with_start(span: list[float], predictions: Array) -> list[float]:
+    """An axis holds the starting predictions too, unless that would squash the data."""
+    low, high = look.padded(predictions, sum(span) / 2)
+    both = [min(low, span[0]), max(high, span[1])]
+    return both if both[1] - both[0] < 2.5 * (span[1] - span[0]) else span
 
 
-def line_chart(subject: Subject, start: Array, standardised: bool) -> Chart:
-    """One feature: the points, with the true, best and current lines."""
+def _on_lines(lines: Lines | None, hover: str, pick: str = "") -> Json:
+    """Points that name their line in the file."""
+    if lines is None:
+        return {"hovertemplate": hover}
+    return {"customdata": lines, "meta": pick, "hovertemplate": f"Line %{{customdata}}<br>{hover}"}
+
+
+def data_chart(subject: Subject, standardised: bool, with_bands: bool) -> Chart:
+    """One feature: the points, with the true and best lines."""
     (feature,) = subject.inputs
-    name, x, mesh = feature.label, feature.values, feature.mesh
+    name, mesh, shift, scale = feature.label, feature.mesh, 0.0, 1.0
     if standardised and subject.is_line:
-        name, x, mesh = (
-            f"{feature.name}, standardised",
-            subject.design[:, -1],
-            subject.mesh_design[:, -1],
-        )
+        scaling = subject.problem.scaling
+        name, shift, scale = f"{feature.name}, standardised", scaling.centres[0], scaling.scales[0]
     x_name, y_name = look.plain(name, 60), look.plain(subject.target, 28)
-    hover = f"{x_name} %{{x:.6~g}}<br>{y_name} %{{y:.6~g}}"
-    shared = {"type": "scatter", "mode": "lines", "x": mesh, "hovertemplate": hover}
-    points = {"mode": "markers", "x": x, "y": subject.observed, "marker": _dots(subject, look.DATA)}
-    best = subject.mesh_design @ subject.problem.exact
-    data = [{**shared, **points, "name": "Data"}]
-    legend = [
-        look.BEST_KEY,
-        Key("Current", "solid", look.PATH),
-        Key("Residual", "upright", look.PATH),
-    ]
+    hover, mesh = f"{x_name} %{{x:.6~g}}<br>{y_name} %{{y:.6~g}}", (mesh - shift) / scale
+    dots: Json = {"type": "scatter", "mode": "markers", "marker": _dots(subject, look.DATA)}
+    points = {"name": "Data", "x": (feature.values - shift) / scale, "y": subject.observed}
+    data: list[Json] = [dots | points | _on_lines(subject.lines, hover, "exclude")]
+    legend = [Key("Data", "dot", look.DATA)]
+    for key, mark, pick, aside in [
+        (EXCLUDED_KEY, EXCLUDED_MARK, "restore", subject.excluded),
+        (Key("Test", "ring", look.TEST), HELD_MARK, "exclude", subject.held_out),
+    ]:
+        if aside:
+            points = {"name": key.label, "x": (aside.x - shift) / scale, "y": aside.y}
+            data.append(dots | points | _on_lines(aside.lines, hover, pick) | {"marker": mark})
+            legend.append(key)
+    across = look.padded(mesh, *(each["x"] for each in data), share=0.03)
+
+    line: Json = {"type": "scatter", "mode": "lines", "x": mesh, "hovertemplate": hover}
     if subject.truth is not None:
-        legend.insert(0, Key("True", "dotted", look.TRUTH))
+        legend.append(Key("True", "dotted", look.TRUTH))
         dotted = {"color": look.TRUTH, "width": 2, "dash": "dot"}
-        data += [
-            {**shared, "name": "True", "y": subject.mesh_design @ subject.truth, "line": dotted}
-        ]
-    data += [{**shared, "name": "Best fit", "y": best, "line": look.BEST_LINE}]
-    layers = [
-        _residuals(x, subject.design, subject.observed),
-        Prediction({**shared, "name": "Current", "line": CURRENT}, subject.mesh_design),
-    ]
-    layout = look.flat_layout(
-        look.axis(x_name, look.padded(mesh, share=0.03)),
-        look.axis(y_name, _target_range(subject, start, subject.design @ subject.problem.exact)),
-    )
+        data.append(
+            line | {"name": "True", "y": subject.mesh_design @ subject.truth, "line": dotted}
+        )
+    best = subject.mesh_design @ subject.problem.exact
+    data.append(line | {"name": "Best fit", "y": best, "line": look.BEST_LINE})
+    legend.append(look.BEST_KEY)
+    if with_bands and subject.bands:
+        along = np.linspace(mesh[0], mesh[-1], len(subject.bands.values))
+        data, legend = band_traces(along, subject.bands) + data, legend + band_keys(subject.level)
+    up = look.padded(*(each["y"] for each in data if each["name"] != "True"))
+    layout = look.flat_layout(look.axis(x_name, across), look.axis(y_name, up))
     title = "Fitted curve" if subject.is_polynomial else "Fitted line"
-    return Chart(
-        "fit", title, data, layout, layers, [Key("Data", "dot", look.DATA), *legend], _note(subject)
-    )
+    return Chart("fit", title, data, layout, [], legend, _note(subject))
+
+
+def line_chart(subject: Subject, start: Array, standardised: bool, with_bands: bool) -> Chart:
+    """The same, with the current line and its residuals."""
+    chart = data_chart(subject, standardised, with_bands)
+    traces = {each["name"]: each for each in chart.data}
+    current = {key: traces["Best fit"][key] for key in ("type", "mode", "x", "hovertemplate")}
+    layers = [
+        _residuals(traces["Data"]["x"], subject.design, subject.observed),
+        Prediction(current | {"name": "Current", "line": CURRENT}, subject.mesh_design),
+    ]
+    up = chart.layout["yaxis"]
+    up["range"] = _with_start(up["range"], subject.design @ start)
+    keys = [Key("Current", "solid", look.PATH), Key("Residual", "upright", look.PATH)]
+    legend = sorted([*chart.legend, *keys], key=lambda key: key.shape in ("band", "edged"))
+    return replace(chart, layers=layers, legend=legend)
 
 
 def plane_chart(subject: Subject, start: Array) -> Chart:
@@ -85,14 +117,14 @@ def plane_chart(subject: Subject, start: Array) -> Chart:
         "y": second.values,
         "z": subject.observed,
         "marker": {"color": look.DATA, "size": 2, "symbol": "square"},
-        "hovertemplate": f"{hover}<extra></extra>",
+        **_on_lines(subject.lines, f"{hover}<extra></extra>"),
     }
     mesh = look.decoration("lines", type="scatter3d", x=first.mesh, y=second.mesh)
     best = subject.mesh_design @ subject.problem.exact
     layout = look.solid_layout(
         look.axis(names[0], look.padded(first.values)),
         look.axis(names[1], look.padded(second.values)),
-        look.axis(names[2], _target_range(subject, start)),
+        look.axis(names[2], _with_start(look.padded(subject.observed), subject.design @ start)),
         eye=(-1.5, -1.75, 0.45),
     )
     data = [points, {**mesh, "z": best, "line": {"color": look.BEST, "width": 1}}]
@@ -109,7 +141,7 @@ def prediction_chart(subject: Subject, start: Array) -> Chart:
         "type": "scatter",
         "mode": "markers",
         "x": actual,
-        "hovertemplate": "actual %{x:.6~g}<br>predicted %{y:.6~g}",
+        **_on_lines(subject.lines, "actual %{x:.6~g}<br>predicted %{y:.6~g}"),
     }
     data = [
         look.decoration("lines", x=ends, y=ends, line={"color": look.MUTED, "width": 1}),
@@ -118,7 +150,9 @@ def prediction_chart(subject: Subject, start: Array) -> Chart:
     current = {**shared, "name": "Current", "marker": {"color": look.PATH, "size": 4}}
     layout = look.flat_layout(
         look.axis(f"actual {name}", ends),
-        look.axis(f"predicted {name}", _target_range(subject, start, best)),
+        look.axis(
+            f"predicted {name}", _with_start(look.padded(actual, best), subject.design @ start)
+        ),
     )
     layers = [Prediction(current, subject.design)]
     legend = [Key("Best", "dot", look.BEST), Key("Now", "dot", look.PATH)]

@@ -10,6 +10,9 @@ from stage.payload import Json, Key, Track
 TEXT, MUTED, PANEL, GRID = "var(--text)", "var(--muted)", "var(--panel)", "var(--grid)"
 DATA, TRUTH, BEST = "var(--data)", "var(--truth)", "var(--best)"
 PATH, HALO = "var(--path)", "var(--halo)"
+TEST, FLAG, BAND = "var(--test)", "var(--danger)", "var(--band)"
+ON_MAP = "#ffffff"
+"""The middle of a contour map is dark in both themes."""
 
 BEST_LINE = {"color": BEST, "width": 1.5, "dash": "dash"}
 BEST_KEY = Key("Best fit", "dashed", BEST)
@@ -95,6 +98,12 @@ def solid_layout(x: Json, y: Json, z: Json, eye: tuple[float, float, float]) -> 
 def decoration(mode: str, **style: object) -> Json:
     """A trace with no hover label."""
     return {"type": "scatter", "mode": mode, "hoverinfo": "skip", **style}
+
+
+def level_line(value: float, line: Json = BEST_LINE) -> Json:
+    """A shape for a layout: a line across the whole chart."""
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
+    return {"type": "line", "layer": "between", "line": line, **across}
 
 
 def journey(columns: dict[str, str], hover: str, *, dots: bool = False) -> list[Track]:

@@ -4,22 +4,30 @@ import numpy as np
 
 from core import Array, Indices
 from core.problem import Problem
-from stage.payload import Chart, Json
+from stage.payload import Chart, Json, Key, Track
 from views import look
+
+TEST_COLUMNS = {"x": "step", "y": "test loss"}
+TEST_MARK = {"color": look.HALO, "size": 8, "line": {"color": look.TEST, "width": 2}}
 
 
 def drawable(problem: Problem, losses: Array) -> Array:
     """Losses for an axis that may be logarithmic. Under this floor there is only rounding."""
-    return np.maximum(losses, (1e-15 * problem.target_size) ** 2)
+    return np.clip(losses, (1e-15 * problem.target_size) ** 2, 1e300)
 
 
-def loss_chart(problem: Problem) -> Chart:
-    least = float(drawable(problem, np.array(problem.least_loss)))
+def loss_chart(problem: Problem, has_test: bool) -> Chart:
     layout = look.flat_layout(look.axis("step"), look.axis("MSE"))
-    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": least, "y1": least}
-    layout["shapes"] = [{"type": "line", "layer": "between", "line": look.BEST_LINE, **across}]
-    layers = look.journey({"x": "step", "y": "loss"}, "MSE %{text}")
-    return Chart("loss", "Loss", [], layout, layers, [look.BEST_KEY])
+    layout["shapes"] = [look.level_line(float(drawable(problem, np.array(problem.least_loss))))]
+    layers, legend = look.journey({"x": "step", "y": "loss"}, "MSE %{text}"), [look.BEST_KEY]
+    if has_test:
+        hover = "Step %{x:,}<br>test MSE %{y:.6~g}<extra></extra>"
+        line = {"type": "scatter", "mode": "lines", "line": {"color": look.TEST, "width": 1.5}}
+        layers.insert(0, Track(line | {"hovertemplate": hover}, TEST_COLUMNS, "behind"))
+        head = look.decoration("markers", marker=TEST_MARK)
+        layers.insert(1, Track(head, TEST_COLUMNS, "now"))
+        legend += [Key("Training", "dot", look.PATH), Key("Test", "ring", look.TEST)]
+    return Chart("loss", "Loss", [], layout, layers, legend)
 
 
 def loss_axes(
@@ -27,7 +35,7 @@ def loss_axes(
 ) -> dict[str, Json]:
     """Under the stability limit the range is the same for every rate, so a drag leaves it alone."""
     if logarithmic:
-        least = max(problem.least_loss, 1e-2 * losses.min())
+        least = min(max(problem.least_loss, 1e-2 * losses.min()), losses.min())
         up = {"type": "log", "range": look.padded(np.log10([least, losses.max()]))}
     else:
         top = max(float(losses.max()), (1e-2 * problem.target_size) ** 2)

@@ -3,10 +3,13 @@
 import numpy as np
 
 from core import Array
+from fitting.analysis import Analysis
 from fitting.features import Powers
-from fitting.model import Model
-from fitting.training import Plan, problem_of
-from views.subject import Input, Subject, drawn_rows
+from fitting.rows import Rows
+from fitting.training import Training
+from fitting.uncertainty import joint_excess
+from views.subject import Input, Points, Subject, drawn_rows
+from views.window import Framing
 
 CURVE_POINTS, MESH_LINES = 120, 7
 
@@ -21,31 +24,59 @@ def _mesh(spans: list[tuple[float, float]], is_curved: bool) -> list[Array]:
     return [low + (high - low) * share for (low, high), share in zip(spans, shares, strict=True)]
 
 
-def subject_of(model: Model, plan: Plan) -> Subject:
-    problem, drawn = problem_of(model, plan), drawn_rows(model.observed, *model.inputs[:2])
+def _points(rows: Rows, feature: Powers) -> Points | None:
+    rows = rows.at(drawn_rows(rows.observed))
+    return Points(rows.lines, rows.inputs[0] - feature.zero, rows.observed) if len(rows) else None
+
+
+def subject_of(analysis: Analysis, standardise: bool) -> Subject:
+    model, level = analysis.model, analysis.confidence.level
+    problem = model.problem if standardise else model.raw_problem
+    drawn = model.used.at(drawn_rows(model.used.observed, *model.used.inputs[:2]))
     numeric = [each for each in model.features if isinstance(each, Powers)]
-    inputs = []
+    inputs, more = [], {}
     mesh_design: Array = np.empty((0, len(model.terms)))
     if len(numeric) == len(model.features) <= 2:
-        spans = [(values.min(), values.max()) for values in model.inputs]
-        mesh = _mesh(spans, model.is_polynomial)
+        mesh = _mesh([(each.low, each.high) for each in numeric], model.is_polynomial)
         mesh_design = problem.scaling.design(model.design(mesh))
-        for each, values, points in zip(numeric, model.inputs, mesh, strict=True):
-            inputs.append(
-                Input(each.name, values[drawn] - each.zero, points - each.zero, each.unit)
-            )
+        for each, values, points in zip(numeric, drawn.inputs, mesh, strict=True):
+            inputs.append(Input(each.name, values - each.zero, points - each.zero, each.unit))
+    bands = None
+    if len(inputs) == 1:
+        (feature,) = numeric
+        more = {name: _points(getattr(model, name), feature) for name in ("excluded", "held_out")}
+        if analysis.uncertainty:
+            along = np.linspace(feature.low, feature.high, CURVE_POINTS)
+            bands = analysis.predictor.estimate([along])
     coordinates = ["intercept"] * model.intercept + [
         c for f in model.features for c in f.coordinates
     ]
+    has_region = len(model.terms) == 2 and not analysis.confidence.robust
     return Subject(
         problem=problem,
         target=model.target,
         terms=model.terms,
-        coordinates=[name + ", standardised" * plan.standardise for name in coordinates],
+        coordinates=[name + ", standardised" * standardise for name in coordinates],
         rows=model.summary.rows,
-        observed=model.observed[drawn],
-        design=problem.scaling.design(model.design([values[drawn] for values in model.inputs])),
+        observed=drawn.observed,
+        design=problem.scaling.design(model.design(drawn.inputs)),
         inputs=inputs,
         mesh_design=mesh_design,
         is_polynomial=model.is_polynomial,
+        lines=drawn.lines,
+        level=level,
+        bands=bands,
+        region=joint_excess(problem, analysis.uncertainty, level) if has_region else None,
+        test=analysis.holdout.bowl(problem) if analysis.holdout else None,
+        excluded=more.get("excluded"),
+        held_out=more.get("held_out"),
     )
+
+
+def first_framing(training: Training) -> Framing:
+    """Of many coefficients, the bowl shows the two slopes with the largest effects."""
+    model, shown = training.model, range(len(training.start))[::-1]
+    slopes = np.abs(model.problem.exact[int(model.intercept) :])
+    largest = np.sort(np.argsort(-slopes)[:2]) + model.intercept
+    sides = tuple(largest.tolist() if len(shown) > 2 else shown)
+    return Framing(tuple(training.start), sides, bands=True)

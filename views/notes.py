@@ -1,30 +1,29 @@
 """What was understood of a file, and what was left out of its fit, in words."""
 
-import numpy as np
-
 from fitting.model import Model
+from fitting.rows import EXCLUDED
 from reading.column import Column
-from reading.omission import Lines, Omission
+from reading.omission import Lines, Omission, Spans, spans_of, written_spans
 from reading.refusal import quoted
 from reading.table import Table
 from views.numbers import counted
 
+PLAIN_KINDS = ("number", "number, decimal point")
 SEPARATED = {"aligned": "two or more spaces", "space": "spaces"}
 
 
-def line_list(lines: Lines, most: int = 12) -> str:
-    """3, 5, 9-14"""
-    breaks = np.flatnonzero(np.diff(lines) > 1)
-    firsts, lasts = lines[np.append(0, breaks + 1)], lines[np.append(breaks, -1)]
-    spans = [
-        f"{a}" + f"-{b}" * int(b > a) for a, b in zip(firsts[:most], lasts[:most], strict=True)
-    ]
-    rest = int((lines > lasts[len(spans) - 1]).sum())
-    return ", ".join(spans) + f" and {rest:,} more" * bool(rest)
+def line_list(lines: Lines, most: int | None = 12) -> str:
+    """Such as "line 3", or "lines 3, 5, 9-14 and 20 more"."""
+    spans = spans_of(lines)[:most]
+    rest = int((lines > spans[-1][1]).sum())
+    return f"line{'s' * (len(lines) > 1)} {written_spans(spans)}" + f" and {rest:,} more" * bool(
+        rest
+    )
 
 
 def omission_note(omission: Omission, most: int = 12) -> str:
-    lines = f"line{'s' * (len(omission.lines) > 1)} {line_list(omission.lines, most)}"
+    """Lines that the user excluded are always listed in full."""
+    lines = line_list(omission.lines, None if omission.reason == EXCLUDED else most)
     return f"Left out {lines}: {omission.reason}."
 
 
@@ -46,8 +45,10 @@ def column_note(column: Column) -> str:
 
 
 def rows_note(model: Model) -> str:
-    left_out = f", {model.rows_dropped:,} left out" if model.rows_dropped else ""
-    return f"{counted(model.summary.rows, 'row')} used{left_out}"
+    parts = {"excluded": len(model.excluded), "held out": len(model.held_out)}
+    parts["left out"] = model.rows_dropped - len(model.excluded)
+    others = "".join(f", {count:,} {how}" for how, count in parts.items() if count)
+    return f"{counted(model.summary.rows, 'row')} used{others}"
 
 
 def model_notes(model: Model) -> list[str]:
@@ -56,7 +57,7 @@ def model_notes(model: Model) -> list[str]:
     if model.unused:
         unused = ", ".join(f"{quoted(name)} ({why})" for name, why in model.unused.items())
         notes.append(f"Not used unless chosen: {unused}.")
-    if model.std_errors is None:
+    if not model.spare_rows:
         notes.append(
             "There are as many coefficients as rows, so the fit is exact whatever the data."
         )
@@ -65,6 +66,21 @@ def model_notes(model: Model) -> list[str]:
             "R² is uncentred, and cannot be compared with that of a fit with an intercept."
         )
     return notes
+
+
+def reading_notes(table: Table, model: Model) -> list[str]:
+    used = [model.target, *(feature.name for feature in model.features)]
+    kinds = {name: column_note(table.column(name)) for name in used}
+    return [
+        layout_note(table),
+        *(f"{name}: {kind}." for name, kind in kinds.items() if kind not in PLAIN_KINDS),
+        *map(omission_note, model.omissions),
+        *model_notes(model),
+    ]
+
+
+def exclusions_note(excluded: Spans) -> str:
+    return f"Lines excluded from the fit: {written_spans(excluded)}." if excluded else ""
 
 
 def r_squared_label(model: Model) -> str:

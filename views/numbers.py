@@ -16,15 +16,37 @@ def column(values: Array, size: float) -> list[str]:
     return [format(v, style if abs(v) < largest else "z.3e") for v in values.tolist()]
 
 
-def brief(value: float, digits: int = 3) -> str:
+def brief(value: float, count: int = 3) -> str:
     """A number for a sentence."""
-    return f"{float(f'{value:.{digits}g}'):z.12g}"
+    return f"{float(f'{value:.{count}g}'):z.12g}"
 
 
-def rounded_down(value: float, digits: int = 3) -> str:
+def rounded_down(value: float, count: int = 3) -> str:
     """A limit, written so that everything under the written number is under the limit."""
-    unit = 10.0 ** (math.floor(math.log10(value * (1 + 1e-12))) - digits + 1)
-    return brief(math.floor(value / unit + 1e-9) * unit, digits)
+    unit = 10.0 ** (math.floor(math.log10(value * (1 + 1e-12))) - count + 1)
+    return brief(math.floor(value / unit + 1e-9) * unit, count)
+
+
+def defined(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def digits(value: float | None, count: int = 6) -> str:
+    """A number for a table, or a dash for one that is undefined."""
+    return "-" if value is None or not math.isfinite(value) else f"{value:z.{count}g}"
+
+
+def p_value(value: float | None) -> str:
+    """Smaller ones would claim more than any assumption about the noise can bear."""
+    return "<1e-16" if value is not None and value < 1e-16 else digits(value, 3)
+
+
+def p_equals(value: float) -> str:
+    return f"p = {p_value(value)}".replace("= <", "< ")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
 
 
 def counted(count: int, noun: str) -> str:

@@ -62,7 +62,9 @@ def readout(
     terms = [row(name, f"term {i}", original[i], sizes[i]) for i, name in enumerate(subject.terms)]
     is_perfect = problem.least_loss < 1e-9 * problem.target_size**2
     loss_size = 1e-3 * problem.target_size**2 if is_perfect else problem.least_loss
-    loss = row("MSE", "MSE", problem.loss(points), loss_size)
+    losses = [row("MSE", "MSE", problem.loss(points), loss_size)]
+    if subject.test:
+        losses.append(row("Test MSE", "test MSE", subject.test.loss(points), loss_size))
     gradients, size = problem.gradient(points), problem.target_size
     lines: list[list[str | Slot]] = [["Step ", Slot("step text"), f" of {steps[-1]:,}"]]
     if subject.is_line:
@@ -70,10 +72,10 @@ def readout(
         columns["equation"] = _equation(subject, written)
         lines.append([f"{subject.target} = ", Slot("equation")])
         names = zip(["∂L/∂w", "∂L/∂b"], gradients.T[::-1], strict=False)
-        rows = [*terms[::-1], loss, *(row(name, name, each, size) for name, each in names)]
+        rows = [*terms[::-1], *losses, *(row(name, name, each, size) for name, each in names)]
     else:
         rows = [
-            loss,
+            *losses,
             row("|gradient|", "gradient", np.hypot.reduce(gradients, axis=1), size),
             *terms,
         ]

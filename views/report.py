@@ -1,25 +1,25 @@
 """A fit as the command line prints it: for a program, and for a person."""
 
+import textwrap
 from typing import Any
 
-from core.descent import Run, step_limit
+from core.descent import step_limit
+from fitting.analysis import Analysis
 from fitting.model import Model
-from fitting.training import Plan, problem_of
-from reading.table import Table
-from views import notes
+from fitting.training import Training
+from views import notes, tables
 from views.equation import equation_of
-from views.numbers import counted
+from views.findings import advice_on, all_clear
+from views.numbers import counted, defined
 from views.verdict import Assessment, assess
 
-PLAIN_KINDS = ("number", "number, decimal point")
 
-
-def verdict_of(model: Model, plan: Plan, run: Run) -> Assessment:
-    problem = problem_of(model, plan)
+def verdict_of(training: Training) -> Assessment:
     advice = "standardise the features"
-    if plan.standardise:
+    if training.plan.standardise:
         advice = "some features nearly repeat others, but the exact answer stands"
-    return assess(problem, model.terms, run, step_limit(problem), advice)
+    problem = training.problem
+    return assess(problem, training.model.terms, training.run, step_limit(problem), advice)
 
 
 def headline(name: str, model: Model) -> list[str]:
@@ -31,90 +31,110 @@ def headline(name: str, model: Model) -> list[str]:
     return [str(equation_of(model)).replace("\n", ", "), " · ".join([*facts, name])]
 
 
-def term_rows(model: Model, plan: Plan, run: Run) -> list[dict[str, Any]]:
-    """Every term that was asked for, with None for all that is undefined."""
-    reached = problem_of(model, plan).scaling.to_original(run.coefficients[-1])
-    columns = {
-        "estimate": model.problem.estimates,
-        "std_error": model.std_errors,
-        "descent": reached,
+def descent_notes(training: Training) -> list[str]:
+    run, features = training.run, "standardised" if training.plan.standardise else "raw"
+    return [
+        f"Descent: {counted(run.steps, 'step')} at learning rate {run.learning_rate:g}, "
+        f"on {features} features.",
+        verdict_of(training).sentence,
+    ]
+
+
+def _holdout(analysis: Analysis) -> dict[str, Any] | None:
+    model, holdout, curve = analysis.model, analysis.holdout, analysis.degree_curve
+    if not len(model.held_out):
+        return None
+    errors = zip(curve.degrees, curve.training, curve.test, strict=True) if curve else ()
+    return {
+        "lines": model.held_out.lines.tolist(),
+        "rows_tested": len(holdout.rows) if holdout else 0,
+        "test_mse": defined(holdout.loss) if holdout else None,
+        "by_degree": [
+            {"degree": int(degree), "training_mse": training, "test_mse": defined(test)}
+            for degree, training, test in errors
+        ],
     }
-    rows, index, terms = [], 0, model.terms
-    for name in model.asked:
-        is_kept = terms[index : index + 1] == [name]
-        numbers = {
-            k: float(v[index]) if is_kept and v is not None else None for k, v in columns.items()
-        }
-        rows.append({"name": name, **numbers})
-        index += is_kept
-    return rows
 
 
-def as_json(table: Table, model: Model, plan: Plan, run: Run) -> dict[str, Any]:
+def as_json(analysis: Analysis, training: Training) -> dict[str, Any]:
+    model, inference, run = analysis.model, analysis.inference, training.run
     equation = equation_of(model)
     return {
         "target": model.target,
         "rows_used": model.summary.rows,
         "rows_dropped": model.rows_dropped,
         "r_squared": model.r_squared,
+        "adjusted_r_squared": defined(inference.adjusted_r_squared),
         "mse": model.problem.least_loss,
+        "rmse": model.problem.least_loss**0.5,
+        "mae": analysis.mean_absolute_error,
+        "residual_std_error": defined(inference.residual_std_error),
+        "f_test": {
+            "statistic": defined(inference.f),
+            "degrees_of_freedom": inference.f_degrees,
+            "p_value": defined(inference.f_p_value),
+        },
+        "level": analysis.confidence.level,
+        "robust": analysis.confidence.robust,
         "equation": equation.formula,
-        "terms": term_rows(model, plan, run),
+        "terms": tables.term_rows(analysis, training),
         "descent": {
             "verdict": run.verdict,
             "steps": run.steps,
             "learning_rate": run.learning_rate,
-            "message": verdict_of(model, plan, run).sentence,
+            "message": verdict_of(training).sentence,
         },
+        "findings": [
+            {
+                "kind": each.finding.kind,
+                "message": str(each),
+                "p_value": each.finding.p_value,
+                "features": each.finding.names,
+                "lines": each.lines.tolist(),
+            }
+            for each in advice_on(analysis)
+        ],
+        "variance_inflation": {each.name: each.inflation for each in analysis.overlaps},
+        "excluded_lines": model.excluded.lines.tolist(),
+        "holdout": _holdout(analysis),
         "left_out": [{"reason": o.reason, "lines": o.lines.tolist()} for o in model.omissions],
         "notes": [
-            notes.layout_note(table),
+            notes.layout_note(analysis.table),
             *map(notes.omission_note, model.omissions),
             *notes.model_notes(model),
+            *filter(None, [tables.errors_note(analysis)]),
             *equation.definitions,
         ],
     }
 
 
-def _aligned(rows: list[list[str]]) -> list[str]:
+def _aligned(rows: tables.Rows, has_prose: bool = False) -> list[str]:
+    """Names and any last column of prose go to the left, and numbers to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    left = {0, len(widths) - 1} if has_prose else {0}
     return [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
+        "  ".join(
+            (cell.ljust if at in left else cell.rjust)(widths[at]) for at, cell in enumerate(row)
+        ).rstrip()
+        for row in rows
+        if len(rows) > 1
     ]
 
 
-def term_table(model: Model, plan: Plan, run: Run) -> list[list[str]]:
-    rows = [["term", "exact", "std error", "descent"]]
-    for name, *numbers in (row.values() for row in term_rows(model, plan, run)):
-        rows.append([name, *("-" if each is None else f"{each:.8g}" for each in numbers)])
-    return rows
-
-
-def summary_lines(model: Model, plan: Plan, run: Run) -> list[str]:
-    features = "standardised" if plan.standardise else "raw"
-    return [
-        f"{notes.r_squared_label(model)} {model.r_squared:.6f}, "
-        f"MSE {model.problem.least_loss:.8g}, {notes.rows_note(model)}.",
-        f"Descent: {counted(run.steps, 'step')} at learning rate {run.learning_rate:g}, "
-        f"on {features} features.",
-        verdict_of(model, plan, run).sentence,
-    ]
-
-
-def as_text(table: Table, model: Model, plan: Plan, run: Run) -> str:
-    used = [model.target, *(feature.name for feature in model.features)]
-    kinds = {name: notes.column_note(table.column(name)) for name in used}
-    reading = [
-        notes.layout_note(table),
-        *(f"{name}: {kind}." for name, kind in kinds.items() if kind not in PLAIN_KINDS),
-        *map(notes.omission_note, model.omissions),
-        *notes.model_notes(model),
+def as_text(analysis: Analysis, training: Training) -> str:
+    model = analysis.model
+    findings = [
+        textwrap.fill(f"* {each}", 100, subsequent_indent="  ", break_on_hyphens=False)
+        for each in advice_on(analysis)
     ]
     paragraphs = [
         [str(equation_of(model))],
-        _aligned(term_table(model, plan, run)),
-        summary_lines(model, plan, run),
-        reading,
+        [*_aligned(tables.term_table(analysis, training)), tables.errors_note(analysis)],
+        _aligned(tables.statistics_table(analysis)[1:], has_prose=True),
+        _aligned(tables.inflation_table(analysis), has_prose=True),
+        findings or [all_clear(analysis)],
+        [*tables.holdout_notes(analysis), *_aligned(tables.degree_table(analysis))],
+        descent_notes(training),
+        [f"{notes.rows_note(model)}.", *notes.reading_notes(analysis.table, model)],
     ]
-    return "\n\n".join("\n".join(lines) for lines in paragraphs)
+    return "\n\n".join("\n".join(filter(None, lines)) for lines in paragraphs if lines)

@@ -1,7 +1,6 @@
 """A subject and a run, as the scene and the motion that the stage plays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,33 +15,16 @@ from views.playback import frames_of, seconds_at
 from views.readout import readout
 from views.subject import Subject
 from views.verdict import Assessment
-from views.window import Window, window_on
-
-
-@dataclass(frozen=True)
-class Framing:
-    """How a subject is looked at. With the subject, it settles the scene."""
-
-    start: tuple[float, ...]
-    """A start that the charts make room for."""
-    shown: tuple[int, ...] = (1, 0)
-    """The coefficients across and up the bowl."""
-    standardised: bool = False
-    equal_axes: bool = False
-
-
-def _window(subject: Subject, framing: Framing) -> Window:
-    start, shown = np.array(framing.start), list(framing.shown)
-    return window_on(subject, start, shown, framing.standardised, framing.equal_axes)
+from views.window import Framing, window_on
 
 
 def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> list[Chart]:
-    window, start = _window(subject, framing), np.array(framing.start)
+    window, start = window_on(subject, framing), np.array(framing.start)
     if len(subject.inputs) == 1:
-        charts = [fit_charts.line_chart(subject, start, framing.standardised)]
+        charts = [fit_charts.line_chart(subject, start, framing.standardised, framing.bands)]
     else:
         charts = [fit_charts.prediction_chart(subject, start)]
-    charts.append(loss_chart(subject.problem))
+    charts.append(loss_chart(subject.problem, subject.test is not None))
     if len(subject.inputs) != 1 and len(subject.terms) > 1:
         charts.append(coefficient_chart(subject))
     if len(subject.inputs) == 2:
@@ -63,11 +45,14 @@ def motion(
 ) -> Motion:
     problem, frames = subject.problem, frames_of(run.steps)
     coefficients, losses = run.coefficients[frames], drawable(problem, run.losses[frames])
-    window = _window(subject, framing)
+    window = window_on(subject, framing)
     located = window.locate(coefficients)
     if run.verdict == Verdict.DIVERGED:
         located = window.until_escape(located)
     columns: dict[str, Numbers] = {"step": frames, "loss": losses, "across": located[:, 0]}
+    if subject.test:
+        columns["test loss"] = drawable(problem, subject.test.loss(coefficients))
+        losses = np.append(losses, columns["test loss"])
     axes = {"loss": loss_axes(problem, frames, losses, log_loss)}
     if len(subject.terms) > 1:
         columns |= {"up": located[:, 1], "height": bowl_charts.path_heights(window, located)}

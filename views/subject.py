@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array, Indices
-from core.problem import Problem, pose
+from core.problem import Bowl, Problem, pose
 from core.summary import summarise
+from fitting.predictor import Estimates
+from fitting.uncertainty import classical, joint_excess
+from reading.omission import Lines
 
 MOST_DRAWN = 1000
 
@@ -28,6 +31,15 @@ class Input:
 
 
 @dataclass(frozen=True)
+class Points:
+    """Rows of one feature that the fit did not use."""
+
+    lines: Lines
+    x: Array
+    y: Array
+
+
+@dataclass(frozen=True)
 class Subject:
     problem: Problem
     target: str
@@ -45,6 +57,16 @@ class Subject:
     mesh_design: Array
     is_polynomial: bool = False
     truth: Array | None = None
+    lines: Lines | None = None
+    """Of the drawn rows, in their file."""
+    level: float = 0.95
+    bands: Estimates | None = None
+    """At even steps along the mesh of a single input."""
+    region: float | None = None
+    """The excess loss at the edge of the joint confidence region, where that is a contour."""
+    test: Bowl | None = None
+    excluded: Points | None = None
+    held_out: Points | None = None
 
     @property
     def is_line(self) -> bool:
@@ -55,20 +77,33 @@ class Subject:
         return self.terms != self.coordinates
 
 
-def drawn_rows(*columns: Array) -> Indices:
+def _extremes(values: Array, count: int) -> Indices:
+    if count == 1:
+        return np.array([values.argmin(), values.argmax()])
+    # Those beyond the ends of a sample are few, and far quicker to sort than all.
+    sample = np.sort(values[:: 1 + len(values) // (100 * count)])
+    beyond = np.flatnonzero((values <= sample[count - 1]) | (values >= sample[-count]))
+    return beyond[values[beyond].argsort()[np.arange(-count, count)]]
+
+
+def drawn_rows(*columns: Array, ends: int = 1) -> Indices:
     """Every row of a small table. Of a large one, a seeded sample and each column's extremes."""
     rows = len(columns[0])
     if rows <= MOST_DRAWN:
         return np.arange(rows)
-    extremes = np.unique([[each.argmin(), each.argmax()] for each in columns])
+    extremes = np.unique([_extremes(each, ends) for each in columns])
     sample = np.random.default_rng(0).choice(rows, MOST_DRAWN, replace=False)
     return np.concatenate([extremes, sample[~np.isin(sample, extremes)]])[:MOST_DRAWN]
 
 
 def made_up(x: Array, y: Array, slope: float, intercept: float) -> Subject:
     """Points that were generated from a known line."""
-    problem, drawn = pose(summarise(x, y)), drawn_rows(x, y)
-    ends = np.array([x.min(), x.max()])
+    summary, drawn = summarise(x, y), drawn_rows(x, y)
+    problem, ends = pose(summary), np.array([x.min(), x.max()])
+    uncertainty, bands = classical(problem, summary), None
+    if uncertainty:
+        design = problem.scaling.design(np.linspace(ends[0], ends[1], 40)[:, None])
+        bands = Estimates(design @ problem.exact, *uncertainty.margins(design, Subject.level))
     return Subject(
         problem=problem,
         target="y",
@@ -80,4 +115,6 @@ def made_up(x: Array, y: Array, slope: float, intercept: float) -> Subject:
         inputs=[Input("x", x[drawn], ends)],
         mesh_design=problem.scaling.design(ends[:, None]),
         truth=np.array([intercept, slope]),
+        bands=bands,
+        region=joint_excess(problem, uncertainty, Subject.level),
     )

@@ -9,10 +9,25 @@ from core.problem import Bowl
 from core.surface import profile, reach
 from views.subject import Subject
 
-MARGIN = 1.2
+MARGIN, ZOOMED = 1.2, 1.7
 ESCAPED = 1.7
 """In half widths from the centre."""
 EQUAL_AXES_SHAPE = np.array([1.45, 1.0])
+
+
+@dataclass(frozen=True)
+class Framing:
+    """How a subject is looked at. With the subject, it settles the scene."""
+
+    start: tuple[float, ...]
+    """A start that the charts make room for."""
+    shown: tuple[int, ...] = (1, 0)
+    """The coefficients across and up the bowl."""
+    standardised: bool = False
+    equal_axes: bool = False
+    bands: bool = False
+    zoomed: bool = False
+    """To the confidence region around the minimum."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,7 @@ class Window:
     centre: Array
     half_widths: Array
     equal_axes: bool
+    is_zoomed: bool
 
     def locate(self, coefficients: Array) -> Array:
         return coefficients @ self.projector.T
@@ -34,7 +50,7 @@ class Window:
         Its later steps would only paint the window over, and cost the 3D chart its precision.
         """
         distances = np.abs((located - self.centre) / self.half_widths).max(axis=1)
-        escaped = np.flatnonzero(distances[1:] > ESCAPED) + 1
+        escaped = np.flatnonzero(distances[1:] > max(ESCAPED, distances[0])) + 1
         if not len(escaped):
             return located
         last, shown = escaped[0], located.copy()
@@ -45,20 +61,24 @@ class Window:
         shown[last + 1 :] = np.nan
         return shown
 
+    def contour(self, excess: float) -> Array:
+        """Points around the ellipse on which the loss is this far above its minimum."""
+        angles = np.linspace(0.0, 2 * np.pi, 121)
+        circle = np.sqrt(excess) * np.array([np.cos(angles), np.sin(angles)])
+        return self.centre + np.linalg.solve(self.bowl.factor, circle).T
+
     def span(self, side: int) -> list[float]:
         return [float(self.centre[side] + sign * self.half_widths[side]) for sign in (-1, 1)]
 
 
-def window_on(
-    subject: Subject, start: Array, shown: list[int], standardised: bool, equal_axes: bool
-) -> Window:
+def window_on(subject: Subject, framing: Framing) -> Window:
     """A window on these coefficients that holds the minimum, the start and any known truth.
 
     A start inside the origin's window leaves it as it is, so a dragged start stays where it is put.
     """
-    problem = subject.problem
+    problem, start, shown = subject.problem, np.array(framing.start), list(framing.shown)
     # In raw powers a polynomial's valley is too narrow to draw.
-    as_descent = standardised or subject.is_polynomial
+    as_descent = framing.standardised or subject.is_polynomial
     into = np.eye(len(start)) if as_descent else problem.scaling.undo
     names = list(subject.coordinates if as_descent else subject.terms)
     if subject.is_line:
@@ -69,10 +89,13 @@ def window_on(
     half_widths = MARGIN * reach(problem, np.zeros_like(start), into)
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():
         half_widths = np.maximum(half_widths, MARGIN * reach(problem, start, into))
+    if subject.region:
+        region = np.sqrt(subject.region) * np.hypot.reduce(into @ np.linalg.inv(problem.factor), 1)
+        half_widths = ZOOMED * region if framing.zoomed else half_widths
     if subject.truth is not None:
         half_widths = np.maximum(half_widths, MARGIN * np.abs(subject.truth - problem.exact))
     half_widths = half_widths[shown]
-    equal_axes = equal_axes and len(shown) == 2
+    equal_axes = framing.equal_axes and len(shown) == 2
     if equal_axes:
         half_widths = (half_widths / EQUAL_AXES_SHAPE).max() * EQUAL_AXES_SHAPE
 
@@ -85,4 +108,5 @@ def window_on(
         centre,
         half_widths,
         equal_axes,
+        framing.zoomed and bool(subject.region),
     )

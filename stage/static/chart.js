@@ -20,8 +20,11 @@ export class Chart {
   #note = element("small");
   #canvas = element("canvas", { "aria-hidden": "true" });
   #cover = new Cover();
-  #plot = new Plot(() => this.#placeHandle());
-  #area = element(
+  #plot = new Plot(
+    () => this.#placeHandle(),
+    (points) => this.#pick(points),
+  );
+  area = element(
     "div",
     { class: "sw-area" },
     this.#plot.element,
@@ -33,7 +36,7 @@ export class Chart {
   #size = { width: 0, height: 0 };
   /** @type {Handle | undefined} */
   #handle;
-  /** @type {{source: ChartSpec, spec: ChartSpec, theme: Theme, motion: Motion} | undefined} */
+  /** @type {{source: ChartSpec, spec: ChartSpec, theme: Theme, motion: Motion | null} | undefined} */
   #shown;
   /** @type {Json[] | null} The layers as Plotly's own traces, while at rest. */
   #resting = null;
@@ -47,19 +50,15 @@ export class Chart {
    * @param {OnInput} [onInput]
    */
   constructor(name, onInput) {
+    this.onInput = onInput;
     const caption = element("figcaption", {}, this.#title, this.#legend, this.controls);
-    this.element = element(
-      "figure",
-      { class: "sw-chart", "data-chart": name },
-      caption,
-      this.#area,
-    );
-    this.#area.onpointerenter = () => {
+    this.element = element("figure", { class: "sw-chart", "data-chart": name }, caption, this.area);
+    this.area.onpointerenter = () => {
       if (this.#cover.isUp) this.#hideTraces();
     };
     if (onInput) {
       this.#handle = new Handle(onInput);
-      this.#area.append(this.#handle.element);
+      this.area.append(this.#handle.element);
     }
   }
 
@@ -70,7 +69,7 @@ export class Chart {
   /**
    * Take a scene and a motion. Plotly draws only if the still figure is now different.
    * @param {ChartSpec} source
-   * @param {Motion} motion
+   * @param {Motion | null} motion
    * @param {Theme} theme
    */
   show(source, motion, theme) {
@@ -89,7 +88,7 @@ export class Chart {
 
   /** Follow the size that the page gives this chart. */
   resize() {
-    const box = this.#area.getBoundingClientRect();
+    const box = this.area.getBoundingClientRect();
     const [width, height] = [box.width, box.height].map(Math.floor);
     // A chart on a hidden tab has no size, and keeps the one that it had.
     if (!width || (width === this.#size.width && height === this.#size.height)) return;
@@ -106,7 +105,7 @@ export class Chart {
     this.#resting = null;
     this.#canvas.hidden = false;
     this.#canvas.classList.remove("sw-faint");
-    if (!this.#area.matches(":hover")) this.#cover.raise(this.#view());
+    if (!this.area.matches(":hover")) this.#cover.raise(this.#view());
     if (!this.#cover.isUp) this.#hideTraces();
   }
 
@@ -167,13 +166,13 @@ export class Chart {
       element("span", {}, element("i", { "data-shape": shape, style: `color: ${colour}` }), label),
     );
     this.#legend.replaceChildren(...keys);
+    this.#legend.classList.toggle("sw-long", keys.length > 2);
   }
 
   /** @param {number} position */
   #tracesAt(position) {
-    if (!this.#shown) return [];
-    const { spec, motion } = this.#shown;
-    return spec.layers.map((layer) => traceAt(layer, motion, position));
+    const { spec, motion } = this.#shown ?? {};
+    return spec && motion ? spec.layers.map((layer) => traceAt(layer, motion, position)) : [];
   }
 
   #draw() {
@@ -185,7 +184,7 @@ export class Chart {
       ...this.#size,
       font: { ...spec.layout.font, family: theme.font },
     };
-    for (const [axis, part] of Object.entries(motion.axes[spec.name] ?? {})) {
+    for (const [axis, part] of Object.entries(motion?.axes[spec.name] ?? {})) {
       layout[axis] = { ...layout[axis], ...part };
       layout.uirevision += part.type ?? "";
     }
@@ -197,7 +196,16 @@ export class Chart {
 
   #placeHandle() {
     const projection = projectionOf(this.#plot.element);
-    if (!this.#shown || !projection) return;
+    if (!this.#shown?.motion || !projection) return;
     this.#handle?.place(this.#shown.spec.handle, this.#shown.motion, projection);
+  }
+
+  /** @param {Json[]} points */
+  #pick(points) {
+    const values = (this.#shown?.spec.picks ?? []).map((setting) => {
+      const own = points.filter((point) => point.data.meta === setting);
+      return [setting, own.map((point) => point.customdata).join()];
+    });
+    if (values.some(([, picked]) => picked)) this.onInput?.(Object.fromEntries(values), true);
   }
 }

@@ -22,6 +22,7 @@
  * @property {(Track | Prediction)[]} layers
  * @property {{label: string, shape: string, colour: string}[]} legend
  * @property {HandleSpec | null} handle
+ * @property {string[]} picks
  */
 
 /** @typedef {string | {column: string}} Part */

@@ -31,8 +31,12 @@ export class Plot {
   /** @type {Json | undefined} */
   #config;
 
-  /** @param {() => void} onMove Called when the axes or the camera move. */
-  constructor(onMove) {
+  /**
+   * @param {() => void} onMove Called when the axes or the camera move.
+   * @param {(points: Json[]) => void} onPick Called with the points clicked or selected.
+   */
+  constructor(onMove, onPick) {
+    this.onPick = onPick;
     this.onMove = onMove;
     this.zoomed.onclick = () => this.#reset();
   }
@@ -67,7 +71,7 @@ export class Plot {
     for (const [axis, range] of Object.entries(this.#zoom)) layout[axis].range = [...range];
     this.zoomed.hidden = !Object.keys(this.#zoom).length;
     if (layout.scene) layout.scene.camera = camera ?? withRoom(layout.scene.camera, layout);
-    this.#config ??= this.#configure(Boolean(layout.scene));
+    this.#config ??= this.#configure(layout);
     plotly().react(this.element, this.#figure.data, layout, this.#config);
     this.onMove();
   }
@@ -77,12 +81,11 @@ export class Plot {
     this.#render();
   }
 
-  /** @param {boolean} isSolid */
-  #configure(isSolid) {
+  /** @param {Json} layout */
+  #configure({ scene, dragmode }) {
     const reset = { name: "Reset view", icon: plotly().Icons.home, click: () => this.#reset() };
-    const tools = isSolid
-      ? ["tableRotation", "pan3d"]
-      : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d"];
+    const flat = dragmode === "select" ? ["select2d", "lasso2d"] : ["zoomIn2d", "zoomOut2d"];
+    const tools = scene ? ["tableRotation", "pan3d"] : ["zoom2d", "pan2d", ...flat];
     return {
       modeBarButtons: [[...tools, reset]],
       displaylogo: false,
@@ -97,6 +100,9 @@ export class Plot {
     this.element.on("plotly_doubleclick", () => this.#reset());
     // Plotly reports no double click in 3D.
     if (this.#figure?.layout.scene) this.element.ondblclick = () => this.#reset();
+    for (const type of ["plotly_click", "plotly_selected"]) {
+      this.element.on(type, (/** @type {Json=} */ event) => this.onPick(event?.points ?? []));
+    }
     this.element.on("plotly_relayouting", this.onMove);
     this.element.on("plotly_relayout", (/** @type {Json} */ change) => {
       for (const axis of ["xaxis", "yaxis"]) {

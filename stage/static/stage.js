@@ -1,14 +1,13 @@
 // The stage: charts, transport bar, readout and live controls, painted from one clock.
 
-import { Chart } from "./chart.js";
+import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { Player } from "./player.js";
 import { Readout } from "./readout.js";
-import { Theme } from "./theme.js";
 import { Transport } from "./transport.js";
 
-/** @import {ChartSpec, Message, Motion, OnInput} from "./payload.js" */
+/** @import {Message, Motion, OnInput} from "./payload.js" */
 
 /** Milliseconds without input before the layers are handed to Plotly. */
 const IDLE = 400;
@@ -16,13 +15,7 @@ const IDLE = 400;
 const LONGEST_FRAME = 100;
 
 class Stage {
-  /** @type {Map<string, Chart>} */
-  #charts = new Map();
-  /** @type {ChartSpec[]} */
-  #scene = [];
-  #grid = element("div", { class: "sw-charts" });
   #lifetime = new AbortController();
-  #resizes = new ResizeObserver(() => this.#resize());
   #runs = 0;
   #frameRequest = 0;
   #lastFrameTime = 0;
@@ -47,11 +40,11 @@ class Stage {
       this.controls?.element ?? "",
       this.readout.element,
     );
-    const parts = [side, this.readout.outcome, this.#grid, this.transport.element];
     this.root = parent.appendChild(
-      element("div", { class: "sw-stage", "data-testid": "stage" }, ...parts),
+      element("div", { class: "sw-root sw-stage", "data-testid": "stage" }),
     );
-    this.theme = new Theme(this.root);
+    this.charts = new Charts(this.root, onInput, () => this.#noteActivity());
+    this.root.append(side, this.readout.outcome, this.charts.element, this.transport.element);
 
     for (const type of ["pointerdown", "pointerup", "pointercancel", "wheel", "input", "click"]) {
       const note = () => {
@@ -61,66 +54,33 @@ class Stage {
       document.addEventListener(type, note, { signal, capture: true, passive: true });
     }
     this.update({ ...message, replay: true });
-    this.#resizes.observe(this.#grid);
   }
 
   /** @param {Message} message */
   update({ scene, motion, controls, replay }) {
-    const theme = new Theme(this.root);
-    const isNewTheme = theme.name !== this.theme.name;
-    if (isNewTheme) this.theme = theme;
-    if (replay) for (const chart of this.#charts.values()) chart.forgetZoom();
-    if (scene) this.#arrange(scene);
-    if (controls) this.controls?.show(controls, (name) => this.#charts.get(name)?.controls);
-    if (!(scene || motion || isNewTheme)) return;
+    if (replay) for (const chart of this.charts.all) chart.forgetZoom();
+    if (scene) this.charts.arrange(scene);
+    if (controls) this.controls?.show(controls, (name) => this.charts.named(name)?.controls);
+    if (!(scene || motion || this.charts.isThemeStale)) return;
     if (motion) {
       this.#runs += 1;
       this.player.load(motion);
       if (replay) this.player.open();
       this.readout.show(motion);
     }
-    // 3D first: WebGL then renders in its own process while the flat charts are drawn in this one.
-    const isSolid = (/** @type {ChartSpec} */ spec) => Number("scene" in spec.layout);
-    for (const spec of this.#scene.toSorted((a, b) => isSolid(b) - isSolid(a))) {
-      this.#charts.get(spec.name)?.show(spec, this.player.motion, this.theme);
-    }
-    if (scene) this.#resize();
+    this.charts.show(this.player.motion);
     this.#wake();
   }
 
   unmount() {
     this.#lifetime.abort();
-    this.#resizes.disconnect();
     cancelAnimationFrame(this.#frameRequest);
-    // A browser allows only a few WebGL contexts, and frees one only when its chart is purged.
-    for (const chart of this.#charts.values()) chart.remove();
+    this.charts.remove();
     this.root.remove();
   }
 
-  /** @param {ChartSpec[]} scene */
-  #arrange(scene) {
-    this.#scene = scene;
-    this.#grid.dataset.count = String(scene.length);
-    for (const [name, chart] of this.#charts) {
-      if (scene.some((spec) => spec.name === name)) continue;
-      chart.remove();
-      this.#charts.delete(name);
-    }
-    scene.forEach(({ name }, index) => {
-      const chart = this.#charts.get(name) ?? new Chart(name, this.onInput);
-      this.#charts.set(name, chart);
-      const occupant = this.#grid.children[index] ?? null;
-      if (occupant !== chart.element) this.#grid.insertBefore(chart.element, occupant);
-    });
-  }
-
-  #resize() {
-    for (const chart of this.#charts.values()) chart.resize();
-    this.#noteActivity();
-  }
-
   #wake() {
-    for (const chart of this.#charts.values()) chart.wake();
+    for (const chart of this.charts.all) chart.wake();
     this.#noteActivity();
   }
 
@@ -137,7 +97,7 @@ class Stage {
     const { player } = this;
     if (player.playing) this.#lastActivity = now;
     player.advance(Math.min(Math.max(now - this.#lastFrameTime, 0), LONGEST_FRAME) / 1000);
-    const charts = [...this.#charts.values()];
+    const charts = this.charts.all;
     const moving = charts.filter((chart) => !chart.isResting);
     const isIdle = !this.#isPointerDown && now - this.#lastActivity > IDLE;
     // One chart in each frame, so that an input waits for at most one of them.

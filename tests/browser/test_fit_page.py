@@ -17,7 +17,7 @@ def driver(visit, url):
 
 def upload(driver, data, name="table.csv"):
     file = {"name": name, "mimeType": "text/csv", "buffer": data}
-    driver.page.locator("input[type=file]").set_input_files(file)
+    driver.page.locator("input[type=file]").first.set_input_files(file)
 
 
 def choose(driver, label, option):
@@ -40,7 +40,7 @@ def test_an_upload_plays_to_the_published_answer_with_no_settings(driver, shared
         expect(part).to_be_in_viewport(ratio=0.99)
     driver.page.get_by_role("tab", name="Coefficients").click()
     table = driver.page.get_by_role("table", name="Coefficients")
-    for column in (2, 4):
+    for column in (2, 8):
         cells = table.locator(f"td:nth-child({column})")
         expect(cells).to_have_count(len(answer["estimates"]))
         assert list(map(float, cells.all_inner_texts())) == pytest.approx(

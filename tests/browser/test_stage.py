@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 
 from core.descent import descend
 from core.generator import noisy_line
-from stage.standalone import standalone_page
+from stage.standalone import embedded, standalone_page
 from tests.browser.driver import share_near
 from views import staging
 from views.subject import made_up
 from views.verdict import Assessment
+from views.window import Framing
 
 CHARTS = ["fit", "loss", "surface", "contour"]
 SENTENCE = "</script><b>A sentence</b>"
@@ -20,13 +21,13 @@ SENTENCE = "</script><b>A sentence</b>"
 @pytest.fixture
 def stage(visit, tmp_path):
     def open_stage(steps=500, rate=0.01, log_loss=False, **options):
-        subject, framing = made_up(*noisy_line(), 3.5, 7), staging.Framing((0, 0))
+        subject, framing = made_up(*noisy_line(), 3.5, 7), Framing((0, 0))
         motion = staging.motion(
             subject, framing, descend(subject.problem, rate, steps), Assessment(SENTENCE), log_loss
         )
         path = tmp_path / "stage.html"
         path.write_text(
-            standalone_page("Descent", staging.scene(subject, framing), motion), "utf-8"
+            standalone_page("Descent", embedded(staging.scene(subject, framing), motion)), "utf-8"
         )
         return visit(path.as_uri(), **options)
 

@@ -114,7 +114,7 @@ def test_through_the_origin_r_squared_is_uncentred_and_labelled(fitted, run_fit)
     result = fitted(table, "--no-intercept")
     assert result["estimates"] == pytest.approx([3.381818182])
     assert result["r_squared"] == pytest.approx(0.88005, abs=1e-5)
-    assert "R² (uncentred) 0.8800" in run_fit(table, "--no-intercept")[1]
+    assert "R² (uncentred)      0.8800" in run_fit(table, "--no-intercept")[1]
 
 
 def test_a_cubic_in_years_predicts_right_from_its_printed_equation(fitted):

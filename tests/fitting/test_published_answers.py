@@ -9,8 +9,8 @@ import pytest
 from core.descent import descend
 from core.verdict import Verdict
 from fitting.choices import Choices
-from fitting.model import fit
-from fitting.training import Plan, start_of, train
+from fitting.solve import fit
+from fitting.training import Plan, Training
 from reading.table import read_table
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
@@ -62,7 +62,7 @@ def test_every_real_file_fits_or_asks_with_no_options(shared, run_fit):
 def test_boston_from_random_weights_at_a_low_rate_is_slow_but_right(shared):
     path = shared / "data/real/boston_housing.csv"
     model, plan = fit(read_table(path.read_bytes()), Choices()), Plan(True, 0.001, 10_000, seed=1)
-    run, weights = train(model, plan), start_of(model, plan)
+    run, weights = Training(model, plan).run, Training(model, plan).start
     assert weights[0] == 0
     assert 0.5 < weights[1:].std() < 1.5
 
@@ -74,6 +74,6 @@ def test_boston_from_random_weights_at_a_low_rate_is_slow_but_right(shared):
     np.testing.assert_allclose(run.coefficients[-1], weights, rtol=1e-9)
     assert run.verdict == Verdict.UNFINISHED
 
-    finished = descend(model.problem, 0.001, start=start_of(model, plan))
+    finished = descend(model.problem, 0.001, start=run.coefficients[0])
     assert finished.verdict == Verdict.CONVERGED
     assert finished.steps < 500_000

@@ -1,0 +1,75 @@
+"""The files that a command reads and writes. It never loses an input or leaves half a result."""
+
+import os
+import shutil
+import sys
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reading.limits import MOST_BYTES, check_bytes
+from reading.refusal import Refusal, quoted
+
+
+@contextmanager
+def _explaining(verb: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"Cannot {verb} {quoted(name)}: {error.strerror}.") from None
+
+
+def contents(name: str) -> bytes:
+    with _explaining("open", name):
+        if name == "-":
+            return sys.stdin.buffer.read(MOST_BYTES + 1)
+        check_bytes(Path(name).stat().st_size)
+        with Path(name).open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+
+
+def _destination(name: str) -> Path:
+    return Path(os.path.realpath(name))
+
+
+def check_outputs(outputs: dict[str, str], source: str) -> None:
+    """`outputs` holds a file's name for each option. A link to the input is the input too."""
+    with _explaining("open", source):
+        reads = os.fstat(0) if source == "-" else Path(source).stat()
+    taken: dict[Path, str] = {}
+    for option, name in outputs.items():
+        path, fault = _destination(name), ""
+        with _explaining("write", name):
+            if path.exists() and os.path.samestat(path.stat(), reads):
+                fault = "is the table that is being read"
+            elif name == "-" or (path.exists() and not path.is_file()):
+                fault = "is not an ordinary file"
+            elif not path.parent.is_dir():
+                fault = "is in no folder that exists"
+            elif path.exists() and not os.access(path, os.W_OK):
+                fault = "is read-only"
+            elif taken.setdefault(path, option) != option:
+                fault = f"is also the file for --{taken[path]}"
+        if fault:
+            raise Refusal(f"{quoted(name)} {fault}. Choose another name.", f"--{option}")
+
+
+def write_whole(files: Iterable[tuple[str, bytes]]) -> None:
+    """Each is written beside its place, and moved there only once all have been written."""
+    drafts: dict[str, Path] = {}
+    try:
+        for name, content in files:
+            with _explaining("write", name):
+                drafts[name] = _destination(name).with_name(f".{uuid.uuid4().hex}.part")
+                with drafts[name].open("xb") as draft:
+                    with suppress(FileNotFoundError):
+                        shutil.copymode(name, drafts[name])
+                    draft.write(content)
+        for name, path in drafts.items():
+            with _explaining("write", name):
+                path.replace(_destination(name))
+    finally:
+        for path in drafts.values():
+            with suppress(OSError):
+                path.unlink()

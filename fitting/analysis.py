@@ -1,0 +1,105 @@
+"""All that can be said of one fit. Each part is computed when it is first asked for."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from fitting.features import Powers
+from fitting.findings import Finding, overlap_findings, residual_findings
+from fitting.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
+from fitting.inference import Confidence, Inference, infer
+from fitting.model import Model
+from fitting.overlap import Overlap, overlaps
+from fitting.predictor import Predictor
+from fitting.residuals import Residuals, residuals_of
+from fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
+from reading.omission import spans_of
+from reading.options import DATE_ORDERS, DECIMAL_MARKS
+from reading.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    table: Table
+    model: Model
+    confidence: Confidence
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        return residuals_of(self.model)
+
+    @cached_property
+    def why_no_scatter(self) -> str:
+        return why_no_scatter(self.model.problem, self.model.summary)
+
+    @property
+    def why_no_errors(self) -> str:
+        """Why there are no tests or intervals, or nothing if there are."""
+        if self.why_no_scatter or not (self.confidence.robust and self.residuals.is_alone.any()):
+            return self.why_no_scatter
+        line = self.model.used.lines[self.residuals.is_alone.argmax()]
+        return f"line {line} has a leverage of 1, and robust errors divide by 1 minus that"
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty | None:
+        found = classical(self.model.problem, self.model.summary)
+        if not found or self.why_no_errors:
+            return None
+        if self.confidence.robust:
+            return replace(found, root=self.residuals.robust_root(), robust=True)
+        return found
+
+    @cached_property
+    def inference(self) -> Inference:
+        found = infer(self.model, self.uncertainty, self.confidence.level)
+        if self.why_no_scatter == PERFECT:
+            return replace(found, std_errors=np.zeros(len(found.t)), residual_std_error=0.0)
+        return found
+
+    @property
+    def mean_absolute_error(self) -> float:
+        return float(np.abs(self.residuals.values).mean())
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        return overlaps(self.model)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        in_residuals = [] if self.why_no_scatter else residual_findings(self.residuals)
+        return in_residuals + overlap_findings(self.overlaps)
+
+    @cached_property
+    def holdout(self) -> Holdout | None:
+        return holdout_of(self.model)
+
+    @cached_property
+    def degree_curve(self) -> DegreeCurve | None:
+        curve = degree_curve(self.holdout) if self.holdout else None
+        return curve if curve and len(curve.degrees) > 1 else None
+
+    def _habits(self) -> frozenset[str]:
+        """The features' own decimal mark and date order, or else the rest of the file's."""
+        own = {each.way for each in self.model.features if isinstance(each, Powers)}
+        every, habits = {column.way for column in self.table.columns}, set()
+        for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
+            if len(found := own & ways or every & ways) == 1:
+                habits |= found
+        return frozenset(habits)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        model = self.model
+        return Predictor(
+            target=model.target,
+            features=model.features,
+            scaling=model.problem.scaling,
+            coefficients=model.problem.exact,
+            uncertainty=self.uncertainty,
+            level=self.confidence.level,
+            rows=model.summary.rows,
+            excluded=spans_of(model.excluded.lines),
+            habits=self._habits(),
+            missing=self.table.missing,
+        )

@@ -1,0 +1,79 @@
+"""The error on rows that the fit never saw."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import Array
+from core.problem import Bowl, Problem, bowl_of, pose
+from core.summary import Summary
+from fitting.choices import MOST_DEGREE
+from fitting.features import Feature, Powers, owned_columns
+from fitting.model import Model
+from fitting.redundancy import without_redundant
+from fitting.rows import Rows
+from fitting.solve import MOST_TERMS, summary_of
+
+
+@dataclass(frozen=True)
+class Holdout:
+    model: Model
+    rows: Rows
+    """The held-out rows, but for those with a level that no training row has."""
+    summary: Summary
+
+    def bowl(self, problem: Problem) -> Bowl:
+        """The test MSE at any of this problem's coefficients."""
+        return bowl_of(self.summary, problem.scaling)
+
+    @property
+    def loss(self) -> float:
+        return float(self.bowl(self.model.problem).loss(self.model.problem.exact))
+
+
+@dataclass(frozen=True)
+class DegreeCurve:
+    degrees: Array
+    training: Array
+    test: Array
+
+
+def holdout_of(model: Model) -> Holdout | None:
+    rows = model.held_out.at(model.knows(model.held_out))
+    return Holdout(model, rows, summary_of(model.features, rows)) if len(rows) else None
+
+
+def _at_degree(features: list[Feature], degree: int) -> list[Feature]:
+    return [replace(each, degree=degree) if isinstance(each, Powers) else each for each in features]
+
+
+def _columns_of(part: list[Feature], whole: list[Feature]) -> list[int]:
+    """Where the terms of some features are among those of a higher degree."""
+    triples = zip(part, whole, owned_columns(whole), strict=True)
+    return [own[full.terms.index(term)] for each, full, own in triples for term in each.terms]
+
+
+def degree_curve(holdout: Holdout) -> DegreeCurve:
+    """The errors of the exact fit at each degree that the training rows can settle.
+
+    A lower degree's columns are among a higher one's, so the rows are read once for them all.
+    """
+    model = holdout.model
+    numbers = sum(isinstance(each, Powers) for each in model.features)
+    others = model.intercept + sum(len(each.terms) for each in _at_degree(model.features, 0))
+    room = min(model.summary.rows, MOST_TERMS) - others
+    top = min(room // numbers, MOST_DEGREE) if numbers else 0
+    whole = _at_degree(model.features, top)
+    errors = []
+    if top > 1:
+        training, test = summary_of(whole, model.used), summary_of(whole, holdout.rows)
+        for degree in range(1, top + 1):
+            part = _at_degree(model.features, degree)
+            summary = training.select(_columns_of(part, whole))
+            part, summary, _ = without_redundant(part, summary, model.intercept)
+            if degree > 1 and not any(isinstance(f, Powers) and f.degree == degree for f in part):
+                break
+            problem = pose(summary, standardise=True, intercept=model.intercept)
+            bowl = bowl_of(test.select(_columns_of(part, whole)), problem.scaling)
+            errors.append([degree, problem.least_loss, bowl.loss(problem.exact)])
+    return DegreeCurve(*np.array(errors).reshape(-1, 3).T)

@@ -1,0 +1,68 @@
+"""The tests and intervals of a fit. NaN stands for what is undefined."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from core import Array
+from fitting.model import Model
+from fitting.uncertainty import Uncertainty, two_sided
+
+UNDEFINED = float("nan")
+
+
+@dataclass(frozen=True)
+class Confidence:
+    level: float = 0.95
+    robust: bool = False
+    """HC3 errors, which allow the rows to differ in their noise."""
+
+
+@dataclass(frozen=True)
+class Inference:
+    std_errors: Array
+    t: Array
+    p_values: Array
+    low: Array
+    high: Array
+    f: float
+    """For the claim that every coefficient but the intercept is zero."""
+    f_degrees: tuple[int, int]
+    f_p_value: float
+    adjusted_r_squared: float
+    residual_std_error: float
+
+
+def _wald(model: Model, uncertainty: Uncertainty) -> float:
+    """t' V^-1 t / k over the k slopes. With classical errors it is the usual F."""
+    slopes = slice(int(model.intercept), None)
+    exact, root = model.problem.exact[slopes], uncertainty.root[slopes]
+    # In the bowl's own axes V is as well conditioned as the residuals allow.
+    corner = model.problem.factor[slopes, slopes]
+    whitened, _, rank, _ = np.linalg.lstsq(corner @ root, corner @ exact, rcond=1e-7)
+    return float(whitened @ whitened) / len(exact) if rank == len(exact) else UNDEFINED
+
+
+def infer(model: Model, uncertainty: Uncertainty | None, level: float) -> Inference:
+    problem, spare, rows = model.problem, model.spare_rows, model.summary.rows
+    estimates, degrees = problem.estimates, (len(problem.exact) - model.intercept, spare)
+    variance = problem.least_loss / spare if spare else UNDEFINED
+    adjusted = 1.0 - variance * (rows - model.intercept) / model.total_loss
+    errors, f, reach = np.full(len(estimates), UNDEFINED), UNDEFINED, UNDEFINED
+    if uncertainty:
+        errors, f = uncertainty.std_errors(problem.scaling.undo), _wald(model, uncertainty)
+        reach = uncertainty.quantile(level)
+    t = estimates / np.where(errors > 0, errors, UNDEFINED)
+    return Inference(
+        std_errors=errors,
+        t=t,
+        p_values=two_sided(t, spare),
+        low=estimates - reach * errors,
+        high=estimates + reach * errors,
+        f=f,
+        f_degrees=degrees,
+        f_p_value=float(special.fdtrc(*degrees, f)),
+        adjusted_r_squared=adjusted,
+        residual_std_error=float(np.sqrt(variance * rows)),
+    )

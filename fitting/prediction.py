@@ -1,0 +1,107 @@
+"""Predictions for new rows, with a note on each row that has none or lies outside the fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core import Array
+from fitting.features import Feature, Indicators, Powers
+from fitting.predictor import Estimates, Predictor
+from reading.column import Column
+from reading.dates import written_date
+from reading.gaps import is_gap
+from reading.labels import match_labels
+from reading.new_rows import NewRows
+from reading.numbers import MAGNITUDES
+from reading.omission import Mask
+from reading.refusal import Refusal, quoted
+
+Remarks = list[tuple[Mask, str]]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    rows: NewRows
+    inputs: list[Array]
+    estimates: Estimates
+    remarks: Remarks
+    """Each with the rows that it is about."""
+
+    @property
+    def notes(self) -> pa.StringArray:
+        """Each row's remarks as one text, or null."""
+        notes = pa.nulls(len(self.rows.lines), pa.string())
+        for rows, remark in self.remarks:
+            longer = pc.binary_join_element_wise(notes, remark, "; ", null_handling="skip")
+            notes = pc.if_else(rows, longer, notes)
+        return notes
+
+
+def written_value(feature: Powers, value: float) -> str:
+    if feature.kind == "date":
+        return written_date(value)
+    return f"{value:.12g}" + " hours" * (feature.kind == "time")
+
+
+def _check_unit(feature: Powers, column: Column) -> None:
+    """A bare number is taken to be in the other file's unit, unless that unit changes its size."""
+    old, new = feature.written_unit, column.unit
+    if new and new != old and (old or new.endswith(("%", "‰", *MAGNITUDES))):
+        raise Refusal(
+            f"Column {quoted(column.name)} is in {quoted(new)}, but the model was fitted on "
+            f"{f'values in {quoted(old)}' if old else 'plain numbers'}. Write it in the same way."
+        )
+
+
+def _values(feature: Feature, column: Column) -> Array:
+    if isinstance(feature, Indicators):
+        return match_labels(column.cells, feature.seen)
+    if column.kind != feature.kind:
+        return np.full(len(column.cells), np.nan)
+    _check_unit(feature, column)
+    if feature.way == "night":
+        is_after_midnight = column.values < (feature.low + feature.high) / 2 - 12
+        return column.values + 24 * is_after_midnight
+    return column.values
+
+
+def _remarks(feature: Feature, column: Column, values: Array) -> Remarks:
+    name, lacking = f"column {quoted(feature.name)}", np.isnan(values)
+    is_blank = lacking
+    if lacking.any():
+        gaps = [cell for cell in column.cells.filter(lacking).unique().to_pylist() if is_gap(cell)]
+        is_blank = lacking & np.asarray(pc.is_in(column.cells, pa.array(gaps, pa.string())))
+    if isinstance(feature, Indicators):
+        unseen = f"{name} has a level that the fit never saw"
+        return [(is_blank, f"no value in {name}"), (lacking & ~is_blank, unseen)]
+    if column.unreadable is not None and column.kind == feature.kind:
+        is_blank = is_blank | (lacking & ~column.unreadable)
+    ends = " to ".join(written_value(feature, end) for end in (feature.low, feature.high))
+    return [
+        (is_blank, f"no value in {name}"),
+        (lacking & ~is_blank, f"{name} holds no {feature.kind}"),
+        (
+            (values < feature.low) | (values > feature.high),
+            f"{name} is outside the fitted range, {ends}",
+        ),
+    ]
+
+
+def predict(predictor: Predictor, rows: NewRows) -> Predictions:
+    remarks = [(np.isin(rows.lines, each.lines), each.reason) for each in rows.unusable]
+    is_row = ~np.any([np.zeros(len(rows.lines), dtype=bool), *(at for at, _ in remarks)], axis=0)
+    inputs = []
+    for feature, column in zip(predictor.features, rows.columns, strict=True):
+        values = _values(feature, column)
+        remarks += [(at & is_row, remark) for at, remark in _remarks(feature, column, values)]
+        inputs.append(values if is_row.all() else np.where(is_row, values, np.nan))
+    estimates = predictor.estimate(inputs)
+    overflows = np.isnan(estimates.values)
+    for values in inputs:
+        overflows &= ~np.isnan(values)
+    remarks.append((overflows, "the prediction is too large to compute"))
+    if not predictor.uncertainty:
+        remarks.append((~np.isnan(estimates.values), "the fit has no intervals"))
+    return Predictions(rows, inputs, estimates, [each for each in remarks if each[0].any()])

@@ -1,0 +1,76 @@
+"""A fit without its rows: all that a prediction and its intervals need."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import Array
+from core.scaling import Scaling
+from core.summary import batches_of
+from fitting.features import Feature, Indicators, Powers, design_of
+from fitting.uncertainty import Uncertainty
+from reading.new_rows import Expected, NewRows, read_new_rows, typed_row
+from reading.omission import Spans
+from reading.options import Options
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """For each row, a prediction and the half widths of its intervals. NaN where there is none."""
+
+    values: Array
+    confidence: Array
+    """For the mean of all rows like this one."""
+    prediction: Array
+    """For one new row."""
+
+
+@dataclass(frozen=True)
+class Predictor:
+    target: str
+    features: list[Feature]
+    scaling: Scaling
+    coefficients: Array
+    """In the scaling's coordinates."""
+    uncertainty: Uncertainty | None
+    level: float
+    rows: int
+    excluded: Spans
+    habits: frozenset[str]
+    """The decimal mark and the date order of the fitted file."""
+    missing: tuple[str, ...]
+
+    def estimate(self, inputs: list[Array]) -> Estimates:
+        """NaN in any input gives NaN."""
+        found = np.full((3, len(inputs[0])), np.nan)
+        for batch in batches_of(len(inputs[0])):
+            values = [each[batch] for each in inputs]
+            with np.errstate(over="ignore", invalid="ignore"):
+                design = self.scaling.design(design_of(self.features, values))
+                found[0, batch] = design @ self.coefficients
+                if self.uncertainty:
+                    found[1:, batch] = self.uncertainty.margins(design, self.level)
+        is_void = np.isnan(found[0]) | (np.abs(found) > 1e300).any(axis=0)
+        for feature, values_of_feature in zip(self.features, inputs, strict=True):
+            if isinstance(feature, Indicators):
+                is_void |= ~np.isin(values_of_feature, list(feature.seen))
+        found[:, is_void] = np.nan
+        return Estimates(*found)
+
+    @property
+    def expected(self) -> list[Expected]:
+        return [
+            Expected(f.name, f.kind, f.way)
+            if isinstance(f, Powers)
+            else Expected(f.name, "category")
+            for f in self.features
+        ]
+
+    def _options(self, options: Options) -> Options:
+        return replace(options, missing=(*self.missing, *options.missing))
+
+    def read(self, data: bytes, options: Options) -> NewRows:
+        return read_new_rows(data, self.expected, self._options(options), self.habits)
+
+    def read_typed(self, texts: list[str]) -> NewRows:
+        return typed_row(texts, self.expected, self._options(Options()), self.habits)

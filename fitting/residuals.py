@@ -1,0 +1,85 @@
+"""What each row leaves over, and how hard it pulls on the fit.
+
+With X = QR, the hat matrix is QQ'. Q is as large as the table, so it is made a batch at a time.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from core import Array, Indices
+from fitting.model import Model
+from reading.omission import Mask
+
+ALONE = 1.0 - 1e-9
+"""From this leverage on, a row settles a coefficient by itself, and its residual is zero."""
+
+
+def orthonormal(model: Model) -> Iterator[tuple[slice, Array, Array]]:
+    """For each batch of the fitted rows: its place, its design, and its part of Q'."""
+    whitening = np.linalg.inv(model.problem.factor).T / np.sqrt(model.summary.rows)
+    for batch, design in model.standardised(model.used):
+        yield batch, design, whitening @ design.T
+
+
+@dataclass(frozen=True)
+class Residuals:
+    model: Model
+    fitted: Array
+    values: Array
+    leverage: Array
+
+    @cached_property
+    def is_alone(self) -> Mask:
+        return self.leverage >= ALONE
+
+    @cached_property
+    def room(self) -> Array:
+        """1 - leverage: the share of its noise that a row's residual keeps. NaN where none."""
+        return np.where(self.is_alone, np.nan, 1.0 - self.leverage)
+
+    @cached_property
+    def standardised(self) -> Array:
+        """e / (s sqrt(1 - h))"""
+        model = self.model
+        noise = np.sqrt(model.problem.least_loss / model.spare_rows * model.summary.rows)
+        return self.values / (noise * np.sqrt(self.room))
+
+    @cached_property
+    def cooks_distance(self) -> Array:
+        return self.standardised**2 * self.leverage / (self.room * len(self.model.problem.exact))
+
+    def studentised(self, rows: Indices | slice = slice(None)) -> Array:
+        """Like `standardised`, with s from the other rows. It follows Student's t."""
+        spare, standardised = self.model.spare_rows, self.standardised[rows]
+        return standardised * np.sqrt((spare - 1) / np.maximum(spare - standardised**2, 1e-30))
+
+    def normal_quantiles(self, rows: Indices) -> Array:
+        """Where normal noise would put these rows' standardised residuals, given their ranks."""
+        every, own = np.sort(self.standardised[~self.is_alone]), self.standardised[rows]
+        order = own.argsort(kind="stable")
+        ties = np.arange(len(own)) - own[order].searchsorted(own[order])
+        ranks = every.searchsorted(own) + ties[order.argsort()]
+        return special.ndtri((ranks + 0.5) / len(every))
+
+    def robust_root(self) -> Array:
+        """HC3: the root of (X'X)^-1 X' diag(e^2 / (1 - h)^2) X (X'X)^-1."""
+        problem = self.model.problem
+        size = np.sqrt(problem.least_loss)
+        weights, middle = self.values / (size * self.room), np.zeros(problem.factor.shape)
+        for batch, _, axes in orthonormal(self.model):
+            axes *= weights[batch]
+            middle += axes @ axes.T
+        variances, directions = np.linalg.eigh(middle / self.model.summary.rows)
+        return size * np.linalg.solve(problem.factor, directions * np.sqrt(variances.clip(0.0)))
+
+
+def residuals_of(model: Model) -> Residuals:
+    fitted, leverage = np.empty((2, model.summary.rows))
+    for batch, design, axes in orthonormal(model):
+        fitted[batch] = design @ model.problem.exact
+        leverage[batch] = np.einsum("ij,ij->j", axes, axes)
+    return Residuals(model, fitted, model.used.observed - fitted, np.minimum(leverage, 1.0))

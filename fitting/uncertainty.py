@@ -1,0 +1,74 @@
+"""How far another sample could move a fit: its covariance, and the intervals that follow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from core import Array
+from core.problem import Problem
+from core.summary import Summary, column_norms
+from fitting.redundancy import ROUNDING
+
+NO_SPARE_ROW = "there are as many coefficients as rows"
+PERFECT = "the fit is perfect, which leaves no scatter to measure them by"
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    spare_rows: int
+    """The residuals' degrees of freedom."""
+    noise: float
+    """s, the residual standard error."""
+    root: Array
+    """The coefficients' covariance is root @ root.T, in the coordinates of their problem."""
+    robust: bool = False
+
+    def std_errors(self, combinations: Array) -> Array:
+        """Of each row of this matrix times the coefficients."""
+        return column_norms((combinations @ self.root).T)
+
+    def quantile(self, level: float) -> float:
+        """How many standard errors an interval reaches to each side."""
+        return float(-special.stdtrit(self.spare_rows, (1.0 - level) / 2))
+
+    def margins(self, design: Array, level: float) -> tuple[Array, Array]:
+        """At these rows, the half widths of the intervals for the mean and for a new point."""
+        # In units of the noise, no square overflows.
+        scaled = design @ (self.root / self.noise)
+        variances, reach = np.einsum("ij,ij->i", scaled, scaled), self.quantile(level) * self.noise
+        return reach * np.sqrt(variances), reach * np.sqrt(1.0 + variances)
+
+
+def two_sided(t: Array | float, spare_rows: int) -> Array:
+    """The chance of a t statistic at least this far from zero."""
+    return np.asarray(2.0 * special.stdtr(spare_rows, -np.abs(t)))
+
+
+def why_no_scatter(problem: Problem, summary: Summary) -> str:
+    """Why the residuals say nothing of the noise, or nothing if they do."""
+    if summary.rows == len(problem.exact):
+        return NO_SPARE_ROW
+    weights = np.append(problem.exact[int(problem.scaling.intercept) :] / problem.scaling.scales, 1)
+    rounding = np.abs(weights) @ (ROUNDING * np.abs(summary.means) + 1e-13 * summary.spreads)
+    return PERFECT if np.sqrt(problem.least_loss) <= rounding else ""
+
+
+def classical(problem: Problem, summary: Summary) -> Uncertainty | None:
+    """s^2 (X'X)^-1, which assumes that every row is equally noisy."""
+    if why_no_scatter(problem, summary):
+        return None
+    spare = summary.rows - len(problem.exact)
+    size = np.sqrt(problem.least_loss / spare)
+    return Uncertainty(spare, size * np.sqrt(summary.rows), size * np.linalg.inv(problem.factor))
+
+
+def joint_excess(problem: Problem, uncertainty: Uncertainty | None, level: float) -> float | None:
+    """How far above the minimum the contour lies that bounds the joint confidence region.
+
+    Only with two coefficients and classical errors is that region a contour of the map.
+    """
+    if uncertainty is None or uncertainty.robust or len(problem.exact) != 2:
+        return None
+    spare = uncertainty.spare_rows
+    return float(problem.least_loss * 2 * special.fdtri(2, spare, level) / spare)

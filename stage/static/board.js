@@ -1,0 +1,40 @@
+// A board: charts in which nothing moves.
+
+import { Charts } from "./charts.js";
+import { element } from "./dom.js";
+
+/** @import {Message, OnInput} from "./payload.js" */
+
+/**
+ * Put a board in `parent`. The page must have loaded plotly.js.
+ * @param {HTMLElement} parent
+ * @param {Message} first
+ * @param {OnInput} [onInput]
+ */
+export function mountBoard(parent, first, onInput) {
+  const root = parent.appendChild(
+    element("div", { class: "sw-root sw-board", "data-testid": "board" }),
+  );
+  const charts = new Charts(root, onInput);
+  root.append(charts.element);
+  const board = {
+    /** @param {Message} message */
+    update({ scene, replay }) {
+      if (replay) for (const chart of charts.all) chart.forgetZoom();
+      if (scene) {
+        const heights = scene.map(({ layout }) => layout.height ?? 0);
+        charts.element.style.gridAutoRows = heights.some(Boolean)
+          ? `${Math.max(...heights)}px`
+          : "";
+        charts.arrange(scene);
+      }
+      charts.show(null);
+    },
+    unmount() {
+      charts.remove();
+      root.remove();
+    },
+  };
+  board.update(first);
+  return board;
+}

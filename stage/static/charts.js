@@ -1,0 +1,87 @@
+// The grid of a scene's charts, which follows the page's size and theme.
+
+import { Chart } from "./chart.js";
+import { element } from "./dom.js";
+import { Theme } from "./theme.js";
+
+/** @import {ChartSpec, Motion, OnInput} from "./payload.js" */
+
+export class Charts {
+  element = element("div", { class: "sw-charts" });
+  /** @type {Map<string, Chart>} */
+  #charts = new Map();
+  /** @type {ChartSpec[]} */
+  #scene = [];
+  #isArranged = true;
+  #resizes = new ResizeObserver(() => this.#resize());
+
+  /**
+   * @param {HTMLElement} root Where the theme's colours are defined.
+   * @param {OnInput} [onInput]
+   * @param {() => void} [onResize]
+   */
+  constructor(root, onInput, onResize) {
+    this.theme = new Theme(root);
+    this.onInput = onInput;
+    this.onResize = onResize;
+  }
+
+  get all() {
+    return [...this.#charts.values()];
+  }
+
+  get isThemeStale() {
+    return new Theme(this.theme.root).name !== this.theme.name;
+  }
+
+  /** @param {string} name */
+  named(name) {
+    return this.#charts.get(name);
+  }
+
+  /**
+   * A chart that stays in the scene is kept, with its zoom.
+   * @param {ChartSpec[]} scene
+   */
+  arrange(scene) {
+    this.#scene = scene;
+    this.#isArranged = false;
+    this.element.dataset.count = String(scene.length);
+    for (const [name, chart] of this.#charts) {
+      if (scene.some((spec) => spec.name === name)) continue;
+      this.#resizes.unobserve(chart.area);
+      chart.remove();
+      this.#charts.delete(name);
+    }
+    scene.forEach(({ name }, index) => {
+      const chart = this.#charts.get(name) ?? new Chart(name, this.onInput);
+      if (!this.#charts.has(name)) this.#resizes.observe(chart.area);
+      this.#charts.set(name, chart);
+      const occupant = this.element.children[index] ?? null;
+      if (occupant !== chart.element) this.element.insertBefore(chart.element, occupant);
+    });
+  }
+
+  /** @param {Motion | null} motion */
+  show(motion) {
+    if (this.isThemeStale) this.theme = new Theme(this.theme.root);
+    // 3D first: WebGL then renders in its own process while the flat charts are drawn in this one.
+    const isSolid = (/** @type {ChartSpec} */ spec) => Number("scene" in spec.layout);
+    for (const spec of this.#scene.toSorted((a, b) => isSolid(b) - isSolid(a))) {
+      this.#charts.get(spec.name)?.show(spec, motion, this.theme);
+    }
+    if (!this.#isArranged) this.#resize();
+    this.#isArranged = true;
+  }
+
+  /** A browser allows only a few WebGL contexts, and frees one only when its chart is purged. */
+  remove() {
+    this.#resizes.disconnect();
+    for (const chart of this.all) chart.remove();
+  }
+
+  #resize() {
+    for (const chart of this.all) chart.resize();
+    this.onResize?.();
+  }
+}

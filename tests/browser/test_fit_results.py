@@ -1,0 +1,111 @@
+"""The tabs beyond the descent."""
+
+import csv
+import io
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_fit_page import choose, upload
+
+TEN = b"x,y\n1,5\n2,4\n3,9\n4,7\n5,13\n6,10\n7,16\n8,14\n9,20\n10,18\n"
+
+
+@pytest.fixture
+def driver(visit, url):
+    return visit(f"{url}/fit")
+
+
+def tab(driver, name):
+    driver.page.get_by_role("tab", name=name).click()
+
+
+def downloaded(driver, button):
+    with driver.page.expect_download() as download:
+        driver.button(button).click()
+    return download.value.path().read_bytes()
+
+
+def test_rows_are_excluded_and_restored_on_the_charts_and_the_fit_follows(driver):
+    page = driver.page
+    upload(driver, TEN + b"11,-30\n")
+    tab(driver, "Diagnostics")
+    expect(page.get_by_text("One row drives the fit. Line 12")).to_be_visible()
+    expect(driver.stage).to_have_count(0)
+    plot, excluded = driver.plot("residuals"), page.get_by_label("Excluded lines")
+    plot.locator(".point").last.hover(force=True)
+    expect(plot.locator(".hoverlayer")).to_contain_text("Line 12")
+    plot.locator(".point").last.click(force=True)
+    expect(excluded).to_have_value("12")
+    expect(page.locator("code")).to_contain_text("y = 2.333333 + 1.684848 * x")
+    expect(page.locator("code")).to_contain_text("With every row")
+    expect(plot.locator(".trace")).to_have_count(2)
+    driver.drag(driver.plot("fit"), (0.12, 0.1), (0.24, 0.8))
+    expect(excluded).to_have_value("2-3, 12")
+    expect(plot.locator(".trace").last.locator(".point")).to_have_count(3)
+    plot.locator(".point").last.click(force=True)
+    expect(excluded).to_have_value("2-3")
+
+    driver.type("Excluded lines", "2-11")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Fewer than two rows")
+    driver.button("Restore all").click()
+    tab(driver, "Diagnostics")
+    driver.button("Exclude line 12").click()
+    expect(page.get_by_text("No findings")).to_be_visible()
+    upload(driver, TEN + b"11,21\n")
+    expect(excluded).to_have_value("")
+
+
+def test_a_saved_model_predicts_on_the_page_as_its_table_did(driver, predicted):
+    page = driver.page
+    upload(driver, TEN)
+    tab(driver, "Export")
+    model = downloaded(driver, "Saved model")
+    tab(driver, "Predict")
+    driver.type("x", "6")
+    answer = page.get_by_role("table", name="Prediction", exact=True)
+    for _ in range(2):
+        expect(answer).to_contain_text("95% prediction interval7.29014 to 17.5947")
+        expect(answer).to_contain_text("95% confidence interval10.8678 to 14.0171")
+        upload(driver, model, "model.json")
+        expect(page.get_by_text("model.json: fitted on 10 rows")).to_be_visible()
+    rows = b"X;note\n12;=A1\n;b\n"
+    file = {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
+    page.locator("input[type=file]").last.set_input_files(file)
+    expect(page.get_by_role("table", name="Predictions")).to_contain_text(
+        "outside the fitted range"
+    )
+    text = downloaded(driver, "Download the predictions").decode()
+    assert list(csv.DictReader(io.StringIO(text))) == predicted(TEN, rows)
+    upload(driver, json.dumps(json.loads(model) | {"version": 9}).encode(), "newer.json")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("newer Slopewise")
+    driver.button("Close this model").click()
+    expect(page.get_by_role("tab", name="Descent")).to_be_visible()
+
+
+def test_the_level_robust_errors_and_a_holdout_reach_the_report_which_plays_offline(
+    driver, visit, tmp_path
+):
+    page, name = driver.page, "<b>x</b> ![a](http://127.0.0.1:9/a)"
+    upload(driver, TEN.replace(b"x", name.encode()))
+    expect(driver.stage).to_contain_text("95% region")
+    tab(driver, "Coefficients")
+    choose(driver, "Level of intervals", "99%")
+    page.get_by_text("Robust errors (HC3)").click()
+    expect(page.get_by_role("table", name="Coefficients")).to_contain_text("robust errortp99% low")
+    tab(driver, "Hold-out")
+    page.get_by_text("Hold out rows for a test").click()
+    expect(page.get_by_text("on 2 held-out rows")).to_be_visible()
+    expect(driver.plot("degrees")).to_be_visible()
+    tab(driver, "Export")
+    (tmp_path / "report.html").write_bytes(downloaded(driver, "Report"))
+
+    report = visit((tmp_path / "report.html").as_uri())
+    expect(report.button("Pause")).to_be_visible()
+    expect(report.finish().readout).to_contain_text("Test MSE")
+    expect(report.stage).to_contain_text("99% confidence")
+    expect(report.stage).not_to_contain_text("region")
+    expect(report.page.get_by_role("table", name="Coefficients")).to_contain_text(name)
+    expect(report.plot("leverage")).to_be_visible()
+    expect(report.page.locator("main b, main img")).to_have_count(0)

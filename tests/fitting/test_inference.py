@@ -1,0 +1,261 @@
+"""Tests, intervals and diagnostics against statsmodels, and against mpmath where that fails."""
+
+import json
+
+import mpmath
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.api import OLS
+from statsmodels.stats.outliers_influence import variance_inflation_factor
+
+from core.generator import noisy_line
+from fitting.analysis import Analysis
+from fitting.choices import Choices
+from fitting.inference import Confidence
+from fitting.solve import fit
+from fitting.training import Plan, Training
+from reading.options import Options
+from reading.table import read_table
+from views import staging
+from views.model_subject import first_framing, subject_of
+from views.subject import made_up
+from views.window import Framing
+
+PENGUINS = ["species", "flipper_length_mm", "island", "bill_depth_mm"]
+
+
+def close(found, expected, rtol=1e-8):
+    np.testing.assert_allclose(np.array(found, dtype=float), expected, rtol=rtol, atol=1e-300)
+
+
+def analysed(data, confidence=None, options=None, **choices):
+    table = read_table(
+        data if isinstance(data, bytes) else data.to_csv(index=False).encode(), options
+    )
+    return Analysis(table, fit(table, Choices(**choices)), confidence or Confidence())
+
+
+def reference(y, x, intercept, robust):
+    x = np.column_stack([np.ones(len(x)), x]) if intercept else np.asarray(x)
+    kind = "HC3" if robust else "nonrobust"
+    return OLS(np.asarray(y), x, hasconst=intercept).fit(method="qr", cov_type=kind, use_t=True)
+
+
+@pytest.mark.parametrize("robust", [False, True])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("index", range(30))
+def test_the_real_files_agree_with_statsmodels(shared, index, intercept, robust):
+    answer = json.loads((shared / "data/real/answers.json").read_text("utf-8"))[index]
+    data = (shared / "data/real" / answer["file"]).read_bytes()
+    missing = ("-200",) * ("AirQuality" in answer["file"])
+    choices = {"target": answer["target"], "features": tuple(answer["features"])}
+    ours = analysed(
+        data, Confidence(0.9, robust), Options(missing=missing), intercept=intercept, **choices
+    )
+    model, found = ours.model, ours.inference
+    theirs = reference(model.used.observed, model.design(model.used.inputs), intercept, robust)
+    if ours.why_no_scatter:
+        assert theirs.ssr < 1e-20 * theirs.uncentered_tss
+        return
+    close(found.std_errors, theirs.bse)
+    close(found.t, theirs.tvalues)
+    # Far out in a tail, p magnifies any error in t, so there its logarithm is compared.
+    close(np.log(found.p_values + 1e-290), np.log(theirs.pvalues + 1e-290))
+    close([found.low, found.high], theirs.conf_int(0.1).T)
+    close([found.f, found.adjusted_r_squared], [theirs.fvalue, theirs.rsquared_adj])
+    close(np.log(found.f_p_value + 1e-290), np.log(theirs.f_pvalue + 1e-290))
+    close(found.residual_std_error, theirs.scale**0.5)
+    close(ours.mean_absolute_error, np.abs(theirs.resid).mean())
+    close(ours.residuals.leverage, theirs.get_influence().hat_matrix_diag, 1e-7)
+    new = theirs.get_prediction().summary_frame(0.1)
+    estimates = ours.predictor.estimate(model.used.inputs)
+    close(estimates.confidence, new["mean_ci_upper"] - new["mean"], 1e-7)
+    close(estimates.prediction, new["obs_ci_upper"] - new["mean"], 1e-7)
+
+
+@pytest.mark.parametrize("options", [[], ["--robust"], ["--no-intercept"]])
+def test_the_command_line_agrees_with_statsmodels_on_categories(shared, fitted, options):
+    path, intercept = shared / "data/real/penguins.csv", "--no-intercept" not in options
+    frame = pd.read_csv(path).dropna(subset=[*PENGUINS, "body_mass_g"])
+    columns = [
+        pd.get_dummies(frame[name], drop_first=intercept or name == "island", dtype=float)
+        if name in ("species", "island")
+        else frame[name]
+        for name in PENGUINS
+    ]
+    theirs = reference(
+        frame["body_mass_g"], pd.concat(columns, axis=1), intercept, "--robust" in options
+    )
+    ours = fitted(
+        path, "--target", "body_mass_g", "--features", *PENGUINS, "--level", "99", *options
+    )
+    found = pd.DataFrame(ours["terms"])
+    close(found[["t", "p_value"]].T, [theirs.tvalues, theirs.pvalues])
+    close(found[["ci_low", "ci_high"]], theirs.conf_int(0.01))
+    test = ours["f_test"]
+    close(
+        [test["statistic"], *test["degrees_of_freedom"]],
+        [theirs.fvalue, theirs.df_model, theirs.df_resid],
+    )
+    close(ours["rmse"], np.sqrt(np.mean(theirs.resid**2)))
+
+
+def test_influence_and_inflation_agree_with_statsmodels(shared):
+    frame = pd.read_csv(shared / "data/real/boston_housing.csv")
+    ours = analysed(frame)
+    theirs = reference(frame.pop("medv"), frame, True, False)
+    influence, residuals = theirs.get_influence(), ours.residuals
+    close(residuals.cooks_distance, influence.cooks_distance[0])
+    close(residuals.standardised, influence.resid_studentized_internal)
+    close(residuals.studentised(), influence.resid_studentized_external)
+    ranks = stats.rankdata(influence.resid_studentized_internal)
+    close(residuals.normal_quantiles(np.arange(506)), stats.norm.ppf((ranks - 0.5) / 506))
+    expected = [variance_inflation_factor(theirs.model.exog, at) for at in range(1, 14)]
+    close([each.inflation for each in ours.overlaps], expected)
+    auxiliary = reference(frame.pop("chas"), frame, True, False)
+    close(ours.overlaps[3].p_value, auxiliary.f_pvalue)
+
+
+def test_a_categorys_inflation_does_not_depend_on_its_reference(shared, fitted):
+    path, options = (
+        shared / "data/real/penguins.csv",
+        ["--target", "body_mass_g", "--features", *PENGUINS],
+    )
+    one, other = (
+        fitted(path, *options, "--reference", f"species={s}") for s in ("Adelie", "Gentoo")
+    )
+    assert one["variance_inflation"] == pytest.approx(other["variance_inflation"])
+
+
+@pytest.mark.parametrize("robust", [False, True])
+@pytest.mark.parametrize(("degree", "intercept"), [(3, True), (8, True), (4, False)])
+def test_a_polynomial_in_years_agrees_with_exact_arithmetic(degree, intercept, robust):
+    years = np.arange(1990, 2021)
+    y = np.sin(years / 4) * 20 + np.random.default_rng(degree).normal(size=31)
+    ours = analysed(
+        pd.DataFrame({"x": years, "y": y}),
+        Confidence(0.95, robust),
+        degree=degree,
+        intercept=intercept,
+    )
+    with mpmath.workdps(120):
+        powers = range(1 - intercept, degree + 1)
+        x = mpmath.matrix([[int(year) ** k for k in powers] for year in [*years, 2023]])
+        new, x = x[31, :], x[:31, :]
+        inverse, spare = (x.T * x) ** -1, 31 - len(powers)
+        exact = inverse * x.T * mpmath.matrix(y)
+        errors, hat = mpmath.matrix(y) - x * exact, x * inverse * x.T
+        variance = mpmath.norm(errors) ** 2 / spare
+        weights = [(errors[i] / (1 - hat[i, i])) ** 2 if robust else variance for i in range(31)]
+        covariance = inverse * x.T * mpmath.diag(weights) * x * inverse
+        spreads = [mpmath.sqrt(covariance[i, i]) for i in range(len(powers))]
+        t = [exact[i] / spreads[i] for i in range(len(powers))]
+        p = [mpmath.betainc(spare / 2, 0.5, 0, spare / (spare + v**2), regularized=True) for v in t]
+        at_new = (new * covariance * new.T)[0]
+        ends = [(new * exact)[0], mpmath.sqrt(at_new), mpmath.sqrt(at_new + variance)]
+    found, estimates = ours.inference, ours.predictor.estimate([np.array([2023.0])])
+    close([found.std_errors, found.t, found.p_values], np.array([spreads, t, p], dtype=float))
+    reach = stats.t.ppf(0.975, spare)
+    close(
+        [estimates.values[0], estimates.confidence[0] / reach, estimates.prediction[0] / reach],
+        np.array(ends, dtype=float),
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        ("x,y / 1,2 / 3,8", [], "as many coefficients as rows"),
+        ("x,y / 0.1,0.5 / 0.2,0.7 / 0.4,1.1 / 0.7,1.7", [], "the fit is perfect"),
+        ("x,y / 8,6 / 8,5 / 8,7 / 19,12", ["--robust"], "line 5 has a leverage of 1"),
+    ],
+)
+def test_what_is_undefined_says_so(fitted, run_fit, table, options, cause):
+    result = fitted(table, *options)
+    assert {term[key] for term in result["terms"] for key in ("t", "p_value", "ci_low")} == {None}
+    assert result["f_test"]["p_value"] is None
+    assert any(cause in note for note in result["notes"])
+    printed = run_fit(table, *options)[1]
+    assert cause in printed
+    assert "nan" not in printed
+
+
+def test_faint_noise_on_a_large_offset_is_not_a_perfect_fit(fitted):
+    rows = (f"{1.7e9 + 60 * i!r},{1.7e9 + 60 * i + 1e-4 * (-1) ** i!r}" for i in range(9))
+    assert fitted("x,y / " + " / ".join(rows))["terms"][1]["p_value"] < 1e-16
+
+
+def ellipse_of(subject, framing):
+    traces = staging.scene(subject, framing)[-1].data
+    return next((each for each in traces if "region" in each.get("name", "")), None)
+
+
+def test_the_ellipse_is_the_edge_of_the_joint_f_test_and_fills_the_zoomed_map():
+    x, y = noisy_line(points=30)
+    subject, theirs = made_up(x, y, 3.5, 7), reference(y, x, True, False)
+    edge = ellipse_of(subject, Framing((0, 0)))
+    for at in (0, 17, 50):
+        close(theirs.f_test((np.eye(2), [edge["y"][at], edge["x"][at]])).pvalue, 0.05)
+    low, high = staging.scene(subject, Framing((0, 0), zoomed=True))[-1].layout["xaxis"]["range"]
+    assert low < edge["x"].min() < edge["x"].max() < high < low + 2 * np.ptp(edge["x"])
+
+
+@pytest.mark.parametrize(
+    ("choices", "robust", "is_drawn"),
+    [
+        ({"features": ("a",)}, False, True),
+        ({"features": ("a", "b"), "intercept": False}, False, True),
+        ({"features": ("a",)}, True, False),
+        ({"features": ("a", "b")}, False, False),
+        ({"features": ("a",), "degree": 2}, False, False),
+    ],
+)
+def test_the_ellipse_is_drawn_only_for_two_coefficients_and_classical_errors(
+    choices, robust, is_drawn
+):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=list("aby"))
+    ours = analysed(frame, Confidence(robust=robust), **choices)
+    edge = ellipse_of(subject_of(ours, True), first_framing(Training(ours.model, Plan())))
+    assert (edge is not None) == is_drawn
+
+
+def test_an_exclusion_gives_the_fit_of_the_other_rows(fitted):
+    rows = ["1,5", "2,4", "3,9", "4,70", "5,13", "6,10", "7,16"]
+    result = fitted("Title / x,y / " + " / ".join(rows), "--exclude", "6,", "8-9")
+    assert result["estimates"] == pytest.approx(
+        fitted(" / ".join(rows[:3] + rows[4:5]))["estimates"]
+    )
+    assert (result["excluded_lines"], result["rows_dropped"]) == ([6, 8, 9], 3)
+
+
+def test_a_holdout_learns_from_the_training_rows_alone(fitted):
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"size": random.uniform(0, 9, 60), "shop": random.choice(list("abc"), 60)})
+    frame["y"] = np.sin(frame["size"]) + (frame["shop"] == "b") + random.normal(0, 0.2, 60)
+
+    def run(*options):
+        return fitted(frame.to_csv(index=False).encode(), "--holdout", "25%", *options)
+
+    held = np.array(run()["holdout"]["lines"]) - 2
+    assert len(held) == 15
+    assert run("--holdout-seed", "1")["holdout"]["lines"] != run()["holdout"]["lines"]
+    assert run("--exclude", str(held[0] + 2))["holdout"]["lines"] == (held[1:] + 2).tolist()
+    frame.loc[held[0], "shop"] = "new"
+    result, training, test = run(), frame.drop(held), frame.loc[held[1:]]
+    assert (result["rows_used"], result["holdout"]["rows_tested"]) == (45, 14)
+    assert [term["name"] for term in result["terms"]] == ["intercept", "size", "shop=b", "shop=c"]
+
+    def design(rows, degree):
+        powers = np.vander(rows["size"] / 4.5 - 1, degree + 1)
+        return np.column_stack([powers, rows["shop"] == "b", rows["shop"] == "c"])
+
+    assert len(result["holdout"]["by_degree"]) == 10
+    for found in result["holdout"]["by_degree"]:
+        weights = np.linalg.lstsq(design(training, found["degree"]), training["y"])[0]
+        errors = [
+            np.mean((design(r, found["degree"]) @ weights - r["y"]) ** 2) for r in (training, test)
+        ]
+        close([found["training_mse"], found["test_mse"]], errors)
+    close(result["holdout"]["test_mse"], result["holdout"]["by_degree"][0]["test_mse"])

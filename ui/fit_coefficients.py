@@ -1,0 +1,57 @@
+"""The Coefficients tab: the equation, its tests and its intervals."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fitting.analysis import Analysis
+from ui import widgets
+from ui.fit_descent import current_training
+from ui.stage import show_board
+from ui.tables import show_table
+from ui.workspace import workspace
+from views import notes, report, tables
+from views.equation import equation_of
+from views.estimate_chart import estimate_charts
+from views.numbers import percent
+
+LEVELS = {percent(level): level for level in (0.5, 0.68, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)}
+
+
+def set_confidence(**changes: float | bool) -> None:
+    workspace().confidence = replace(workspace().confidence, **changes)  # type: ignore[arg-type]
+
+
+def level_menu(level: float, on_change: widgets.OnChange) -> None:
+    def change(name: str) -> None:
+        on_change(LEVELS.get(name, level))
+
+    widgets.menu("level", "Level of intervals", LEVELS, percent(level), change, width=130)
+
+
+def confidence_controls() -> None:
+    """They hold for every tab and every export."""
+    confidence = workspace().confidence
+    level_menu(confidence.level, lambda level: set_confidence(level=level))
+    widgets.tick(
+        "robust",
+        "Robust errors (HC3)",
+        confidence.robust,
+        lambda robust: set_confidence(robust=robust),
+        help="They stay right where some rows are noisier than others.",
+    )
+
+
+def show_coefficients(analysis: Analysis, identity: object) -> None:
+    model, training = analysis.model, current_training(analysis.model)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.code(str(equation_of(model)), language=None, wrap_lines=True)
+        confidence_controls()
+    terms, statistics = st.columns([11, 8])
+    with statistics:
+        show_table("Statistics", tables.statistics_table(analysis), has_prose=True)
+    lines = [tables.errors_note(analysis), f"{notes.rows_note(model)}.", *notes.model_notes(model)]
+    with terms:
+        show_table("Coefficients", tables.term_table(analysis, training))
+        st.text("\n".join(filter(None, [*lines, *report.descent_notes(training)])))
+    show_board("estimates", identity, lambda: estimate_charts(analysis))

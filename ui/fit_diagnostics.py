@@ -1,0 +1,81 @@
+"""The Diagnostics tab: the findings, and the charts on which rows are excluded."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from fitting.analysis import Analysis
+from fitting.choices import MOST_DEGREE, Choices
+from fitting.findings import Kind
+from fitting.solve import fit
+from reading.refusal import Refusal
+from ui import fit_exclusions
+from ui.fit_coefficients import set_confidence
+from ui.markdown import literal
+from ui.stage import show_board
+from ui.tables import show_table
+from ui.workspace import Source, workspace
+from views import notes, tables
+from views.diagnostic_charts import diagnostic_charts, pickable
+from views.equation import equation_of
+from views.findings import Advice, advice_on, all_clear
+
+
+def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:
+    """A button for the next step, where the page can take it."""
+    model, finding, space = analysis.model, advice.finding, workspace()
+    if finding.kind == Kind.CURVE and finding.names and space.choices.degree < MOST_DEGREE:
+        degree = space.choices.degree + 1
+        st.button(f"Try degree {degree}", on_click=lambda: space.choose(degree=degree))
+    elif finding.kind == Kind.SPREAD and not analysis.confidence.robust:
+        st.button("Use robust errors", on_click=lambda: set_confidence(robust=True))
+    elif finding.rows and finding.p_value is not None:
+        label = f"Exclude {notes.line_list(advice.lines)}"
+        st.button(label, on_click=fit_exclusions.exclude, args=(source, advice.lines))
+    elif finding.kind == Kind.OVERLAP:
+        others = tuple(each.name for each in model.features if each.name != finding.names[0])
+        st.button(
+            literal(f"Leave out {finding.names[0]}"),
+            on_click=lambda: space.choose(target=model.target, features=others),
+        )
+
+
+def _fit_lines(analysis: Analysis, source: Source, choices: Choices) -> str:
+    """The fit, and under it what it would be with no row excluded."""
+    models = {"Now": analysis.model}
+    if len(analysis.model.excluded):
+        with suppress(Refusal):
+            whole = replace(choices, excluded=())
+            models["With every row"] = workspace().latest(
+                "whole", (source.id, source.options, whole), lambda: fit(analysis.table, whole)
+            )
+    return "\n".join(
+        f"{f'{name}:'.ljust(16) * (len(models) > 1)}{equation_of(model).formula}   "
+        f"({notes.r_squared_label(model)} {model.r_squared:.4f}, {len(model.used):,} rows)"
+        for name, model in models.items()
+    )
+
+
+def show_diagnostics(
+    analysis: Analysis, identity: object, source: Source, choices: Choices
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.code(_fit_lines(analysis, source, choices), language=None, wrap_lines=True)
+        with st.container(width="content"):
+            fit_exclusions.controls(source)
+    with st.container(gap="xsmall"):
+        for advice in (found := advice_on(analysis)):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                words = literal(f"{advice.evidence} {advice.next_step}")
+                st.markdown(f":orange[**{advice.title}.**] {words}", width="stretch")
+                _remedy(advice, analysis, source)
+        if not found:
+            st.markdown(all_clear(analysis))
+        st.caption(
+            "Click a point, or drag across several, to exclude them. Pick a cross to restore it."
+        )
+    show_board(
+        fit_exclusions.BOARD, identity, lambda: list(map(pickable, diagnostic_charts(analysis)))
+    )
+    show_table("Variance inflation", tables.inflation_table(analysis), has_prose=True)

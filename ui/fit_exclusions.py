@@ -1,0 +1,53 @@
+"""Excluding rows and restoring them: picked on a chart, or typed."""
+
+from contextlib import suppress
+
+import numpy as np
+import streamlit as st
+
+from fitting.rows import within_spans
+from reading.omission import Lines, parse_spans, spans_of, written_spans
+from reading.refusal import Refusal
+from ui import widgets
+from ui.markdown import literal
+from ui.stage import take_request
+from ui.workspace import Source
+
+BOARD = "diagnostics"
+
+
+def _lines(source: Source, text: object) -> Lines:
+    every = source.table.lines if source.table else np.empty(0, dtype=int)
+    return every[within_spans(every, parse_spans(str(text)))]
+
+
+def exclude(source: Source, lines: Lines) -> None:
+    source.excluded = np.append(source.excluded, lines)
+
+
+def take_picks(source: Source) -> None:
+    """A selection with any fitted row in it excludes. One of excluded rows alone restores them."""
+    picks = take_request(BOARD).values
+    # A pick on a chart of an earlier table may name lines that this one lacks.
+    with suppress(Refusal):
+        if picks.get("exclude"):
+            exclude(source, _lines(source, picks["exclude"]))
+        elif picks.get("restore"):
+            source.excluded = np.setdiff1d(source.excluded, _lines(source, picks["restore"]))
+
+
+def controls(source: Source) -> None:
+    def change(text: str) -> None:
+        try:
+            source.excluded = _lines(source, text)
+        except Refusal as refusal:
+            st.session_state["exclusion refusal"] = str(refusal)
+
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+        written = written_spans(spans_of(source.excluded))
+        widgets.text(
+            "excluded", "Excluded lines", written, change, placeholder="4, 12-15", width=200
+        )
+        st.button("Restore all", on_click=change, args=("",), disabled=not written)
+    if message := st.session_state.pop("exclusion refusal", None):
+        st.error(literal(message))

@@ -1,0 +1,128 @@
+"""Predicting, from the table's fit or from a saved model: for typed values, or a file of rows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from fitting.features import Feature, Indicators, Powers
+from fitting.prediction import Predictions, predict, written_value
+from fitting.predictor import Predictor
+from reading.refusal import Refusal
+from ui import fit_reading, widgets
+from ui.fit_coefficients import confidence_controls, level_menu
+from ui.fit_export import download
+from ui.markdown import literal
+from ui.stage import show_board
+from ui.tables import show_table
+from ui.workspace import SavedModel, Source, workspace
+from views import notes, prediction
+from views.numbers import counted
+from views.spreadsheet import for_excel, new_rows_csv
+
+SHOWN_ROWS = 100
+
+
+def _field(feature: Feature) -> str:
+    typed, name = workspace().typed, f"typed {feature.name}"
+    label, remember = literal(feature.name), partial(typed.__setitem__, feature.name)
+    if isinstance(feature, Indicators):
+        levels = list(feature.seen.values())
+        value = typed[feature.name] if typed.get(feature.name) in levels else levels[0]
+        widgets.menu(name, label, levels, value, remember, width=150)
+    else:
+        value = typed.get(feature.name, prediction.typical_text(feature))
+        ends = " to ".join(written_value(feature, end) for end in (feature.low, feature.high))
+        widgets.text(name, label, value, remember, width=150, help=f"Fitted from {ends}")
+    return value
+
+
+def _slice(predictor: Predictor, found: Predictions, identity: object) -> None:
+    names = [each.name for each in predictor.features]
+    numbers = [each.name for each in predictor.features if isinstance(each, Powers)]
+    if numbers:
+        along = st.selectbox("Draw along", numbers, width=200) if len(numbers) > 1 else numbers[0]
+        chart = partial(prediction.slice_chart, predictor, found, names.index(along))
+        show_board("slice", (identity, workspace().typed, along), lambda: [chart()])
+
+
+def _typed(predictor: Predictor, identity: object, controls: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        texts = list(map(_field, predictor.features))
+        st.space("stretch")
+        controls()
+    try:
+        found = predict(predictor, predictor.read_typed(texts))
+    except Refusal as refusal:
+        st.error(literal(str(refusal)))
+        return
+    remarks = "; ".join(remark for _, remark in found.remarks)
+    if np.isnan(found.estimates.values[0]):
+        st.error(literal(f"No prediction: {remarks}."))
+        return
+    answer, chart = st.columns(2)
+    with answer:
+        st.text(f"For {prediction.understood(predictor, found)}:")
+        show_table("Prediction", prediction.answer_table(predictor, found), has_prose=True)
+        if remarks:
+            st.warning(literal(f"Take care: {remarks}."))
+    with chart:
+        _slice(predictor, found, identity)
+
+
+def _on_upload() -> None:
+    upload = st.session_state["new rows"]
+    workspace().new_rows = Source(upload.name, upload.getvalue()) if upload else None
+
+
+def _uploaded(predictor: Predictor, identity: object) -> None:
+    label = "Or predict for a file of new rows. Its columns are matched by name."
+    st.file_uploader(label, key="new rows", on_change=_on_upload)
+    if not (source := workspace().new_rows):
+        return
+    try:
+        found = workspace().latest(
+            "predictions",
+            (identity, source.id, source.options),
+            lambda: predict(predictor, predictor.read(source.data, source.options)),
+        )
+    except Refusal as refusal:
+        fit_reading.explain(refusal, source)
+        fit_reading.overrides(source)
+        return
+    lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
+    st.text("\n".join([f"{source.name}: {lines[0]}", *lines[1:]]))
+    with st.container(horizontal=True):
+        download(
+            "Download the predictions",
+            source.name,
+            "predicted.csv",
+            lambda: for_excel(new_rows_csv(predictor, found)),
+        )
+        with st.popover("Read it another way"):
+            fit_reading.overrides(source)
+    show_table("Predictions", prediction.first_rows(found, SHOWN_ROWS), has_prose=True)
+    if len(found.rows.lines) > SHOWN_ROWS:
+        st.caption(f"The first {SHOWN_ROWS} rows. The download has them all.")
+
+
+def show_predict(predictor: Predictor, identity: object) -> None:
+    _typed(predictor, identity, confidence_controls)
+    _uploaded(predictor, identity)
+
+
+def show_saved(model: SavedModel) -> None:
+    def set_level(level: float) -> None:
+        workspace().saved = replace(model, predictor=replace(model.predictor, level=level))
+
+    predictor = model.predictor
+    st.space("xxsmall")
+    st.code(model.equation, language=None, wrap_lines=True)
+    errors = ", with robust errors" * bool(predictor.uncertainty and predictor.uncertainty.robust)
+    fitted = f"{model.name}: fitted on {counted(predictor.rows, 'row')}{errors}."
+    st.text(f"{fitted} {notes.exclusions_note(predictor.excluded)}")
+    identity = (model.id, predictor.level)
+    _typed(predictor, identity, lambda: level_menu(predictor.level, set_level))
+    _uploaded(predictor, identity)

@@ -1,0 +1,138 @@
+"""The charts that check a fit. Every point names its line, and can be picked to exclude it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import Array, Indices
+from fitting.analysis import Analysis
+from fitting.findings import DRIVING
+from stage.payload import Chart, Json, Key
+from views import look
+from views.fit_charts import EXCLUDED_KEY, EXCLUDED_MARK, data_chart
+from views.model_subject import subject_of
+from views.numbers import digits
+from views.subject import drawn_rows
+
+PICKS = ("exclude", "restore")
+GUIDE = {"color": look.MUTED, "width": 1, "dash": "dash"}
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    """The fitted rows that the charts show."""
+
+    analysis: Analysis
+    rows: Indices
+
+    def points(self, x: Array, y: Array, hover: str, rows: Indices | None = None) -> Json:
+        rows = self.rows if rows is None else rows
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": "Rows",
+            "x": x,
+            "y": y,
+            "customdata": self.analysis.model.used.lines[rows],
+            "meta": "exclude",
+            "marker": {"color": look.DATA, "size": 7 if len(rows) <= 300 else 4},
+            "hovertemplate": f"Line %{{customdata}}<br>{hover}<extra></extra>",
+        }
+
+    def chart(self, name: str, title: str, data: list[Json], x: Json, y: Json) -> Chart:
+        """The last trace holds the rows. Those that a finding names are labelled."""
+        model, points, layout = self.analysis.model, data[-1], look.flat_layout(x, y)
+        named = [row for finding in self.analysis.findings for row in finding.rows][:5]
+        layout["annotations"] = [
+            {
+                "x": float(points["x"][at]),
+                "y": float(points["y"][at]),
+                "text": f"line {points['customdata'][at]}",
+                "font": {"color": look.FLAG},
+                "arrowcolor": look.FLAG,
+                "arrowwidth": 1,
+                "standoff": 5,
+                "ax": -40 if points["x"][at] > np.mean(x["range"]) else 40,
+                "ay": 12 if points["y"][at] > np.mean(y["range"]) else -12,
+            }
+            for at in np.flatnonzero(np.isin(points["customdata"], model.used.lines[named]))
+        ]
+        note = f"a sample of {len(self.rows):,}, with the extremes of all {len(model.used):,}"
+        return Chart(name, title, data, layout, [], note=note * (len(self.rows) < len(model.used)))
+
+
+def _residual_chart(drawn: _Drawn) -> Chart:
+    model, residuals = drawn.analysis.model, drawn.analysis.residuals
+    x, y = residuals.fitted[drawn.rows], residuals.values[drawn.rows]
+    points = drawn.points(x, y, "fitted %{x:.6~g}<br>residual %{y:.4~g}")
+    across = look.axis(f"fitted {look.plain(model.target, 24)}", look.padded(x, share=0.08))
+    up = look.axis("residual", look.padded(y, -y, share=0.1))
+    chart = drawn.chart("residuals", "Residuals against fitted values", [points], across, up)
+    chart.layout["shapes"] = [look.level_line(0.0, GUIDE)]
+    aside = model.excluded.at(model.knows(model.excluded))
+    if not len(aside):
+        return chart
+    # An excluded row is often far out. It waits at the edge, and leaves the others their room.
+    aside = aside.at(drawn_rows(aside.observed))
+    fitted = model.predicted(aside)
+    errors = aside.observed - fitted
+    (left, right), (low, high) = look.padded(x, share=0.05), look.padded(y, -y, share=0.07)
+    at_x, at_y = fitted.clip(left, right), errors.clip(low, high)
+    texts = [
+        f"fitted {digits(a)}<br>residual {digits(b, 4)}" + "<br>(beyond the chart)" * bool(is_out)
+        for a, b, is_out in zip(fitted, errors, (at_x != fitted) | (at_y != errors), strict=True)
+    ]
+    excluded = drawn.points(at_x, at_y, "%{text}") | {"name": "Excluded", "marker": EXCLUDED_MARK}
+    excluded |= {"customdata": aside.lines, "meta": "restore", "text": texts}
+    return replace(chart, data=[points, excluded], legend=[EXCLUDED_KEY])
+
+
+def _quantile_chart(drawn: _Drawn) -> Chart:
+    residuals = drawn.analysis.residuals
+    rows = drawn.rows[~residuals.is_alone[drawn.rows]]
+    x, y = residuals.normal_quantiles(rows), residuals.standardised[rows]
+    points = drawn.points(x, y, "expected %{x:.2f}<br>found %{y:.2f}", rows)
+    ends = look.padded(x)
+    data = [look.decoration("lines", x=ends, y=ends, line=GUIDE), points]
+    axes = look.axis("normal quantile", ends), look.axis("standardised residual", look.padded(x, y))
+    chart = drawn.chart("quantiles", "Normal Q-Q plot", data, *axes)
+    return replace(chart, legend=[Key("Normal noise", "dashed", look.MUTED)])
+
+
+def _leverage_chart(drawn: _Drawn) -> Chart:
+    residuals, size = drawn.analysis.residuals, len(drawn.analysis.model.terms)
+    x, y = residuals.leverage[drawn.rows], np.nan_to_num(residuals.standardised[drawn.rows])
+    distances = residuals.cooks_distance[drawn.rows]
+    points = drawn.points(x, y, "leverage %{x:.3~g}<br>Cook's distance %{text}")
+    points["text"] = [digits(each, 3) if each >= 0 else "undefined" for each in distances.tolist()]
+    points["marker"]["size"] += 12 * np.sqrt(np.nan_to_num(distances, nan=1.0).clip(max=1.0))
+    points["marker"] |= {"line": {"width": 0}, "opacity": 1}
+    across, up = look.padded(0.0, x), look.padded(y, -y, share=0.1)
+    # D = r^2 h / (p (1 - h)), solved for r.
+    leverages = np.linspace(0.002, 1.0, 200) * min(across[1], 1.0)
+    edge = np.sqrt(DRIVING * size * (1 - leverages) / leverages)
+    guides = [look.decoration("lines", x=leverages, y=side * edge, line=GUIDE) for side in (1, -1)]
+    axes = look.axis("leverage", across), look.axis("standardised residual", up)
+    chart = drawn.chart("leverage", "Leverage and Cook's distance", [*guides, points], *axes)
+    keys = [
+        Key("Size: distance", "dot", look.DATA),
+        Key(f"Distance {DRIVING}", "dashed", look.MUTED),
+    ]
+    return replace(chart, legend=keys)
+
+
+def diagnostic_charts(analysis: Analysis) -> list[Chart]:
+    charts = []
+    if len(analysis.model.features) == 1 and analysis.model.degree:
+        charts.append(data_chart(subject_of(analysis, True), False, with_bands=True))
+    if not analysis.why_no_scatter:
+        residuals = analysis.residuals
+        pulls = np.nan_to_num(residuals.cooks_distance)
+        drawn = _Drawn(analysis, drawn_rows(residuals.values, residuals.leverage, pulls, ends=25))
+        charts += [_residual_chart(drawn), _quantile_chart(drawn), _leverage_chart(drawn)]
+    return charts
+
+
+def pickable(chart: Chart) -> Chart:
+    data = [each | {"unselected": {"marker": {"opacity": 1}}} for each in chart.data]
+    return replace(chart, data=data, layout=chart.layout | {"dragmode": "select"}, picks=PICKS)

@@ -1,0 +1,57 @@
+"""The coefficient plot: each estimate with its interval, against zero."""
+
+import numpy as np
+
+from core import Array
+from fitting.analysis import Analysis
+from stage.payload import Chart, Key
+from views import look
+from views.numbers import percent
+
+MOST_DRAWN = 40
+
+
+def _chart(analysis: Analysis, name: str, title: str, across: str, units: Array) -> Chart:
+    model, inference = analysis.model, analysis.inference
+    slopes = np.arange(int(model.intercept), len(model.terms))
+    effects = np.abs(model.problem.estimates / model.problem.natural_sizes)[slopes]
+    drawn = np.sort(slopes[np.argsort(-effects)[:MOST_DRAWN]])
+    estimates, low, high = (
+        (each * units)[drawn] for each in (model.problem.estimates, inference.low, inference.high)
+    )
+    places, names = np.arange(len(drawn)), [model.terms[index] for index in drawn]
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": estimates,
+        "y": places,
+        "text": [look.plain(each, 80) for each in names],
+        "marker": {"color": look.BEST, "size": 8},
+        "hovertemplate": "%{text}<br>%{x:.6~g}<extra></extra>",
+    }
+    data, legend, span = [dots], [Key("Estimate", "dot", look.BEST)], look.padded(0.0, estimates)
+    if analysis.uncertainty:
+        ends = np.column_stack([low, high, np.full(len(drawn), np.nan)]).ravel()
+        line = {"color": look.DATA, "width": 3}
+        data.insert(0, look.decoration("lines", x=ends, y=places.repeat(3), line=line))
+        legend.append(Key(f"{percent(analysis.confidence.level)} interval", "solid", look.DATA))
+        span = look.padded(0.0, low, high)
+    up = look.axis("", [len(drawn) - 0.4, -0.6])
+    up |= {"tickvals": places, "ticktext": [look.plain(each, 24) for each in names]}
+    layout = look.flat_layout(look.axis(across, span), up)
+    layout["xaxis"] |= {"zeroline": True, "zerolinecolor": look.MUTED}
+    layout["height"] = 130 + 22 * len(drawn)
+    note = f"the {len(drawn)} largest effects" * (len(drawn) < len(slopes))
+    return Chart(name, title, data, layout, [], legend, note)
+
+
+def estimate_charts(analysis: Analysis) -> list[Chart]:
+    """The intercept is left out, since its size would flatten the rest."""
+    model, problem = analysis.model, analysis.model.problem
+    change = f"change in {look.plain(model.target, 24)}"
+    ones, sizes = np.ones(len(model.terms)), problem.target_size / problem.natural_sizes
+    charts = [_chart(analysis, "estimates", "Coefficients", f"{change} for one unit", ones)]
+    if len(model.features) > 1:
+        across = f"{change} for one {'standard deviation' if model.intercept else 'typical size'}"
+        charts.append(_chart(analysis, "effects", "On a common scale", across, sizes))
+    return charts

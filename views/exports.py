@@ -1,0 +1,78 @@
+"""Everything that can be taken away from a fit. The page and the command line share this list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fitting import saved
+from fitting.analysis import Analysis
+from fitting.training import Training
+from views import spreadsheet
+from views.equation import equation_of
+from views.script import script_of
+
+Make = Callable[[Analysis, Training], bytes]
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    file_name: str
+    holds: str
+    make: Make
+
+
+def _csv(make: Make) -> Make:
+    return lambda analysis, training: spreadsheet.for_excel(make(analysis, training))
+
+
+def _model(analysis: Analysis, _: Training) -> bytes:
+    return saved.dumps(analysis.predictor, str(equation_of(analysis.model))).encode()
+
+
+def _report(analysis: Analysis, training: Training) -> bytes:
+    # Only this export needs Plotly.
+    from views.html_report import report_page
+
+    return report_page(analysis, training)
+
+
+EXPORTS = {
+    "report": Export(
+        "Report",
+        "report.html",
+        "The equation, tables, findings and the playing descent, in one page that needs no "
+        "network. Its charts hold the rows that they draw.",
+        _report,
+    ),
+    "coefficients": Export(
+        "Coefficients",
+        "coefficients.csv",
+        "Each term's estimate, error, test and interval.",
+        _csv(spreadsheet.coefficients_csv),
+    ),
+    "predictions": Export(
+        "Predictions and residuals",
+        "predictions.csv",
+        "Every row, with its prediction, both intervals, residual, leverage and Cook's distance.",
+        _csv(spreadsheet.predictions_csv),
+    ),
+    "history": Export(
+        "Descent history",
+        "history.csv",
+        "The loss and the coefficients at every step.",
+        _csv(spreadsheet.history_csv),
+    ),
+    "save": Export(
+        "Saved model",
+        "model.json",
+        "Predicts again later, on this page or with slopewise predict. It holds no rows of data.",
+        _model,
+    ),
+    "script": Export(
+        "NumPy script",
+        "descent.py",
+        "Repeats plain full-batch descent with the textbook loop. It holds the cleaned rows.",
+        script_of,
+    ),
+}
+"""By the command line's option."""

@@ -1,0 +1,42 @@
+"""Training and test error: over the steps of a descent, and against the degree."""
+
+import numpy as np
+
+from core import Array
+from fitting.analysis import Analysis
+from fitting.training import Training
+from stage.payload import Chart, Json, Key, Numbers
+from views import look
+from views.loss_chart import TEST_MARK, drawable
+from views.playback import frames_of
+
+LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]
+
+
+def _chart(name: str, title: str, across: str, x: Numbers, losses: Array, mode: str) -> Chart:
+    shared = {"type": "scatter", "mode": mode, "x": x}
+    shared["hovertemplate"] = f"{across} %{{x:,}}<br>MSE %{{y:.6~g}}"
+    dashed = {"color": look.TEST, "dash": "dash"}
+    data: list[Json] = [
+        shared | {"name": "Training", "y": losses[0], "line": {"color": look.PATH}},
+        shared | {"name": "Test", "y": losses[1], "line": dashed, "marker": TEST_MARK},
+    ]
+    up = look.axis("MSE", look.padded(np.log10(losses))) | {"type": "log"}
+    layout = look.flat_layout(look.axis(across, look.padded(x, share=0.03)), up)
+    layout["xaxis"] |= {"dtick": 1} if x[-1] <= 10 else {}
+    layout["height"] = 380
+    return Chart(name, title, data, layout, [], LEGEND)
+
+
+def holdout_charts(analysis: Analysis, training: Training) -> list[Chart]:
+    if not analysis.holdout:
+        return []
+    run, problem, frames = training.run, training.problem, frames_of(training.run.steps)
+    test = analysis.holdout.bowl(problem).loss(run.coefficients[frames])
+    losses = drawable(problem, np.array([run.losses[frames], test]))
+    charts = [_chart("steps", "Error over the steps", "step", frames, losses, "lines")]
+    if curve := analysis.degree_curve:
+        losses = drawable(problem, np.array([curve.training, curve.test]))
+        title = "Error of the exact fit, by degree"
+        charts.append(_chart("degrees", title, "degree", curve.degrees, losses, "lines+markers"))
+    return charts

@@ -1,0 +1,38 @@
+"""A table of plain text, as HTML."""
+
+from html import escape
+
+LONGEST = 60
+STYLE = """
+.slopewise-table { overflow: auto; font-variant-numeric: tabular-nums; }
+.slopewise-table table { border-collapse: collapse; }
+.slopewise-table :is(th, td) {
+  padding: 0.2rem 0.8rem; border-bottom: 1px solid #8884; text-align: right; white-space: nowrap;
+}
+.slopewise-table :is(th, td):first-child { padding-left: 0; text-align: left; }
+.slopewise-table .with-prose :is(th, td):last-child {
+  text-align: left; white-space: normal; opacity: 0.8;
+}
+.slopewise-table thead tr + tr th { font-size: 0.85em; font-weight: 400; opacity: 0.75; }
+"""
+
+
+def _rows(rows: list[list[str]], tag: str, has_prose: bool) -> str:
+    def cell(text: str, is_whole: bool) -> str:
+        shown = text if is_whole or len(text) <= LONGEST else text[:LONGEST] + "…"
+        return f"<{tag}>{escape(shown)}</{tag}>" if text else "<td></td>"
+
+    def row(cells: list[str]) -> str:
+        return "".join(cell(c, has_prose and at == len(cells)) for at, c in enumerate(cells, 1))
+
+    return "".join(f"<tr>{row(cells)}</tr>" for cells in rows)
+
+
+def html_table(label: str, rows: list[list[str]], headers: int = 1, has_prose: bool = False) -> str:
+    """With `has_prose`, the last column is set as text and not as numbers."""
+    head, body = _rows(rows[:headers], "th", has_prose), _rows(rows[headers:], "td", has_prose)
+    return (
+        f'<div class="slopewise-table" tabindex="0"><table aria-label="{escape(label)}" '
+        f'class="{"with-prose" * has_prose}"><thead>{head}</thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )

@@ -1,0 +1,98 @@
+"""One typed prediction, in words and on a chart, and many as a table."""
+
+import numpy as np
+
+from fitting.features import Powers
+from fitting.prediction import Predictions, written_value
+from fitting.predictor import Predictor
+from stage.payload import Chart, Json, Key
+from views import look
+from views.bands import band_keys, band_traces
+from views.numbers import counted, digits, percent
+from views.spreadsheet import prediction_columns
+from views.tables import Rows
+
+
+def typical_text(feature: Powers) -> str:
+    """The middle of a feature's range, as someone would type it."""
+    middle = feature.zero + feature.centre
+    if feature.kind == "time":
+        minutes = round(middle * 60)
+        return f"{minutes // 60 % (24 if feature.way == 'night' else 10**9)}:{minutes % 60:02}:00"
+    text = written_value(feature, round(middle) if feature.kind == "date" else middle)
+    # 1.125 could be read as a thousand, and a fourth decimal shows that it is not.
+    return text + "0" * (text[-4:-3] == "." and "e" not in text)
+
+
+def understood(predictor: Predictor, predictions: Predictions) -> str:
+    values = (
+        written_value(feature, value) if isinstance(feature, Powers) else feature.seen[int(value)]
+        for feature, (value,) in zip(predictor.features, predictions.inputs, strict=True)
+    )
+    return ", ".join(f"{f.name} = {v}" for f, v in zip(predictor.features, values, strict=True))
+
+
+def answer_table(predictor: Predictor, predictions: Predictions) -> Rows:
+    """For a single row that has a prediction."""
+    found, level = predictions.estimates, percent(predictor.level)
+    rows = [["", predictor.target, ""], ["Prediction", digits(found.values[0]), ""]]
+    for name, margins, meaning in [
+        ("prediction", found.prediction, "where one new row with these values will lie"),
+        ("confidence", found.confidence, "where the mean of all such rows lies"),
+    ]:
+        if predictor.uncertainty:
+            span = " to ".join(digits(found.values[0] + side * margins[0]) for side in (-1, 1))
+            rows.append([f"{level} {name} interval", span, meaning])
+    return rows
+
+
+def slice_chart(predictor: Predictor, predictions: Predictions, index: int) -> Chart:
+    """The prediction along one number, with the other features as they were typed."""
+    feature, (typed,) = predictor.features[index], predictions.inputs[index]
+    assert isinstance(feature, Powers)
+    along = np.linspace(min(feature.low, typed), max(feature.high, typed), 120)
+    inputs = [each.repeat(len(along)) for each in predictions.inputs]
+    inputs[index] = along
+    x, found = along - feature.zero, predictor.estimate(inputs)
+    point = {"x": [float(typed - feature.zero)], "y": predictions.estimates.values}
+    data: list[Json] = band_traces(x, found) if predictor.uncertainty else []
+    data += [
+        look.decoration("lines", x=x, y=found.values, line=look.BEST_LINE),
+        look.decoration("markers", marker={"color": look.PATH, "size": 11}, **point),
+    ]
+    name = f"{feature.name} ({feature.unit})" if feature.unit else feature.name
+    up = look.padded(*(np.nan_to_num(each["y"]) for each in data))
+    layout = look.flat_layout(
+        look.axis(look.plain(name, 60), look.padded(x, share=0.03)),
+        look.axis(look.plain(predictor.target, 28), up),
+    )
+    ends = [end - feature.zero for end in (feature.low, feature.high)]
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
+    upright["line"] = {"color": look.MUTED, "width": 1}
+    layout["shapes"] = [upright | {"x0": end, "x1": end} for end in ends]
+    legend = [Key("Typed", "dot", look.PATH), Key("Fitted range", "upright", look.MUTED)]
+    legend += band_keys(predictor.level) if predictor.uncertainty else []
+    note = "the other features as typed" * (len(predictor.features) > 1)
+    return Chart("slice", "Prediction", data, layout, [], legend, note)
+
+
+def tally(predictions: Predictions) -> list[str]:
+    made = int(np.isfinite(predictions.estimates.values).sum())
+    return [
+        f"{counted(made, 'prediction')} for {counted(len(predictions.rows.lines), 'row')}.",
+        *(f"{counted(int(rows.sum()), 'row')}: {remark}." for rows, remark in predictions.remarks),
+    ]
+
+
+def first_rows(predictions: Predictions, most: int) -> Rows:
+    """The columns that the model reads, and what it makes of them."""
+    columns = [
+        ("line", predictions.rows.lines[:most].tolist()),
+        *((each.name, each.cells[:most].to_pylist()) for each in predictions.rows.columns),
+        *(
+            (name.replace("_", " "), list(map(digits, values[:most])))
+            for name, values in prediction_columns(predictions.estimates).items()
+        ),
+        ("note", predictions.notes[:most].fill_null("").to_pylist()),
+    ]
+    return [list(map(str, row)) for row in zip(*([n, *cells] for n, cells in columns), strict=True)]

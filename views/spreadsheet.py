@@ -1,0 +1,134 @@
+"""Results as CSV, in which no text can run as a formula."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from core import Array
+from core.summary import batches_of
+from fitting.analysis import Analysis
+from fitting.prediction import Predictions
+from fitting.predictor import Estimates, Predictor
+from fitting.training import Training
+from reading.column import Column
+from reading.labels import name_key
+from reading.omission import Spans, spans_of, written_spans
+from views.tables import term_rows
+
+FORMULA = r"^\s*[=+\-@＝＋－＠]"  # noqa: RUF001
+HARMLESS = r"^[+-][$€£]? ?[0-9.,' ]*([eE][+-]?[0-9]+)? ?[%$€£]?$"
+"""A signed number, or a lone sign."""
+
+Columns = list[tuple[str, Any]]
+
+
+def _as_text(cells: pa.StringArray) -> pa.StringArray:
+    """A spreadsheet takes whatever follows an apostrophe for text."""
+    is_risky = pc.match_substring_regex(cells, FORMULA)
+    if not pc.any(is_risky).as_py():
+        return cells
+    is_risky = pc.and_not(is_risky, pc.match_substring_regex(cells, HARMLESS))
+    return pc.if_else(is_risky, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def written(table: pa.Table, with_header: bool) -> bytes:
+    """Writing out the digits is most of the work, and batches of rows share it among the cores."""
+
+    def batch(rows: slice) -> pa.Buffer:
+        part, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions()
+        options.include_header = with_header and not rows.start
+        pyarrow.csv.write_csv(table[rows], part, options)
+        return part.getvalue()
+
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        return b"".join(pool.map(batch, batches_of(len(table))))
+
+
+def _csv(columns: Columns, excluded: Spans) -> bytes:
+    """NaN is an empty cell. Excluded lines are listed once, at the end of the first row."""
+    arrays = [v if isinstance(v, pa.Array) else pa.array(v, from_pandas=True) for _, v in columns]
+    names = [name for name, _ in columns]
+    if excluded:
+        listed = pa.array([f"lines {written_spans(excluded)}"])
+        arrays.append(pa.concat_arrays([listed, pa.nulls(len(arrays[0]) - 1, pa.string())]))
+        names.append("excluded_from_fit")
+    arrays = [_as_text(each) if each.type == pa.string() else each for each in arrays]
+    return written(pa.table(arrays, _as_text(pa.array(names)).to_pylist()), with_header=True)
+
+
+def for_excel(csv: bytes) -> bytes:
+    """Without the byte order mark, Excel garbles all but ASCII."""
+    return csv if csv.isascii() else "\ufeff".encode() + csv
+
+
+def _after(own: Columns, results: Columns) -> Columns:
+    """The user's columns, and then the results. One with a result's name gives way to it."""
+    taken = {name for name, _ in results} | {"excluded_from_fit"}
+    return [(f"{n} (input)" if name_key(n) in taken else n, cells) for n, cells in own] + results
+
+
+def _cells(columns: list[Column]) -> Columns:
+    return [(each.name, each.cells) for each in columns]
+
+
+def prediction_columns(estimates: Estimates) -> dict[str, Array]:
+    values = estimates.values
+    return {
+        "prediction": values,
+        "confidence_low": values - estimates.confidence,
+        "confidence_high": values + estimates.confidence,
+        "prediction_low": values - estimates.prediction,
+        "prediction_high": values + estimates.prediction,
+    }
+
+
+def new_rows_csv(predictor: Predictor, predictions: Predictions) -> bytes:
+    results = [*prediction_columns(predictions.estimates).items()]
+    columns = _after(
+        _cells(predictions.rows.written), [*results, ("prediction_note", predictions.notes)]
+    )
+    return _csv(columns, predictor.excluded)
+
+
+def coefficients_csv(analysis: Analysis, training: Training) -> bytes:
+    rows = term_rows(analysis, training)
+    columns: Columns = [(key, [row[key] for row in rows]) for key in rows[0]]
+    columns += [("level", [analysis.confidence.level] * len(rows))]
+    columns += [("errors", ["HC3" if analysis.confidence.robust else "classical"] * len(rows))]
+    return _csv(columns, spans_of(analysis.model.excluded.lines))
+
+
+def predictions_csv(analysis: Analysis, _: Training) -> bytes:
+    """Every row of the table, in its order, with the columns that the model uses."""
+    table, model, residuals = analysis.table, analysis.model, analysis.residuals
+    target, *features = (table.column(n) for n in [model.target, *(f.name for f in model.features)])
+    found = prediction_columns(analysis.predictor.estimate([each.values for each in features]))
+    found["residual"] = target.values - found["prediction"]
+    places = [
+        table.lines.searchsorted(r.lines) for r in (model.used, model.excluded, model.held_out)
+    ]
+    roles = np.zeros(len(table.lines), dtype=np.int8)
+    for code, at in enumerate(places, 1):
+        roles[at] = code
+    for name in ("leverage", "cooks_distance"):
+        found[name] = np.full(len(roles), np.nan)
+        if not analysis.why_no_scatter:
+            found[name][places[0]] = getattr(residuals, name)
+    role = pa.array(["lacks a value", "fitted", "excluded", "held out"]).take(roles)
+    results = [("line", table.lines), ("role", role), *found.items()]
+    return _csv(_after(_cells([*features, target]), results), analysis.predictor.excluded)
+
+
+def history_csv(analysis: Analysis, training: Training) -> bytes:
+    """Every step, in original units."""
+    run, model = training.run, training.model
+    own = zip(model.terms, training.problem.scaling.to_original(run.coefficients).T, strict=True)
+    steps: Columns = [("step", np.arange(run.steps + 1)), ("mse", run.losses)]
+    if analysis.holdout:
+        steps.append(("test_mse", analysis.holdout.bowl(training.problem).loss(run.coefficients)))
+    columns = _after(list(own), steps)
+    return _csv(steps + columns[: -len(steps)], spans_of(model.excluded.lines))

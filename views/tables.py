@@ -1,0 +1,122 @@
+"""A fit's numbers as rows of text, the same on the page, in a terminal and in a report."""
+
+from typing import Any
+
+from fitting.analysis import Analysis
+from fitting.training import Training
+from views import notes
+from views.numbers import counted, defined, digits, p_equals, p_value, percent
+
+Rows = list[list[str]]
+"""The first is the header."""
+
+
+def term_rows(analysis: Analysis, training: Training) -> list[dict[str, Any]]:
+    """Every term that was asked for, with None for all that is undefined."""
+    model, inference = analysis.model, analysis.inference
+    columns = {
+        "estimate": model.problem.estimates,
+        "std_error": inference.std_errors,
+        "t": inference.t,
+        "p_value": inference.p_values,
+        "ci_low": inference.low,
+        "ci_high": inference.high,
+        "descent": training.reached,
+    }
+    rows, index, terms = [], 0, model.terms
+    for name in model.asked:
+        is_kept = terms[index : index + 1] == [name]
+        numbers = {key: defined(each[index]) if is_kept else None for key, each in columns.items()}
+        rows.append({"name": name, **numbers})
+        index += is_kept
+    return rows
+
+
+def term_table(analysis: Analysis, training: Training) -> Rows:
+    level, robust = percent(analysis.confidence.level), analysis.confidence.robust
+    error = "robust error" if robust else "std error"
+    rows = [["term", "exact", error, "t", "p", f"{level} low", f"{level} high", "descent"]]
+    for term in term_rows(analysis, training):
+        name, exact, error, t, p, low, high, reached = term.values()
+        test = [digits(error), digits(t, 4), p_value(p), digits(low), digits(high)]
+        rows.append([name, digits(exact, 8), *test, digits(reached, 8)])
+    return rows
+
+
+def errors_note(analysis: Analysis) -> str:
+    if analysis.why_no_errors:
+        return f"Tests and intervals are undefined: {analysis.why_no_errors}."
+    if analysis.confidence.robust:
+        return "Errors, tests and intervals are robust (HC3): rows may differ in their noise."
+    return ""
+
+
+def statistics_table(analysis: Analysis) -> Rows:
+    model, inference = analysis.model, analysis.inference
+    is_perfect = bool(analysis.why_no_scatter)
+    mse, mae = (0, 0) if is_perfect else (model.problem.least_loss, analysis.mean_absolute_error)
+    spare, around = model.spare_rows, "its mean" if model.intercept else "zero"
+    chance = f"{p_equals(inference.f_p_value)} " * (defined(inference.f) is not None)
+    rows = [
+        (
+            notes.r_squared_label(model),
+            model.r_squared,
+            f"explained, of the variation about {around}",
+        ),
+        ("adjusted R²", inference.adjusted_r_squared, "the same, less what chance explains"),
+        ("MSE", mse, "mean squared error"),
+        ("RMSE", mse**0.5, "its root, in the target's unit"),
+        ("MAE", mae, "mean absolute error"),
+        (
+            "residual std error",
+            inference.residual_std_error,
+            f"the noise, on {counted(spare, 'degree')} of freedom",
+        ),
+        (
+            "F({:,}, {:,})".format(*inference.f_degrees),
+            inference.f,
+            f"{chance}if no feature mattered" if chance else "undefined",
+        ),
+    ]
+    return [["measure", "value", "meaning"], *([a, digits(b), c] for a, b, c in rows)]
+
+
+def inflation_table(analysis: Analysis) -> Rows:
+    """Only a header, for a single feature."""
+    return [
+        ["feature", "variance inflation", "errors widened", "overlaps most with"],
+        *(
+            [each.name, digits(each.inflation, 3), f"{each.inflation**0.5:,.1f}×", each.nearest]
+            for each in analysis.overlaps
+        ),
+    ]
+
+
+def degree_table(analysis: Analysis) -> Rows:
+    """Only a header, where there is no degree to choose."""
+    curve, rows = analysis.degree_curve, [["degree", "training MSE", "test MSE"]]
+    if curve:
+        columns = (curve.degrees, curve.training, curve.test)
+        rows += [list(map(digits, row)) for row in zip(*columns, strict=True)]
+    return rows
+
+
+def holdout_notes(analysis: Analysis) -> list[str]:
+    model, holdout, curve = analysis.model, analysis.holdout, analysis.degree_curve
+    lines, unseen = [], len(model.held_out) - (len(holdout.rows) if holdout else 0)
+    if holdout:
+        lines.append(
+            f"Training MSE {digits(model.problem.least_loss)} on "
+            f"{counted(model.summary.rows, 'row')}; test MSE {digits(holdout.loss)} on "
+            f"{counted(len(holdout.rows), 'held-out row')}."
+        )
+    if unseen:
+        lines.append(
+            f"Not tested: {counted(unseen, 'held-out row')} with a level that no training row has."
+        )
+    if curve:
+        best = int(curve.degrees[curve.test.argmin()])
+        lines.append(
+            f"The test error is least at degree {best}; this fit has degree {model.degree}."
+        )
+    return lines
