@@ -1,8 +1,9 @@
 """The mathematics of least squares and gradient descent, in NumPy alone.
 
-Read it in this order: `generator` makes data, `summary` reads its rows once, `problem` is the
-loss, `descent` walks down it, and `verdict` says whether it arrived. `curvature` explains the
-walk, `scaling` straightens it, and `surface` maps the ground.
+Read it in this order: `generator` makes data, `summary` reads its rows once, and `problem` is the
+loss. `optimizers` are the rules for a step, `walk` is the loop, `descent` keeps one run of it, and
+`verdict` says whether that arrived. `curvature` explains the walk, `forecast` foretells it,
+`scaling` straightens it, `sweep` tries it at many rates, and `surface` maps the ground.
 
 A vector of coefficients holds the intercept first, then one slope for each feature.
 """

@@ -1,4 +1,4 @@
-"""The shape of the bowl, and what it forecasts for plain descent.
+"""The shape of the bowl, and the rates that it sets for plain descent.
 
 Along an axis of the bowl with curvature c, one step multiplies the distance to the minimum by
 1 - rate * c. Everything here follows from that.
@@ -26,6 +26,11 @@ class Curvature:
     @property
     def flattest(self) -> float:
         return float(self.eigenvalues[-1])
+
+    @property
+    def condition_number(self) -> float:
+        """1 for a round bowl. Plain descent needs steps in proportion to it."""
+        return self.steepest / max(self.flattest, 1e-300 * self.steepest, 1e-320)
 
     @property
     def stability_limit(self) -> float:

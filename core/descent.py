@@ -1,39 +1,30 @@
-"""Gradient descent, with every step kept.
-
-The rule is one line, applied to all the coefficients at once:
-
-    next = coefficients - learning_rate * gradient(coefficients)
-
-On a bowl the gradient changes in a known way: a move of d changes it by H d, where H is the
-Hessian. So any n steps in a row are again one step of that form, with a matrix S in place of the
-rate. For one step S = learning_rate * I. Taking that stride twice moves by S g and then by
-S (g - H S g), so the stride of 2n steps is 2S - S H S.
-
-The loop uses this to double the history in each pass: from steps 0 to 3 it makes steps 4 to 7, and
-then 8 to 15. The numbers are those of the one-line rule, and 10,000 of them take 14 passes.
-"""
+"""One run of gradient descent, with every step kept."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from core import Array
+from core.method import TEXTBOOK, Method
 from core.problem import Problem
-from core.verdict import Verdict, judge, within
+from core.verdict import Verdict, ceiling_of, judge, within
+from core.walk import walk
 
 AUTOMATIC_TOLERANCE = 1e-9
-MAX_STEPS = 500_000
-MAX_HISTORY_VALUES = 20_000_000
-BLOW_UP = 1e6
-"""A run stops once its loss is this many times that of its start, while its numbers are finite."""
+MAX_STEPS, MAX_AUTOMATIC_SLOW_STEPS = 500_000, 20_000
+MAX_HISTORY_VALUES, MAX_BATCH_VALUES = 20_000_000, 500_000_000
 
 
 @dataclass(frozen=True)
 class Run:
     learning_rate: float
+    method: Method
+    planned_steps: int
+    """The length that its schedule was drawn up for."""
     coefficients: Array
     """Shape (steps + 1, size), in the problem's coordinates. Row 0 is the start."""
     losses: Array
+    """Over all the rows, whatever the batches."""
     verdict: Verdict
 
     @property
@@ -41,44 +32,49 @@ class Run:
         return len(self.losses) - 1
 
 
-def step_limit(problem: Problem) -> int:
-    """The longest run allowed. Past 40 coefficients, the memory for the history sets it."""
-    return min(MAX_STEPS, MAX_HISTORY_VALUES // len(problem.exact))
+def step_limit(problem: Problem, method: Method = TEXTBOOK) -> int:
+    """The longest run allowed. The memory for the history and the work on batches may lower it."""
+    size, batch = len(problem.exact), max(method.suited_to(problem).batch_size, 1)
+    return min(MAX_STEPS, MAX_HISTORY_VALUES // size, MAX_BATCH_VALUES // (size * batch))
+
+
+def automatic_limit(problem: Problem, method: Method) -> int:
+    """Where a run with no set length gives up. One that cannot leap may hover for ever."""
+    is_quick = method.suited_to(problem).is_linear
+    return min(step_limit(problem, method), MAX_STEPS if is_quick else MAX_AUTOMATIC_SLOW_STEPS)
 
 
 def descend(
-    problem: Problem, learning_rate: float, steps: int | None = None, start: Array | None = None
+    problem: Problem,
+    learning_rate: float,
+    steps: int | None = None,
+    start: Array | None = None,
+    method: Method = TEXTBOOK,
 ) -> Run:
     """Descend from `start` (zero by default) for that many steps, or else until converged.
 
     The exact answer only tells a run when to stop. It has no part in any step.
     """
-    last_step = step_limit(problem) if steps is None else steps
-    if not 0.0 < learning_rate < np.inf or not 0 <= last_step <= step_limit(problem):
-        raise ValueError(f"Descent takes a rate above 0 and 0 to {step_limit(problem):,} steps.")
-    size, hessian = len(problem.exact), problem.hessian
-    history = np.zeros((1, size)) if start is None else np.array([start], dtype=float)
-    ceiling = BLOW_UP * max(float(problem.loss(history[0])), problem.target_size**2)
-    stride = learning_rate * np.eye(size)
-
-    def should_stop(coefficients: Array, losses: Array) -> Array:
-        has_arrived = steps is None and within(problem, coefficients, AUTOMATIC_TOLERANCE)
-        return np.logical_or(has_arrived, ~(losses <= ceiling))
-
+    method, limit = method.suited_to(problem), step_limit(problem, method)
+    planned = automatic_limit(problem, method) if steps is None else steps
+    if not 0.0 < learning_rate < np.inf or not 0 <= planned <= limit:
+        raise ValueError(f"Descent takes a rate above 0 and 0 to {limit:,} steps.")
+    start = np.zeros(len(problem.exact)) if start is None else np.asarray(start, dtype=float)
+    rates, momenta = np.array([[learning_rate], [method.momentum]], dtype=float)
+    ceiling, history, losses = ceiling_of(problem, start), [], []
     with np.errstate(over="ignore", invalid="ignore"):
-        while len(history) <= last_step:
-            earlier = history[: last_step + 1 - len(history)]
-            later = earlier - problem.gradient(earlier).dot(stride)
-            history = np.concatenate([history, later])
-            stride = 2.0 * stride - stride.dot(hessian).dot(stride)
-            if steps is None and should_stop(history[-1], problem.loss(history[-1])):
+        for (block,) in walk(problem, method, rates, momenta, start, planned):
+            loss = problem.loss(block)
+            stops = ~(loss <= ceiling)
+            if steps is None:
+                stops |= within(problem, block, AUTOMATIC_TOLERANCE)
+            end = int(stops.argmax()) if stops.any() else len(block) - 1
+            has_blown_up = not loss[end] <= ceiling
+            kept = end + 1 if loss[end] < 1e300 else end
+            history.append(block[:kept])
+            losses.append(loss[:kept])
+            if stops[end]:
                 break
-
-        # The last pass may have gone past the step at which the run should stop.
-        losses = problem.loss(history)
-        stops = should_stop(history, losses)
-    end = int(stops.argmax()) if stops.any() else len(history) - 1
-    if not losses[end] < 1e300:
-        end -= 1
-    verdict = judge(problem, history[end], learning_rate)
-    return Run(learning_rate, history[: end + 1], losses[: end + 1], verdict)
+    coefficients = np.concatenate(history)
+    verdict = judge(problem, coefficients, learning_rate, method, has_blown_up)
+    return Run(learning_rate, method, planned, coefficients, np.concatenate(losses), verdict)

@@ -1,12 +1,18 @@
 """The loss to be minimised: the mean squared error of a linear model."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
+from core.conventions import CONVENTIONS, Convention
 from core.scaling import Scaling, scaling_by
 from core.summary import Summary, column_norms, triangle
+
+Fetch = Callable[[Indices], tuple[Array, Array]]
+"""From the numbers of some rows, their features of shape (rows, k) and their targets."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +33,11 @@ class Bowl:
 
     def residuals(self, coefficients: Array) -> Array:
         """R t - z: what is left to correct."""
-        return coefficients.dot(self.factor.T) - self.projection
+        return coefficients @ self.factor.T - self.projection
 
     def excess(self, coefficients: Array) -> Array:
         """How far the loss is above its minimum."""
-        return np.square(self.residuals(coefficients)).dot(np.ones(len(self.projection)))
+        return np.square(self.residuals(coefficients)) @ np.ones(len(self.projection))
 
     def loss(self, coefficients: Array) -> Array:
         """mean((y - X t)^2)"""
@@ -39,12 +45,20 @@ class Bowl:
 
     def gradient(self, coefficients: Array) -> Array:
         """(2 / n) X'(X t - y)"""
-        return self.residuals(coefficients).dot(2.0 * self.factor)
+        return 2.0 * (self.residuals(coefficients) @ self.factor)
 
     @property
     def hessian(self) -> Array:
         """(2 / n) X'X, the same everywhere."""
         return 2.0 * self.factor.T @ self.factor
+
+    @cached_property
+    def inverse_factor(self) -> Array:
+        return np.linalg.inv(self.factor)
+
+    def times(self, weight: float) -> "Bowl":
+        root = np.sqrt(weight)
+        return Bowl(root * self.factor, root * self.projection, weight * self.least_loss)
 
 
 @dataclass(frozen=True)
@@ -55,11 +69,28 @@ class Problem(Bowl):
     exact: Array
     """The least-squares coefficients, in those coordinates."""
     target_size: float
-    """The spread of y."""
+    """The spread of y, as the root of a loss."""
     natural_sizes: Array
     """For each coefficient in original units, a value that moves y by that much."""
+    rows: int
+    fetch: Fetch | None = None
+    """Only mini-batches need the rows themselves."""
+    convention: Convention = CONVENTIONS["mse"]
 
-    @property
+    def some_rows(self, indices: Indices) -> tuple[Array, Array]:
+        """Their design and their targets."""
+        if self.fetch is None:
+            raise ValueError("Mini-batches need the rows: give `pose` a way to fetch them.")
+        features, target = self.fetch(indices)
+        return self.scaling.design(features), target
+
+    def under(self, convention: Convention) -> "Problem":
+        """The same fit, with its loss counted in another way."""
+        weight = convention.weight(self.rows) / self.convention.weight(self.rows)
+        size = self.target_size * weight**0.5
+        return replace(self, **vars(self.times(weight)), target_size=size, convention=convention)
+
+    @cached_property
     def estimates(self) -> Array:
         """The least-squares coefficients, in original units."""
         return self.scaling.to_original(self.exact)
@@ -71,6 +102,7 @@ def pose(
     standardise: bool = False,
     intercept: bool = True,
     basis: Array | None = None,
+    fetch: Fetch | None = None,
 ) -> Problem:
     """The problem of fitting a summary's target to its features.
 
@@ -105,6 +137,8 @@ def pose(
         exact=np.linalg.solve(factor, projection),
         target_size=target_size,
         natural_sizes=target_size / (np.append(1.0, sizes) if intercept else sizes),
+        rows=summary.rows,
+        fetch=fetch,
     )
 
 

@@ -49,9 +49,9 @@ def column_norms(table: Array) -> Array:
 
 def triangle(table: Array) -> Array:
     """The square R of table = QR."""
-    factor = np.zeros((table.shape[1], table.shape[1]))
-    factor[: len(table)] = np.linalg.qr(table, mode="r")
-    return factor
+    factor = np.linalg.qr(table, mode="r")
+    lacking = table.shape[1] - len(factor)
+    return np.pad(factor, [(0, lacking), (0, 0)]) if lacking else factor
 
 
 def _factor_in_blocks(features: Array, target: Array, origin: Array) -> Array:

@@ -10,17 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Array
-from core.curvature import curvature_of
+from core.method import Method
 from core.problem import Problem
 
 TOLERANCE = 1e-4
 NEAR_ZERO = 1e-3
 """A coefficient under this share of its natural size is compared with that share instead."""
+BLOW_UP = 1e6
+"""A run stops once its loss is this many times that of its start, while its numbers are finite."""
 
 
 class Verdict(StrEnum):
     CONVERGED = "converged"
     UNFINISHED = "unfinished"
+    HOVERING = "hovering"
     DIVERGED = "diverged"
 
 
@@ -31,7 +34,10 @@ def yardsticks(problem: Problem) -> Array:
 
 def relative_errors(problem: Problem, coefficients: Array) -> Array:
     """Each coefficient's distance from the exact one, in original units, over its yardstick."""
-    return np.abs(problem.scaling.to_original(coefficients - problem.exact)) / yardsticks(problem)
+    measure = problem.scaling.undo / yardsticks(problem)[:, None]
+    # With the steps side by side in memory, all that follows runs along them, which is far quicker.
+    errors = measure @ np.atleast_2d(coefficients - problem.exact).mT
+    return np.abs(errors, out=errors).mT.reshape(coefficients.shape)
 
 
 def within(
@@ -47,11 +53,39 @@ def arrival(problem: Problem, history: Array) -> int:
     return int(outside[-1]) + 1 if len(outside) else 0
 
 
-def judge(problem: Problem, coefficients: Array, learning_rate: float) -> Verdict:
-    """The verdict on a run that ended at these coefficients."""
-    if within(problem, coefficients):
-        return Verdict.CONVERGED
+def ceiling_of(problem: Problem, start: Array) -> float:
+    return BLOW_UP * max(float(problem.loss(start)), problem.target_size**2)
+
+
+def is_unstable(
+    problem: Problem, method: Method, rates: Array, momenta: Array | None = None
+) -> NDArray[np.bool_]:
     # A rate on the limit bounces between two points for ever, whichever way the limit is rounded.
-    if learning_rate >= curvature_of(problem).stability_limit * (1.0 - 1e-12):
+    return np.asarray(rates >= method.stability_limit(problem, momenta) * (1.0 - 1e-12))
+
+
+def _is_circling(problem: Problem, late: Array) -> bool:
+    """Whether every coefficient that is still off has been on both sides of its exact value."""
+    offsets = problem.scaling.to_original(late - problem.exact)
+    is_there = relative_errors(problem, late).max(axis=0) <= TOLERANCE
+    return bool((is_there | ((offsets.min(axis=0) < 0) & (offsets.max(axis=0) > 0))).all())
+
+
+def judge(
+    problem: Problem, history: Array, learning_rate: float, method: Method, has_blown_up: bool
+) -> Verdict:
+    if within(problem, history[-1]):
+        return Verdict.CONVERGED
+    if has_blown_up or is_unstable(problem, method, np.array(learning_rate)):
         return Verdict.DIVERGED
-    return Verdict.UNFINISHED
+    # A stable linear run, or one that searches its line, is sure to arrive in the end.
+    if method.is_linear or not method.kind.has_rate or len(history) <= 20:
+        return Verdict.UNFINISHED
+    late = history[len(history) // 2 :]
+    before, after = (float(problem.excess(half).mean()) for half in np.array_split(late, 2))
+    if after > 4 * max(before, float(problem.loss(history[0]))):
+        return Verdict.DIVERGED
+    # A falling rate narrows the circling that batches cause, but does not end it.
+    is_narrowing = bool(method.batch_size) and method.schedule != "constant"
+    is_level = is_narrowing or after > before / 4
+    return Verdict.HOVERING if is_level and _is_circling(problem, late) else Verdict.UNFINISHED

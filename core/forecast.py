@@ -1,0 +1,65 @@
+"""What plain full-batch descent will do at a constant rate, before it takes a step.
+
+Along an axis of the bowl with curvature c, k steps multiply the distance to the minimum by
+(1 - rate * c)^k. That places a run at any step, however far ahead.
+"""
+
+from enum import StrEnum
+
+import numpy as np
+
+from core import Array
+from core.curvature import Curvature, curvature_of
+from core.method import TEXTBOOK
+from core.problem import Problem
+from core.verdict import is_unstable, within
+
+HORIZON = 1e15
+
+
+class Zone(StrEnum):
+    CRAWLS = "crawls"
+    SMOOTH = "smooth"
+    ZIGZAGS = "zigzags"
+    DIVERGES = "diverges"
+
+
+def zone_edges(curvature: Curvature) -> list[float]:
+    """The rates between the zones. A crawl needs ten times the steps of the best smooth run."""
+    return [share / curvature.steepest for share in (0.1, 1.0, 2.0)]
+
+
+def zone_of(problem: Problem, rate: float) -> Zone:
+    if is_unstable(problem, TEXTBOOK, np.array(rate)):
+        return Zone.DIVERGES
+    crawls, smooth, _ = zone_edges(curvature_of(problem))
+    return Zone.CRAWLS if rate < crawls else Zone.SMOOTH if rate <= smooth else Zone.ZIGZAGS
+
+
+def steps_needed(problem: Problem, rate: float, start: Array) -> int | None:
+    """The step from which on the run will stay converged. None if never, or past the horizon."""
+    curvature = curvature_of(problem)
+    falls, distances = rate * curvature.eigenvalues, curvature.axes @ (start - problem.exact)
+    if falls.max() >= 2.0 * (1.0 - 1e-12):
+        return None
+    # log1p keeps the digits of a fall far smaller than 1.
+    logs = np.log1p(-np.minimum(np.minimum(falls, 2.0 - falls), 1.0 - 1e-16))
+
+    def is_outside(steps: Array) -> Array:
+        signs = np.where(falls > 1.0, 1.0 - 2.0 * (steps[:, None] % 2), 1.0)
+        left = signs * np.exp(steps[:, None] * logs) * distances
+        return np.asarray(~within(problem, problem.exact + left @ curvature.axes), dtype=float)
+
+    # Look for the last step outside on ever finer grids, at even and odd steps alike.
+    grid = np.append(0.0, np.geomspace(1.0, HORIZON, 250))
+    while True:
+        steps = np.unique([grid // 1, grid // 1 + 1])
+        outside = np.flatnonzero(is_outside(steps))
+        if not len(outside):
+            return 0
+        if outside[-1] == len(steps) - 1:
+            return None
+        low, high = steps[outside[-1]], steps[outside[-1] + 1]
+        if high == low + 1 and not is_outside(high + np.arange(2)).any():
+            return int(high)
+        grid = np.linspace(low, max(high, low + 2), 100)
