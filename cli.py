@@ -18,6 +18,7 @@ from reading.refusal import Question, Refusal
 
 def _fit(arguments: argparse.Namespace) -> None:
     data = contents(arguments.file)
+    from fitting import saved
     from fitting.analysis import Analysis
     from fitting.choices import Choices
     from fitting.inference import Confidence
@@ -28,6 +29,8 @@ def _fit(arguments: argparse.Namespace) -> None:
     from views import report
     from views.exports import EXPORTS
 
+    if saved.FORMAT.encode() in data[:50]:
+        raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
     outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
     check_outputs(outputs, arguments.file)
     arguments.excluded = parse_spans(" ".join(arguments.exclude))

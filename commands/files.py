@@ -45,6 +45,8 @@ def check_outputs(outputs: dict[str, str], source: str) -> None:
                 fault = "is the table that is being read"
             elif name == "-" or (path.exists() and not path.is_file()):
                 fault = "is not an ordinary file"
+            elif path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+                fault = "is a workbook's name, and no export is a workbook"
             elif not path.parent.is_dir():
                 fault = "is in no folder that exists"
             elif path.exists() and not os.access(path, os.W_OK):

@@ -49,7 +49,7 @@ def column_norms(table: Array) -> Array:
 
 def triangle(table: Array) -> Array:
     """The square R of table = QR."""
-    factor = np.linalg.qr(table, mode="r")
+    factor = np.asarray(np.linalg.qr(table, mode="r"))
     lacking = table.shape[1] - len(factor)
     return np.pad(factor, [(0, lacking), (0, 0)]) if lacking else factor
 

@@ -88,7 +88,7 @@ def good_rate(problem: Problem, method: Method, start: Array) -> float:
     steps = min(steps, max(1, step_limit(problem, method) // TRIAL_RATES))
     tried = sweep(problem, method, top * np.geomspace(1e-4, 1.0, TRIAL_RATES), steps, start)
     if np.isfinite(tried.steps).any():
-        is_good = tried.steps <= max(1.3 * np.nanmin(tried.steps), BRISK)
+        is_good = tried.steps <= max(1.3 * float(np.nanmin(tried.steps)), BRISK)
     else:
         is_good = tried.excess <= 2.0 * tried.excess.min()
     return float(f"{tried.rates[is_good.argmax()]:.2g}")

@@ -93,6 +93,7 @@ class Analysis:
         model = self.model
         return Predictor(
             target=model.target,
+            target_kind=model.target_kind,
             features=model.features,
             scaling=model.problem.scaling,
             coefficients=model.problem.exact,

@@ -16,13 +16,14 @@ from core import Array, Indices
 from fitting.features import Powers
 from fitting.model import Model
 from fitting.overlap import Overlap
-from fitting.residuals import Residuals, orthonormal
+from fitting.residuals import ALONE, Residuals, orthonormal
 from fitting.uncertainty import two_sided
 
 SIGNIFICANCE = 0.01
 LEAST_CURVE, LEAST_SPREAD, LEAST_CORRELATION, LEAST_INFLATION = 0.01, 1.2, 0.1, 10.0
 DRIVING, NEARLY_ALONE = 0.5, 0.99
 """From this Cook's distance, or this leverage, a row drives the fit."""
+MOST_SUSPECTS = 4
 FEWEST_SPARE_ROWS = 6
 """With fewer, the residuals are too tied to each other to show a spread or a correlation."""
 
@@ -55,12 +56,6 @@ class Finding:
 def _numeric(model: Model) -> list[tuple[Powers, Array]]:
     pairs = zip(model.features, model.used.inputs, strict=True)
     return [(feature, values) for feature, values in pairs if isinstance(feature, Powers)]
-
-
-def _beyond_design(model: Model, column: Array) -> Array:
-    """What is left of a column once the design has explained all that it can."""
-    along = sum(axes @ column[batch] for batch, _, axes in orthonormal(model))
-    return column - np.concatenate([along @ axes for _, _, axes in orthonormal(model)])
 
 
 def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
@@ -112,18 +107,47 @@ def _curve(residuals: Residuals, errors: Array) -> tuple[Finding, Array] | None:
     return Finding(Kind.CURVE, float(max(p_value, robust)), share, names[best]), left
 
 
-def _stray_row(residuals: Residuals) -> Finding | None:
-    """Of the rows that lie too far from the others' fit for chance, the most influential."""
-    rows, spare = len(residuals.values), residuals.model.spare_rows - 1
+def _without(residuals: Residuals, rows: Indices) -> tuple[Array, Array, Array, float]:
+    """Of the fit to all but these rows: their t statistics, how far it moves along each axis of the
+    design, the same move as Cook's distance, and the share of the squared error that goes."""
+    model, spare = residuals.model, residuals.model.spare_rows
+    design = model.problem.scaling.design(model.design(model.used.at(rows).inputs))
+    axes = design @ model.problem.inverse_factor / np.sqrt(model.summary.rows)
+    room = np.eye(len(rows)) - axes @ axes.T
+    if np.linalg.eigvalsh(room)[0] < (1.0 - ALONE) / 2:
+        # Without them, as without all the rows of one level, there is no fit.
+        return np.zeros(len(rows)), 0.0 * axes[0], np.zeros(()), 0.0
+    inverse = np.linalg.inv(room)
+    errors = residuals.values[rows] / np.sqrt(model.problem.least_loss * model.summary.rows)
+    misses = inverse @ errors
+    share, move = float(errors @ misses), misses @ axes
+    t = misses / np.sqrt(max(1.0 - share, 1e-30) / (spare - len(rows)) * inverse.diagonal())
+    return t, move, move @ move * spare / len(move), share
+
+
+def _stray_rows(residuals: Residuals) -> Finding | None:
+    """The most influential row that lies too far from the others' fit, or a few that do."""
+    count, spare = len(residuals.values), residuals.model.spare_rows - 1
     if spare < 1:
         return None
-    limit = -special.stdtrit(spare, SIGNIFICANCE / (2 * rows))
-    strays = np.flatnonzero(np.abs(residuals.studentised()) > limit)
-    if not len(strays):
+    limit = -special.stdtrit(spare, SIGNIFICANCE / (2 * count))
+    rows = np.flatnonzero(np.abs(residuals.studentised()) > limit)
+    rows = rows[[residuals.cooks_distance[rows].argmax()]] if len(rows) else rows
+    if most := min(MOST_SUSPECTS, spare // 6):
+        # Rows can hide each other, so the likeliest are left out together. Choosing them so
+        # flatters the rest, and they must lie much further out.
+        sizes = (np.abs(residuals.standardised), residuals.leverage)
+        tops = [
+            np.where(residuals.is_alone, 0.0, each).argpartition(-most)[-most:] for each in sizes
+        ]
+        suspects = np.unique(tops)
+        far = suspects[np.abs(_without(residuals, suspects)[0]) > 2.5 * limit]
+        rows = far if len(far) > 1 else rows
+    if not len(rows):
         return None
-    row = int(strays[residuals.cooks_distance[strays].argmax()])
-    p_value = rows * two_sided(residuals.studentised(np.array([row]))[0], spare)
-    return Finding(Kind.ROW, float(p_value), float(residuals.cooks_distance[row]), rows=(row,))
+    t, _, distance, _ = _without(residuals, rows)
+    p_value = min(1.0, count * float(two_sided(np.abs(t).min(), spare + 1 - len(rows))))
+    return Finding(Kind.ROW, p_value, float(distance), rows=tuple(rows.tolist()))
 
 
 def _lone_rows(residuals: Residuals) -> Finding | None:
@@ -174,30 +198,40 @@ def _is_sorted(values: Array) -> bool:
 
 
 def _neighbours(model: Model, errors: Array, curved: tuple[str, ...]) -> Finding | None:
-    """The correlation of each residual with the next one in the file."""
+    """The correlation of each residual with the next one, unless the target sorts the file."""
     r = float(errors[1:] @ errors[:-1] / (errors @ errors))
     if abs(r) < LEAST_CORRELATION:
         return None
-    sorted_by = {f.name for f, values in _numeric(model) if _is_sorted(values)}
-    # Sorting by the target makes neighbours alike, and so does the rest of a missed curve.
-    if sorted_by & set(curved) or (_is_sorted(model.used.observed) and not sorted_by):
+    sorted_by = {f.name: values for f, values in _numeric(model) if _is_sorted(values)}
+    if _is_sorted(model.used.observed) and not sorted_by:
         return None
     # Fitting pulls the correlation of independent errors below zero, by this much.
-    bias = sum(np.vdot(axes[:, 1:], axes[:, :-1]) for _, _, axes in orthonormal(model))
+    bias = sum(float(np.vdot(axes[:, 1:], axes[:, :-1])) for _, _, axes in orthonormal(model))
+    if curved and curved[0] in sorted_by:
+        # What is left of a missed curve would make neighbours alike, so more of it is taken out.
+        x, degree = sorted_by[curved[0]], min(model.degree + 6, model.spare_rows // 3)
+        errors = errors - np.polynomial.Chebyshev.fit(x, errors, degree, full=True)[0](x)
+        r, bias = float(errors[1:] @ errors[:-1] / (errors @ errors)), bias + degree - model.degree
     score = (r + bias / model.spare_rows) * np.sqrt(model.spare_rows + 2)
     p_value = float(2 * special.ndtr(-abs(score)))
-    return Finding(Kind.NEIGHBOURS, p_value, r) if p_value < SIGNIFICANCE else None
+    return (
+        Finding(Kind.NEIGHBOURS, p_value, r)
+        if p_value < SIGNIFICANCE and abs(r) >= LEAST_CORRELATION
+        else None
+    )
 
 
 def residual_findings(residuals: Residuals) -> list[Finding]:
     model = residuals.model
     errors = residuals.values / np.sqrt(model.problem.least_loss)
     curve, left = _curve(residuals, errors) or (None, errors)
-    row, is_kept = _stray_row(residuals), ~residuals.is_alone
-    if row and not curve:
-        is_kept[row.rows[0]] = False
-        own = _beyond_design(model, 1.0 * (np.arange(len(errors)) == row.rows[0]))
-        left = errors - own * (own @ errors) / (own @ own)
+    row, is_kept = _stray_rows(residuals), ~residuals.is_alone
+    if row:
+        _, move, _, share = _without(residuals, np.array(row.rows))
+        if not curve or (row.size >= DRIVING and share >= curve.size):
+            curve, is_kept[list(row.rows)] = None, False
+            shift = np.concatenate([move @ axes for _, _, axes in orthonormal(model)])
+            left = (errors + np.sqrt(len(errors)) * shift) * is_kept
     spread = neighbours = None
     # Where one fault explains nearly all the error, the rest may be only rounding.
     if model.spare_rows >= FEWEST_SPARE_ROWS and left @ left > 0.01 * (errors @ errors):
@@ -206,7 +240,7 @@ def residual_findings(residuals: Residuals) -> list[Finding]:
     if row and (curve or spread) and row.size < DRIVING:
         row = None
     lone = _lone_rows(residuals)
-    if lone and row and row.rows[0] in lone.rows:
+    if lone and row and lone.rows[0] in row.rows:
         lone = None
     return [each for each in (row, lone, curve, spread, neighbours) if each]
 

@@ -17,6 +17,7 @@ from reading.omission import Mask, Omission
 @dataclass(frozen=True, eq=False)
 class Model:
     target: str
+    target_kind: str
     features: list[Feature]
     intercept: bool
     summary: Summary

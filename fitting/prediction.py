@@ -1,5 +1,6 @@
 """Predictions for new rows, with a note on each row that has none or lies outside the fit."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from reading.dates import written_date
 from reading.gaps import is_gap
 from reading.labels import match_labels
 from reading.new_rows import NewRows
-from reading.numbers import MAGNITUDES
+from reading.numbers import CURRENCY
 from reading.omission import Mask
 from reading.refusal import Refusal, quoted
 
@@ -45,22 +46,29 @@ def written_value(feature: Powers, value: float) -> str:
     return f"{value:.12g}" + " hours" * (feature.kind == "time")
 
 
-def _check_unit(feature: Powers, column: Column) -> None:
-    """A bare number is taken to be in the other file's unit, unless that unit changes its size."""
-    old, new = feature.written_unit, column.unit
-    if new and new != old and (old or new.endswith(("%", "‰", *MAGNITUDES))):
+def _check_unit(feature: Powers, column: Column, may_be_shares: bool) -> None:
+    """A bare number is taken to be in the fitted unit, and money to be in the fitted currency."""
+    old, new, name = feature.written_unit, column.unit, quoted(column.name)
+    if new and new != old and (old or not re.fullmatch(CURRENCY, new)):
         raise Refusal(
-            f"Column {quoted(column.name)} is in {quoted(new)}, but the model was fitted on "
+            f"Column {name} is in {quoted(new)}, but the model was fitted on "
             f"{f'values in {quoted(old)}' if old else 'plain numbers'}. Write it in the same way."
+        )
+    if old == "%" and not new and may_be_shares and np.isfinite(column.values).any():
+        raise Refusal(
+            f"The model has {name} in percent, and these numbers may be shares, such as 0.05 for "
+            "5%. Save them as CSV with a % sign after each."
         )
 
 
-def _values(feature: Feature, column: Column) -> Array:
+def _values(feature: Feature, column: Column, source: str) -> Array:
     if isinstance(feature, Indicators):
         return match_labels(column.cells, feature.seen)
     if column.kind != feature.kind:
         return np.full(len(column.cells), np.nan)
-    _check_unit(feature, column)
+    # A workbook stores 5% as 0.05, whatever it shows.
+    is_small = source == "text" and not (np.abs(column.values) > 1).any()
+    _check_unit(feature, column, is_small or source == "workbook")
     if feature.way == "night":
         is_after_midnight = column.values < (feature.low + feature.high) / 2 - 12
         return column.values + 24 * is_after_midnight
@@ -94,7 +102,7 @@ def predict(predictor: Predictor, rows: NewRows) -> Predictions:
     is_row = ~np.any([np.zeros(len(rows.lines), dtype=bool), *(at for at, _ in remarks)], axis=0)
     inputs = []
     for feature, column in zip(predictor.features, rows.columns, strict=True):
-        values = _values(feature, column)
+        values = _values(feature, column, rows.source)
         remarks += [(at & is_row, remark) for at, remark in _remarks(feature, column, values)]
         inputs.append(values if is_row.all() else np.where(is_row, values, np.nan))
     estimates = predictor.estimate(inputs)

@@ -28,6 +28,7 @@ class Estimates:
 @dataclass(frozen=True)
 class Predictor:
     target: str
+    target_kind: str
     features: list[Feature]
     scaling: Scaling
     coefficients: Array

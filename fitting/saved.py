@@ -58,6 +58,7 @@ def dumps(predictor: Predictor, equation: str) -> str:
         "format": FORMAT,
         "version": VERSION,
         "target": predictor.target,
+        "target_kind": predictor.target_kind,
         "equation": equation,
         "rows_used": predictor.rows,
         "excluded_lines": written_spans(predictor.excluded),
@@ -151,6 +152,7 @@ def _predictor(document: Json) -> Predictor:
     spread = document["uncertainty"]
     return Predictor(
         target=_typed(document["target"], str),
+        target_kind=_typed(document["target_kind"], str),
         features=features,
         scaling=scaling,
         coefficients=_array(document["coefficients"], size),
@@ -174,7 +176,9 @@ def loads(data: bytes) -> tuple[Predictor, str]:
         document = json.loads(data)
     except (ValueError, RecursionError):
         raise Refusal(
-            f"The file is not a saved model, or is damaged: it is not whole JSON. {again}."
+            f"The saved model is damaged: it is not whole JSON. {again}."
+            if FORMAT.encode() in data[:200]
+            else "The model's file is not a saved model. Give the JSON file that Slopewise saved."
         ) from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refusal("The file is JSON, but not a model that Slopewise saved. Choose one that is.")

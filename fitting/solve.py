@@ -94,6 +94,7 @@ def fit(table: Table, choices: Choices, on_progress: Callable[[float], object] =
         raise _nothing_varies(columns[0])
     return Model(
         target=target.name,
+        target_kind=target.kind,
         features=[each for each in features if each.terms],
         intercept=choices.intercept,
         summary=summary,

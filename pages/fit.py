@@ -80,7 +80,7 @@ with bar:
 if choices.features == ():
     st.info(literal(f"Choose one or more features to predict {choices.target} from."))
     st.stop()
-fit_exclusions.take_picks(source)
+fit_exclusions.take_picks(source, space.last("analysis"))
 choices = replace(choices, excluded=spans_of(source.excluded))
 identity = (source.id, source.options, choices)
 try:
@@ -102,7 +102,7 @@ tabs: dict[str, Callable[[], None]] = {
     "Coefficients": lambda: show_coefficients(analysis, view),
     "Diagnostics": lambda: show_diagnostics(analysis, view, source, choices),
     "Hold-out": lambda: fit_holdout.show_holdout(analysis, view),
-    "Predict": lambda: show_predict(analysis.predictor, view),
+    "Predict": lambda: show_predict(analysis, view),
     "Export": lambda: show_exports(analysis, source.name),
     "How it was read": lambda: show_reading(source, table, model),
 }

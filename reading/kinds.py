@@ -18,7 +18,7 @@ from reading.options import DATE_ORDERS, DECIMAL_MARKS, Options
 from reading.survey import Survey, survey
 
 DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
-UNSETTLED = "unsettled"
+UNSETTLED, SERIAL_DAYS = "unsettled", "a spreadsheet's day numbers"
 STRAY_SHARE = 0.05
 """Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
 
@@ -79,7 +79,7 @@ def _as_dates(column: Column, is_wanted: bool) -> Column | None:
         return replace(column, kind="date", values=days, style="written as a number")
     if is_wanted or (name and name["date"] and not ((values < 20_000) | (values > 60_000)).any()):
         days = dates.spreadsheet_days(values)
-        return replace(column, kind="date", values=days, style="a spreadsheet's day numbers")
+        return replace(column, kind="date", values=days, style=SERIAL_DAYS)
     return None
 
 

@@ -10,7 +10,7 @@ from reading import dates
 from reading.cells import Cells, Sheet, is_filled, matching
 from reading.column import Column
 from reading.header import NO_ROWS
-from reading.kinds import UNSETTLED, type_columns
+from reading.kinds import SERIAL_DAYS, UNSETTLED, type_columns
 from reading.margins import FOOTNOTE, NOTE, observations
 from reading.omission import Lines, Omission
 from reading.options import Options
@@ -18,6 +18,10 @@ from reading.refusal import Refusal
 from reading.shapes import Shapes
 from reading.table import distinct_names, find_column, read_sheet
 from reading.totals import totals
+
+SENTENCE = r"(\S+ ){3}|.*:"
+EARLIEST_SERIAL_DAY = 10_000 - dates.SPREADSHEET_EPOCH
+"""Under this, a number such as 2021 is a year and not a spreadsheet's day."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class NewRows:
     """Rows that keep their place but are no observations."""
     skipped: list[Omission]
     """Lines among or under the rows that are not rows at all."""
+    source: str = "typed"
+    """Or `text`, or `workbook`."""
 
 
 def _rows(sheet: Sheet) -> tuple[Cells, list[Omission]]:
@@ -52,7 +58,9 @@ def _rows(sheet: Sheet) -> tuple[Cells, list[Omission]]:
     for omission in observations(sheet).omissions:
         rows = np.isin(cells.lines, omission.lines)
         if omission.reason == FOOTNOTE:
-            rows &= (cells.lengths != width) | matching(cells.columns[0], NOTE.pattern)
+            is_apart = np.diff(cells.lines, prepend=cells.lines[:1]) > 1
+            is_prose = (cells.lengths != width) & (is_apart | matching(cells.columns[0], SENTENCE))
+            rows &= np.cumsum(rows & (is_prose | matching(cells.columns[0], NOTE.pattern))) > 0
         if omission.was_data:
             unusable.append(omission)
         else:
@@ -67,6 +75,8 @@ def _typed(column: Column, expected: Expected) -> Column:
         return replace(column, kind="time", values=hours)
     if expected.kind != "category" and column.style == UNSETTLED and column.question:
         raise column.question
+    if column.style == SERIAL_DAYS and (is_year := column.values < EARLIEST_SERIAL_DAY).any():
+        return replace(column, values=np.where(is_year, np.nan, column.values), unreadable=is_year)
     return column
 
 
@@ -111,7 +121,12 @@ def read_new_rows(
         for column, name in zip(rows.written, sheet.head.names, strict=True)
         if name or is_filled(column.cells).any()
     ]
-    return replace(rows, written=written, unusable=unusable + rows.unusable)
+    return replace(
+        rows,
+        written=written,
+        unusable=unusable + rows.unusable,
+        source="workbook" if sheet.name else "text",
+    )
 
 
 def typed_row(

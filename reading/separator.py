@@ -80,10 +80,13 @@ def find_separator(lines: list[str], known: Sequence[str] = ()) -> str:
     One that sets the `known` names apart wins. So a single column is not split at its commas.
     """
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
-    preference = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
+    preference: tuple[str, ...] = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
     rows = {separator: _rows(lines, separator) for separator in preference}
     for separator in preference if known else ():
         if any(has_names(row, known) for row in rows[separator]):
             return separator
+    if known and not all(name.startswith("column ") for name in known):
+        # The header lacks a name, and split at its spaces it could not be told which it has.
+        preference = preference[: -len(BY_SPACES)]
     merits = {separator: _merit(rows[separator], separator) for separator in preference}
     return max(merits, key=merits.__getitem__) if any(merits.values()) else "comma"

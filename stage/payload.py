@@ -84,7 +84,8 @@ class Chart:
     handle: Handle | None = None
     picks: Sequence[str] = ()
     """Settings that a click or a selection reports. Each gets the `customdata` of the picked
-    points, joined by commas, of the traces that have it as their `meta`."""
+    points, joined by commas, of the traces that have it as their `meta`. With them comes `box`:
+    the chart's name and the ends of a selection in x and y."""
 
 
 @dataclass(frozen=True)

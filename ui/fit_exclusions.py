@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import streamlit as st
 
+from fitting.analysis import Analysis
 from fitting.rows import within_spans
 from reading.omission import Lines, parse_spans, spans_of, written_spans
 from reading.refusal import Refusal
@@ -12,6 +13,7 @@ from ui import widgets
 from ui.markdown import literal
 from ui.stage import take_request
 from ui.workspace import Source
+from views.diagnostic_charts import lines_in_box
 
 BOARD = "diagnostics"
 
@@ -25,13 +27,18 @@ def exclude(source: Source, lines: Lines) -> None:
     source.excluded = np.append(source.excluded, lines)
 
 
-def take_picks(source: Source) -> None:
-    """A selection with any fitted row in it excludes. One of excluded rows alone restores them."""
+def take_picks(source: Source, shown: Analysis | None) -> None:
+    """A selection with any fitted row in it excludes. One of excluded rows alone restores them.
+
+    A box takes every row in it, drawn or not, of the analysis that the charts now show.
+    """
     picks = take_request(BOARD).values
     # A pick on a chart of an earlier table may name lines that this one lacks.
     with suppress(Refusal):
         if picks.get("exclude"):
             exclude(source, _lines(source, picks["exclude"]))
+            if shown and picks.get("box") and shown.table is source.table:
+                exclude(source, lines_in_box(shown, str(picks["box"])))
         elif picks.get("restore"):
             source.excluded = np.setdiff1d(source.excluded, _lines(source, picks["restore"]))
 
@@ -46,7 +53,13 @@ def controls(source: Source) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
         written = written_spans(spans_of(source.excluded))
         widgets.text(
-            "excluded", "Excluded lines", written, change, placeholder="4, 12-15", width=200
+            "excluded",
+            "Excluded lines",
+            written,
+            change,
+            placeholder="None",
+            help="Type lines as in 4, 12-15.",
+            width=200,
         )
         st.button("Restore all", on_click=change, args=("",), disabled=not written)
     if message := st.session_state.pop("exclusion refusal", None):

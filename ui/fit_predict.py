@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from fitting.analysis import Analysis
 from fitting.features import Feature, Indicators, Powers
 from fitting.prediction import Predictions, predict, written_value
 from fitting.predictor import Predictor
@@ -25,7 +26,7 @@ from views.spreadsheet import for_excel, new_rows_csv
 SHOWN_ROWS = 100
 
 
-def _field(feature: Feature) -> str:
+def _field(predictor: Predictor, feature: Feature) -> str:
     typed, name = workspace().typed, f"typed {feature.name}"
     label, remember = literal(feature.name), partial(typed.__setitem__, feature.name)
     if isinstance(feature, Indicators):
@@ -33,7 +34,7 @@ def _field(feature: Feature) -> str:
         value = typed[feature.name] if typed.get(feature.name) in levels else levels[0]
         widgets.menu(name, label, levels, value, remember, width=150)
     else:
-        value = typed.get(feature.name, prediction.typical_text(feature))
+        value = typed.get(feature.name, prediction.typical_text(predictor, feature))
         ends = " to ".join(written_value(feature, end) for end in (feature.low, feature.high))
         widgets.text(name, label, value, remember, width=150, help=f"Fitted from {ends}")
     return value
@@ -50,7 +51,7 @@ def _slice(predictor: Predictor, found: Predictions, identity: object) -> None:
 
 def _typed(predictor: Predictor, identity: object, controls: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        texts = list(map(_field, predictor.features))
+        texts = [_field(predictor, each) for each in predictor.features]
         st.space("stretch")
         controls()
     try:
@@ -72,14 +73,20 @@ def _typed(predictor: Predictor, identity: object, controls: Callable[[], None])
         _slice(predictor, found, identity)
 
 
-def _on_upload() -> None:
-    upload = st.session_state["new rows"]
+def _on_upload(key: str) -> None:
+    upload = st.session_state[key]
     workspace().new_rows = Source(upload.name, upload.getvalue()) if upload else None
+
+
+def _forget_rows() -> None:
+    workspace().new_rows = None
+    workspace().inputs_version += 1
 
 
 def _uploaded(predictor: Predictor, identity: object) -> None:
     label = "Or predict for a file of new rows. Its columns are matched by name."
-    st.file_uploader(label, key="new rows", on_change=_on_upload)
+    key = f"new rows {workspace().inputs_version}"
+    st.file_uploader(label, key=key, on_change=_on_upload, args=(key,))
     if not (source := workspace().new_rows):
         return
     try:
@@ -90,6 +97,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         )
     except Refusal as refusal:
         fit_reading.explain(refusal, source)
+        st.button("Remove these rows", on_click=_forget_rows)
         fit_reading.overrides(source)
         return
     lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
@@ -103,12 +111,16 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         )
         with st.popover("Read it another way"):
             fit_reading.overrides(source)
+        st.button("Remove these rows", on_click=_forget_rows)
     show_table("Predictions", prediction.first_rows(found, SHOWN_ROWS), has_prose=True)
     if len(found.rows.lines) > SHOWN_ROWS:
         st.caption(f"The first {SHOWN_ROWS} rows. The download has them all.")
 
 
-def show_predict(predictor: Predictor, identity: object) -> None:
+def show_predict(analysis: Analysis, identity: object) -> None:
+    predictor = analysis.predictor
+    if len(analysis.model.excluded) or len(analysis.model.held_out):
+        st.caption(f"From the present fit: {notes.rows_note(analysis.model)}.")
     _typed(predictor, identity, confidence_controls)
     _uploaded(predictor, identity)
 

@@ -142,6 +142,9 @@ class Workspace:
             ),
         )
 
+    def last(self, name: str) -> Any:
+        return self._latest[name][1] if name in self._latest else None
+
     def latest(self, name: str, depends_on: object, make: Callable[[], Result]) -> Result:
         """A cache of one result for each name."""
         if name not in self._latest or self._latest[name][0] != depends_on:

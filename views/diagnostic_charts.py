@@ -7,6 +7,7 @@ import numpy as np
 from core import Array, Indices
 from fitting.analysis import Analysis
 from fitting.findings import DRIVING
+from reading.omission import Lines
 from stage.payload import Chart, Json, Key
 from views import look
 from views.fit_charts import EXCLUDED_KEY, EXCLUDED_MARK, data_chart
@@ -64,7 +65,7 @@ class _Drawn:
 def _residual_chart(drawn: _Drawn) -> Chart:
     model, residuals = drawn.analysis.model, drawn.analysis.residuals
     x, y = residuals.fitted[drawn.rows], residuals.values[drawn.rows]
-    points = drawn.points(x, y, "fitted %{x:.6~g}<br>residual %{y:.4~g}")
+    points = drawn.points(x, y, "fitted %{x:.6~g}<br>residual %{y:.6~g}")
     across = look.axis(f"fitted {look.plain(model.target, 24)}", look.padded(x, share=0.08))
     up = look.axis("residual", look.padded(y, -y, share=0.1))
     chart = drawn.chart("residuals", "Residuals against fitted values", [points], across, up)
@@ -131,6 +132,26 @@ def diagnostic_charts(analysis: Analysis) -> list[Chart]:
         drawn = _Drawn(analysis, drawn_rows(residuals.values, residuals.leverage, pulls, ends=25))
         charts += [_residual_chart(drawn), _quantile_chart(drawn), _leverage_chart(drawn)]
     return charts
+
+
+def lines_in_box(analysis: Analysis, box: str) -> Lines:
+    """The fitted rows in a box, which is a chart's name and the two ends of x and of y."""
+    name, *ends = box.split(",")
+    model, residuals = analysis.model, analysis.residuals
+    try:
+        left, right, low, high = map(float, ends)
+    except ValueError:
+        return model.used.lines[:0]
+    if name == "fit":
+        x, y = model.used.inputs[0] - getattr(model.features[0], "zero", 0), model.used.observed
+    elif name == "residuals" or analysis.why_no_scatter:
+        x, y = residuals.fitted, residuals.values
+    elif name == "leverage":
+        x, y = residuals.leverage, residuals.standardised
+    else:
+        x, y = residuals.normal_quantiles(np.arange(len(model.used))), residuals.standardised
+    is_inside = (x >= min(left, right)) & (x <= max(left, right))
+    return model.used.lines[is_inside & (y >= min(low, high)) & (y <= max(low, high))]
 
 
 def pickable(chart: Chart) -> Chart:

@@ -71,7 +71,8 @@ def equation_of(model: Model) -> Equation:
     formula, digits = _formula(model, centred=False)
     if digits > CALCULATOR_DIGITS:
         formula, _ = _formula(model, centred=True)
-    definitions = []
+    unit = {"date": "days since 1970-01-01", "time": "hours"}.get(model.target_kind)
+    definitions = [f"{_symbol(model.target)} is in {unit}"] if unit else []
     for feature in model.features:
         if isinstance(feature, Powers) and feature.unit:
             definitions.append(f"{_symbol(feature.name)} is in {feature.unit}")

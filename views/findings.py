@@ -39,14 +39,13 @@ def _curve(finding: Finding, analysis: Analysis) -> Words:
     )
     tries = ["a higher degree"] * (0 < model.degree < MOST_DEGREE)
     tries += ["an intercept"] * (not model.intercept)
-    tries.append(
-        "the target's logarithm" if finding.names else "a column that multiplies two features"
-    )
+    tries += ["the target's logarithm"] * bool(finding.names and model.used.observed.min() > 0)
+    tries += ["a column that multiplies two features"] * (not finding.names)
     return (
         "A curve was missed",
         f"{bend} would remove {'over ' * (finding.size > 0.99)}{share} of the squared error "
         f"({_chance(finding)}).",
-        f"Try {', or '.join(tries)}.",
+        f"Try {', or '.join(tries) or 'another kind of model'}.",
     )
 
 
@@ -54,13 +53,18 @@ def _spread(finding: Finding, analysis: Analysis) -> Words:
     along = quoted(finding.names[0]) if finding.names else "the fitted value"
     ratio, side = max(finding.size, 1 / finding.size), "above" if finding.size > 1 else "below"
     times = f"{brief(ratio, 2)} times as large" if ratio < 1000 else "far larger"
+    model, fitted = analysis.model, analysis.residuals.fitted
+    inputs = dict(zip((each.name for each in model.features), model.used.inputs, strict=True))
+    values = inputs[finding.names[0]] if finding.names else fitted
+    rises_with_fit = ((values - values.mean()) @ fitted > 0) == (finding.size > 1)
+    would_log_help = bool(rises_with_fit and model.used.observed.min() > 0)
     step = "Use robust errors"
     if analysis.confidence.robust:
         step = "The robust errors allow for it, but prediction intervals do not"
     return (
         "The spread grows",
         f"Residuals are {times} where {along} is {side} its mean ({_chance(finding)}).",
-        f"{step}; fitting the target's logarithm may even it out.",
+        step + "; fitting the target's logarithm may even it out" * would_log_help + ".",
     )
 
 
@@ -81,6 +85,15 @@ def _row(finding: Finding, analysis: Analysis) -> Words:
             f"{line} lies so far from the other rows in its features that its leverage is "
             f"{residuals.leverage[row]:.4f}, of at most 1 ({_chance(finding)}).",
             step,
+        )
+    if others:
+        return (
+            "A few rows drive the fit"
+            if finding.size >= DRIVING
+            else "A few rows lie far from the fit",
+            f"{line} lie far from the fit of the other rows ({_chance(finding)}), and together "
+            f"have a Cook's distance of {brief(finding.size, 2)}.",
+            "Check them in the file, and exclude any that is a mistake.",
         )
     distance = abs(float(residuals.studentised(np.array([row]))[0]))
     far = f"{brief(distance, 2)} standard errors" if distance < 1e4 else "far"

@@ -54,6 +54,7 @@ def axis(title: str, span: list[float] | None = None) -> Json:
         "zeroline": False,
         "exponentformat": "e",
         "minexponent": 5,
+        "minorloglabels": "complete",
     }
 
 
@@ -79,6 +80,7 @@ def flat_layout(x: Json, y: Json) -> Json:
 def solid_layout(x: Json, y: Json, z: Json, eye: tuple[float, float, float]) -> Json:
     def solid(each: Json) -> Json:
         title = {"text": each["title"]["text"], "font": {"size": 11}}
+        each = {key: value for key, value in each.items() if key != "minorloglabels"}
         return {**each, "title": title, "tickfont": {"size": 10}, "nticks": 5, "showspikes": False}
 
     return {

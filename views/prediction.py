@@ -1,10 +1,13 @@
 """One typed prediction, in words and on a chart, and many as a table."""
 
+import math
+
 import numpy as np
 
-from fitting.features import Powers
+from fitting.features import Powers, owned_columns
 from fitting.prediction import Predictions, written_value
 from fitting.predictor import Predictor
+from reading.dates import written_date
 from stage.payload import Chart, Json, Key
 from views import look
 from views.bands import band_keys, band_traces
@@ -13,13 +16,22 @@ from views.spreadsheet import prediction_columns
 from views.tables import Rows
 
 
-def typical_text(feature: Powers) -> str:
-    """The middle of a feature's range, as someone would type it."""
-    middle = feature.zero + feature.centre
+def typical_text(predictor: Predictor, feature: Powers) -> str:
+    """About a feature's mean, or without an intercept its middle, as someone would type it."""
+    middle, scaling = feature.centre, predictor.scaling
+    if scaling.intercept:
+        mean = scaling.centres[
+            owned_columns(predictor.features)[predictor.features.index(feature)][0]
+        ]
+        middle = mean if feature.degree == 1 else middle + feature.scale * mean
+    middle += feature.zero
     if feature.kind == "time":
         minutes = round(middle * 60)
         return f"{minutes // 60 % (24 if feature.way == 'night' else 10**9)}:{minutes % 60:02}:00"
-    text = written_value(feature, round(middle) if feature.kind == "date" else middle)
+    decimals = 1 - math.floor(math.log10(feature.scale))
+    if feature.kind == "date" or (feature.low.is_integer() and feature.high.is_integer()):
+        decimals = min(decimals, 0)
+    text = written_value(feature, round(middle, decimals))
     # 1.125 could be read as a thousand, and a fourth decimal shows that it is not.
     return text + "0" * (text[-4:-3] == "." and "e" not in text)
 
@@ -35,13 +47,18 @@ def understood(predictor: Predictor, predictions: Predictions) -> str:
 def answer_table(predictor: Predictor, predictions: Predictions) -> Rows:
     """For a single row that has a prediction."""
     found, level = predictions.estimates, percent(predictor.level)
-    rows = [["", predictor.target, ""], ["Prediction", digits(found.values[0]), ""]]
+
+    def written(value: float) -> str:
+        is_date = predictor.target_kind == "date" and abs(value) < 1e6
+        return written_date(round(value)) if is_date else digits(value)
+
+    rows = [["", predictor.target, ""], ["Prediction", written(found.values[0]), ""]]
     for name, margins, meaning in [
         ("prediction", found.prediction, "where one new row with these values will lie"),
         ("confidence", found.confidence, "where the mean of all such rows lies"),
     ]:
         if predictor.uncertainty:
-            span = " to ".join(digits(found.values[0] + side * margins[0]) for side in (-1, 1))
+            span = " to ".join(written(found.values[0] + side * margins[0]) for side in (-1, 1))
             rows.append([f"{level} {name} interval", span, meaning])
     return rows
 

@@ -53,7 +53,7 @@ def _csv(columns: Columns, excluded: Spans) -> bytes:
     arrays = [v if isinstance(v, pa.Array) else pa.array(v, from_pandas=True) for _, v in columns]
     names = [name for name, _ in columns]
     if excluded:
-        listed = pa.array([f"lines {written_spans(excluded)}"])
+        listed = pa.array([f"lines {written_spans(excluded)} of the fitted table"])
         arrays.append(pa.concat_arrays([listed, pa.nulls(len(arrays[0]) - 1, pa.string())]))
         names.append("excluded_from_fit")
     arrays = [_as_text(each) if each.type == pa.string() else each for each in arrays]
@@ -87,7 +87,13 @@ def prediction_columns(estimates: Estimates) -> dict[str, Array]:
 
 
 def new_rows_csv(predictor: Predictor, predictions: Predictions) -> bytes:
-    results = [*prediction_columns(predictions.estimates).items()]
+    results: Columns = [*prediction_columns(predictions.estimates).items()]
+    if predictor.target_kind == "date":
+        days = predictions.estimates.values
+        dates = pa.array(
+            np.nan_to_num(days).clip(-1e6, 1e6).round().astype("datetime64[D]"), mask=np.isnan(days)
+        )
+        results.append(("prediction_date", dates))
     columns = _after(
         _cells(predictions.rows.written), [*results, ("prediction_note", predictions.notes)]
     )

@@ -36,8 +36,12 @@ def term_table(analysis: Analysis, training: Training) -> Rows:
     level, robust = percent(analysis.confidence.level), analysis.confidence.robust
     error = "robust error" if robust else "std error"
     rows = [["term", "exact", error, "t", "p", f"{level} low", f"{level} high", "descent"]]
+    noise = dict(
+        zip(training.model.terms, 1e-13 * training.model.problem.natural_sizes, strict=True)
+    )
     for term in term_rows(analysis, training):
         name, exact, error, t, p, low, high, reached = term.values()
+        exact = 0.0 if exact and analysis.why_no_scatter and abs(exact) < noise[name] else exact
         test = [digits(error), digits(t, 4), p_value(p), digits(low), digits(high)]
         rows.append([name, digits(exact, 8), *test, digits(reached, 8)])
     return rows
@@ -114,9 +118,12 @@ def holdout_notes(analysis: Analysis) -> list[str]:
         lines.append(
             f"Not tested: {counted(unseen, 'held-out row')} with a level that no training row has."
         )
-    if curve:
-        best = int(curve.degrees[curve.test.argmin()])
+    if curve and holdout:
+        # A mean of m squared errors is itself uncertain by about sqrt(2 / m) of its size.
+        is_as_good = curve.test <= curve.test.min() * (1 + (2 / len(holdout.rows)) ** 0.5)
+        best, lowest = (int(curve.degrees[at]) for at in (curve.test.argmin(), is_as_good.argmax()))
+        but = f", but this many rows cannot tell that from degree {lowest}" * (lowest < best)
         lines.append(
-            f"The test error is least at degree {best}; this fit has degree {model.degree}."
+            f"The test error is least at degree {best}{but}. This fit has degree {model.degree}."
         )
     return lines

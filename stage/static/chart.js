@@ -22,7 +22,7 @@ export class Chart {
   #cover = new Cover();
   #plot = new Plot(
     () => this.#placeHandle(),
-    (points) => this.#pick(points),
+    (event) => this.#pick(event),
   );
   area = element(
     "div",
@@ -200,12 +200,16 @@ export class Chart {
     this.#handle?.place(this.#shown.spec.handle, this.#shown.motion, projection);
   }
 
-  /** @param {Json[]} points */
-  #pick(points) {
+  /** @param {Json} event */
+  #pick({ range, ...event }) {
+    /** @type {Json[]} */
+    const points = event.points;
     const values = (this.#shown?.spec.picks ?? []).map((setting) => {
       const own = points.filter((point) => point.data.meta === setting);
       return [setting, own.map((point) => point.customdata).join()];
     });
-    if (values.some(([, picked]) => picked)) this.onInput?.(Object.fromEntries(values), true);
+    if (!values.some(([, picked]) => picked)) return;
+    const box = range ? [this.#shown?.spec.name, ...range.x, ...range.y].join() : "";
+    this.onInput?.({ ...Object.fromEntries(values), box }, true);
   }
 }

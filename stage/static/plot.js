@@ -33,7 +33,7 @@ export class Plot {
 
   /**
    * @param {() => void} onMove Called when the axes or the camera move.
-   * @param {(points: Json[]) => void} onPick Called with the points clicked or selected.
+   * @param {(event: Json) => void} onPick Called for a click on a point, or a selection.
    */
   constructor(onMove, onPick) {
     this.onPick = onPick;
@@ -84,7 +84,7 @@ export class Plot {
   /** @param {Json} layout */
   #configure({ scene, dragmode }) {
     const reset = { name: "Reset view", icon: plotly().Icons.home, click: () => this.#reset() };
-    const flat = dragmode === "select" ? ["select2d", "lasso2d"] : ["zoomIn2d", "zoomOut2d"];
+    const flat = dragmode === "select" ? ["select2d"] : ["zoomIn2d", "zoomOut2d"];
     const tools = scene ? ["tableRotation", "pan3d"] : ["zoom2d", "pan2d", ...flat];
     return {
       modeBarButtons: [[...tools, reset]],
@@ -101,7 +101,7 @@ export class Plot {
     // Plotly reports no double click in 3D.
     if (this.#figure?.layout.scene) this.element.ondblclick = () => this.#reset();
     for (const type of ["plotly_click", "plotly_selected"]) {
-      this.element.on(type, (/** @type {Json=} */ event) => this.onPick(event?.points ?? []));
+      this.element.on(type, (/** @type {Json=} */ event) => event && this.onPick(event));
     }
     this.element.on("plotly_relayouting", this.onMove);
     this.element.on("plotly_relayout", (/** @type {Json} */ change) => {

@@ -8,7 +8,8 @@ from fitting.choices import Choices
 from fitting.inference import Confidence
 from fitting.solve import fit
 from reading.column import Column
-from reading.table import Table
+from reading.table import Table, read_table
+from views.diagnostic_charts import lines_in_box
 from views.findings import advice_on
 
 
@@ -89,3 +90,34 @@ def test_a_file_sorted_by_its_target_has_no_correlated_neighbours():
     x, noise = np.random.default_rng(0).normal(size=(2, 300))
     order = (x + noise).argsort()
     assert kinds_found(x[order], (x + noise)[order]) == []
+
+
+@pytest.mark.parametrize("column", [0, 1])
+@pytest.mark.parametrize("slips", [1, 2, 3])
+def test_slips_of_the_decimal_point_do_not_hide_each_other_or_pass_for_a_curve(column, slips):
+    random, found = np.random.default_rng(slips), []
+    for _ in range(30):
+        x = random.uniform(1, 10, 30)
+        table = np.array([x, 25 + 9 * x + random.normal(0, 6, 30)])
+        table[column, :slips] *= 100
+        found.append(kinds_found(*table))
+    assert np.mean([each == ["outlier"] for each in found]) >= 0.85
+
+
+def test_a_random_walk_has_correlated_neighbours_whatever_curve_it_seems_to_take():
+    walks = np.random.default_rng(0).normal(size=(20, 200)).cumsum(axis=1)
+    assert all("neighbours" in kinds_found(np.arange(200.0), walk) for walk in walks)
+
+
+def test_a_box_on_a_sampled_chart_takes_every_row_in_it():
+    x, noise = np.random.default_rng(0).normal(size=(2, 5000))
+    frame = pd.DataFrame({"x": x, "y": x + noise + 30 * (np.arange(5000) < 1500)})
+    table = read_table(frame.to_csv(index=False).encode())
+    analysis = Analysis(table, fit(table, Choices()), Confidence())
+    for box in [
+        "fit,-9,9,50,15",
+        "residuals,-99,99,5,50",
+        "leverage,0,1,0.5,9",
+        "quantiles,-9,9,0.5,9",
+    ]:
+        assert lines_in_box(analysis, box).tolist() == list(range(2, 1502))

@@ -63,6 +63,16 @@ def test_rows_that_cannot_be_predicted_keep_their_place_and_say_why(predicted):
         assert reason in row["prediction_note"]
 
 
+def test_a_short_last_row_is_a_row_and_a_sentence_under_it_is_not(predicted):
+    found = predicted(TEN, "name,x / Ann,2 / Bob,4 / Cy / Dee Lee / All figures are our own")
+    assert [row["name"] for row in found] == ["Ann", "Bob", "Cy", "Dee Lee"]
+
+
+def test_a_bare_year_is_no_date_and_a_date_is_predicted_as_one(predicted):
+    assert "no date" in predicted(DAYS, "day / 2021")[0]["prediction_note"]
+    assert predicted(DAYS, "y / 50", "--target", "day")[0]["prediction_date"] == "2024-03-02"
+
+
 def test_in_a_single_column_a_blank_line_is_a_missing_value(predicted):
     found = predicted(TEN, "x /  / 1 /  / n/a / 9999 / oops /  / ")
     assert [row["x"] for row in found] == ["", "1", "", "n/a", "9999", "oops"]
@@ -118,6 +128,9 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(predicted):
         ("x,y / 5 cm,1 / 7 cm,2 / 9 cm,4", "x / 3 ft", "fitted on values in 'cm'"),
         (TEN, "x / 30%", "fitted on plain numbers"),
         (TEN, "x", "no rows"),
+        (TEN, "x / 6 months", "fitted on plain numbers"),
+        (TEN, "years of work / 6", "no column 'x'"),
+        ("x,y / 2%,10 / 4%,21 / 6%,29", "x / 0.05", "may be shares"),
         ("day,y / 2024-01-13,1 / 2024-01-15,3", "day / 02/03/2024", "--date-order dmy"),
     ],
 )
@@ -135,7 +148,9 @@ def test_the_value_that_the_page_suggests_is_read_back_within_the_range(fitted, 
     fitted(table, "--save", str(tmp_path / "m.json"))
     predictor, _ = saved.loads((tmp_path / "m.json").read_bytes())
     (feature,) = predictor.features
-    (found,) = predict(predictor, predictor.read_typed([typical_text(feature)])).inputs[0]
+    (found,) = predict(predictor, predictor.read_typed([typical_text(predictor, feature)])).inputs[
+        0
+    ]
     assert feature.low < found < feature.high
 
 
