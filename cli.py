@@ -10,7 +10,7 @@ import os
 import sys
 from dataclasses import replace
 
-from commands.arguments import build_parser, settings
+from commands.arguments import build_parser, method_of, settings
 from commands.files import check_outputs, contents, write_whole
 from reading.options import Options
 from reading.refusal import Question, Refusal
@@ -34,6 +34,7 @@ def _fit(arguments: argparse.Namespace) -> None:
     outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
     check_outputs(outputs, arguments.file)
     arguments.excluded = parse_spans(" ".join(arguments.exclude))
+    arguments.method = method_of(arguments)
     table = read_table(data, settings(Options, arguments))
     model = fit(table, settings(Choices, arguments))
     analysis = Analysis(table, model, settings(Confidence, arguments))

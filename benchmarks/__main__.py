@@ -2,10 +2,11 @@
 
 import sys
 
-from benchmarks import command_line, inference, mathematics, page
+from benchmarks import command_line, descent, inference, mathematics, page
 
 PARTS = {
     "mathematics": mathematics.measure,
+    "descent": descent.measure,
     "page": page.measure,
     "fit": command_line.measure,
     "inference": inference.measure,

@@ -19,6 +19,10 @@ SLIDERS = {
     "True intercept": 3,
     "Noise": 3,
 }
+RACES = {
+    "full-batch": "plain,momentum,nesterov,adagrad,rmsprop,adam",
+    "mini-batch": "plain::1,momentum::4,nesterov::8,adagrad::16,rmsprop::32,adam::2",
+}
 RESTING = "[data-testid=stage][data-resting=true]"
 
 
@@ -78,6 +82,11 @@ def measure() -> Iterator[Result]:
                 yield Result(
                     f"playback of “{example}”, against the display", rate, display, "frames/s", 0.9
                 )
+            for what, runs in RACES.items():
+                with _open(browser, f"{url}/compare?iterations=10000&runs={runs}") as page:
+                    rate = _playback(page)
+                what = f"playback of six {what} runs of 10,000 steps, against the display"
+                yield Result(what, rate, display, "frames/s", 0.9)
             with _open(browser, url) as page:
                 page.keyboard.press("End")
                 for name, target in SLIDERS.items():

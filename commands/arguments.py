@@ -5,6 +5,9 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, NoReturn
 
+from core.conventions import CONVENTIONS
+from core.method import SCHEDULES, Method
+from core.optimizers import OPTIMIZERS
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, SEPARATORS
 from reading.refusal import Refusal
 
@@ -50,6 +53,12 @@ def _pair(allowed: tuple[str, ...] = ()) -> Callable[[str], tuple[str, str]]:
 
 def _separator(text: str) -> str:
     return {"\\t": "tab", **{mark: name for name, mark in SEPARATORS.items()}}.get(text, text)
+
+
+def _spelling(text: str) -> str:
+    """Adam, conjugate_gradient and SGD name optimizers too."""
+    name = text.lower().replace("_", "-").replace(" ", "-")
+    return next((key for key, each in OPTIMIZERS.items() if name in each.aliases), name)
 
 
 def _add_model(fit: Parser) -> None:
@@ -121,6 +130,18 @@ def _add_reading(command: Parser) -> None:
 def _add_descent(fit: Parser) -> None:
     add = fit.add_argument_group("descent").add_argument
     add(
+        "--optimizer",
+        metavar="NAME",
+        type=_spelling,
+        choices=OPTIMIZERS,
+        help=", ".join(OPTIMIZERS),
+    )
+    add("--momentum", metavar="X", type=_number(float, 0, 0.999), help="(default: 0.9)")
+    add("--batch-size", metavar="N", type=_number(int, 1, 10**9), help="(default: every row)")
+    add("--shuffle-seed", metavar="SEED", type=_number(int, 0, 2**32 - 1), help="(default: 0)")
+    add("--schedule", type=_spelling, choices=SCHEDULES, help="how the learning rate falls")
+    add("--loss", choices=CONVENTIONS, help="MSE, half of it, or the sum of squares")
+    add(
         "--learning-rate",
         metavar="X",
         type=_number(float, 1e-300, 1e300),
@@ -189,3 +210,18 @@ def settings(kind: Any, arguments: argparse.Namespace) -> Any:
     return kind(
         **{k: tuple(v) if isinstance(v, list) else v for k, v in given.items() if v is not None}
     )
+
+
+def method_of(arguments: argparse.Namespace) -> Method:
+    """An option that the optimizer would ignore is refused."""
+    method: Method = settings(Method, arguments)
+    ignored = [] if method.kind.has_momentum else ["momentum"]
+    ignored += [] if method.kind.has_rate else ["learning_rate", "batch_size", "schedule"]
+    for name in ignored:
+        if getattr(arguments, name) not in (None, "constant"):
+            raise Refusal(
+                f"{method.kind.title} has no {name.replace('_', ' ')}. Leave it out, or choose "
+                "another optimizer.",
+                f"--{name.replace('_', '-')}",
+            )
+    return method

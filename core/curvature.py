@@ -6,8 +6,6 @@ Along an axis of the bowl with curvature c, one step multiplies the distance to 
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from core import Array
 from core.problem import Bowl
 
@@ -54,5 +52,5 @@ class Curvature:
 
 def curvature_of(bowl: Bowl) -> Curvature:
     # The Hessian is 2 R'R. The singular values of R keep digits that forming R'R would lose.
-    _, singular_values, axes = np.linalg.svd(bowl.factor)
+    singular_values, axes = bowl.singular_axes
     return Curvature(2.0 * singular_values**2, axes)

@@ -56,6 +56,11 @@ class Bowl:
     def inverse_factor(self) -> Array:
         return np.linalg.inv(self.factor)
 
+    @cached_property
+    def singular_axes(self) -> tuple[Array, Array]:
+        """R's singular values, and its right singular vectors in rows."""
+        return np.linalg.svd(self.factor)[1:]
+
     def times(self, weight: float) -> "Bowl":
         root = np.sqrt(weight)
         return Bowl(root * self.factor, root * self.projection, weight * self.least_loss)
@@ -86,6 +91,8 @@ class Problem(Bowl):
 
     def under(self, convention: Convention) -> "Problem":
         """The same fit, with its loss counted in another way."""
+        if convention == self.convention:
+            return self
         weight = convention.weight(self.rows) / self.convention.weight(self.rows)
         size = self.target_size * weight**0.5
         return replace(self, **vars(self.times(weight)), target_size=size, convention=convention)

@@ -23,8 +23,10 @@ class Holdout:
     summary: Summary
 
     def bowl(self, problem: Problem) -> Bowl:
-        """The test MSE at any of this problem's coefficients."""
-        return bowl_of(self.summary, problem.scaling)
+        """The test loss at any of this problem's coefficients."""
+        return bowl_of(self.summary, problem.scaling).times(
+            problem.convention.weight(len(self.rows))
+        )
 
     @property
     def loss(self) -> float:

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.problem import Problem, pose
 from core.summary import Summary, batches_of
 from fitting.features import Feature, Indicators, Powers, basis_of, design_of
 from fitting.rows import Rows
 from reading.omission import Mask, Omission
+
+
+def _fetch(features: list[Feature], rows: Rows, indices: Indices) -> tuple[Array, Array]:
+    return design_of(features, rows.at(indices).inputs), rows.observed[indices]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +79,13 @@ class Model:
 
     def pose(self, standardise: bool, centred: bool = False) -> Problem:
         basis = basis_of(self.features, self.intercept, centred)
-        return pose(self.summary, standardise=standardise, intercept=self.intercept, basis=basis)
+        return pose(
+            self.summary,
+            standardise=standardise,
+            intercept=self.intercept,
+            basis=basis,
+            fetch=partial(_fetch, self.features, self.used),
+        )
 
     @cached_property
     def problem(self) -> Problem:

@@ -20,7 +20,7 @@ ALONE = 1.0 - 1e-9
 
 def orthonormal(model: Model) -> Iterator[tuple[slice, Array, Array]]:
     """For each batch of the fitted rows: its place, its design, and its part of Q'."""
-    whitening = np.linalg.inv(model.problem.factor).T / np.sqrt(model.summary.rows)
+    whitening = model.problem.inverse_factor.T / np.sqrt(model.summary.rows)
     for batch, design in model.standardised(model.used):
         yield batch, design, whitening @ design.T
 

@@ -1,15 +1,17 @@
 """Descent on a fitted model's problem, with whatever the user left unset chosen for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from core import Array
-from core.curvature import curvature_of
+from core.conventions import CONVENTIONS
 from core.descent import Run, descend, step_limit
 from core.generator import random_start
+from core.method import TEXTBOOK, Method
 from core.problem import Problem
+from core.sweep import good_rate
 from fitting.model import Model
 from reading.refusal import Refusal
 
@@ -21,6 +23,8 @@ class Plan:
     iterations: int | None = None
     seed: int | None = None
     """With one, the weights start as standard normal numbers. The intercept starts at zero."""
+    loss: str = "mse"
+    method: Method = TEXTBOOK
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,10 @@ class Training:
     model: Model
     plan: Plan
 
-    @property
+    @cached_property
     def problem(self) -> Problem:
-        return self.model.problem if self.plan.standardise else self.model.raw_problem
+        problem = self.model.problem if self.plan.standardise else self.model.raw_problem
+        return problem.under(CONVENTIONS[self.plan.loss])
 
     @property
     def start(self) -> Array:
@@ -44,13 +49,21 @@ class Training:
     @cached_property
     def run(self) -> Run:
         problem, plan = self.problem, self.plan
-        if (plan.iterations or 0) > step_limit(problem):
+        if (plan.iterations or 0) > (limit := step_limit(problem, plan.method)):
             raise Refusal(
-                f"A run of this model may take at most {step_limit(problem):,} steps.",
+                f"A run of this model may take at most {limit:,} steps.",
                 "--iterations",
             )
-        rate = plan.learning_rate or curvature_of(problem).good_rate
-        return descend(problem, rate, plan.iterations, self.start)
+        rate = plan.learning_rate or good_rate(problem, plan.method, self.start)
+        return descend(problem, rate, plan.iterations, self.start, plan.method)
+
+    @cached_property
+    def as_textbook(self) -> "Training":
+        """Itself if it is plain full-batch descent, and otherwise that, from the same start."""
+        if self.plan.method.suited_to(self.problem).is_textbook:
+            return self
+        plan = replace(self.plan, method=TEXTBOOK, learning_rate=None, iterations=None)
+        return Training(self.model, plan)
 
     @property
     def reached(self) -> Array:

@@ -60,7 +60,7 @@ def classical(problem: Problem, summary: Summary) -> Uncertainty | None:
         return None
     spare = summary.rows - len(problem.exact)
     size = np.sqrt(problem.least_loss / spare)
-    return Uncertainty(spare, size * np.sqrt(summary.rows), size * np.linalg.inv(problem.factor))
+    return Uncertainty(spare, size * np.sqrt(summary.rows), size * problem.inverse_factor)
 
 
 def joint_excess(problem: Problem, uncertainty: Uncertainty | None, level: float) -> float | None:

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Literal
 
@@ -23,6 +23,7 @@ Shape = Literal[
     "dotted",
     "upright",
     "band",
+    "arrow",
     "edged",
 ]
 
@@ -32,8 +33,8 @@ class Track:
     """A Plotly trace whose arrays are part of the motion's columns."""
 
     trace: Json
-    columns: dict[str, str]
-    """For each attribute of the trace, such as `x`, the column that fills it."""
+    columns: Mapping[str, str | tuple[str, str]]
+    """For each attribute of the trace, such as `x`, the column that fills it, or two in a row."""
     span: Literal["first", "behind", "now", "ahead"]
     """Which steps it shows."""
 
@@ -46,6 +47,19 @@ class Prediction:
     basis: Numbers
     observed: Numbers | None = None
     """With these, it draws a line from each observed value to its prediction."""
+    coefficients: str = "coefficients"
+    """The column that has a row of them for each frame."""
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """A Plotly trace of some of many points. The motion need not have its columns."""
+
+    trace: Json
+    points: tuple[str, str]
+    """The columns with the x and the y of every point."""
+    lit: str
+    """The column that lists, for each frame, the points to draw."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,8 @@ class Key:
     label: str
     shape: Shape
     colour: str
+    dash: str = ""
+    """For a solid line, lengths of dashes and gaps, such as `6px,3px`."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +94,7 @@ class Chart:
     title: str
     data: list[Json]
     layout: Json
-    layers: Sequence[Track | Prediction]
+    layers: Sequence[Track | Prediction | Spotlight]
     legend: Sequence[Key] = ()
     note: str = ""
     handle: Handle | None = None
@@ -96,20 +112,27 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Readout:
-    lines: list[list[str | Slot]]
-    header: list[str]
-    rows: list[list[str | Slot]]
-    formulas: list[str]
-    """MathML, inserted as it is. It must hold no text from a user."""
-
-
-@dataclass(frozen=True)
 class Action:
     """A button that reports some settings."""
 
     label: str
     values: dict[str, Value]
+    key: Key | None = None
+    """A mark before the label, and smaller words under it."""
+    pressed: bool | None = None
+
+
+Cell = str | Slot | Action
+
+
+@dataclass(frozen=True)
+class Readout:
+    lines: list[list[str | Slot]]
+    header: list[str]
+    rows: Sequence[Sequence[Cell]]
+    formulas: list[str]
+    """MathML, inserted as it is, so it must hold no text from a user. An element with `data-slot`
+    is filled from the column that it names."""
 
 
 @dataclass(frozen=True)
@@ -123,17 +146,18 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Motion:
-    """One run. Every array has a row for each frame, which is a step that can be shown."""
+    """One run, or a race. A column has a row for each frame, a step that can be shown."""
 
     steps: Numbers
     seconds: Numbers
     """When playback at normal speed reaches each frame."""
-    coefficients: Numbers
     columns: dict[str, Numbers | list[str]]
     axes: dict[str, dict[str, Json]]
     """By chart and axis, the part of the layout that depends on the run."""
     readout: Readout
     outcome: Outcome
+    sheet: Readout | None = None
+    """A second readout, which stands beside the charts."""
 
 
 @dataclass(frozen=True)
@@ -144,27 +168,33 @@ class Slider:
     high: float
     step: float
     logarithmic: bool = False
+    zones: Sequence[tuple[str, float]] = ()
+    """Named stretches under it, each with the position at which it ends."""
+    mark: tuple[str, float] | None = None
 
 
 @dataclass(frozen=True)
 class Control:
-    """A tick box for a bool, a menu where it has options, and otherwise a number."""
+    """A button if it sets values, a tick box for a bool, a menu with options, or else a number."""
 
     key: str
     label: str
     value: Value
     place: str
-    """`main`, `more`, or the name of a chart."""
+    """`main`, the name of a chart or, with a capital, the title of a group that starts closed."""
     slider: Slider | None = None
     options: list[tuple[str, str]] = field(default_factory=list)
     """Each value, with its label."""
     error: str = ""
+    hint: str = ""
+    sets: dict[str, Value] | None = None
 
 
 def _plain(value: object) -> Json:
     if isinstance(value, np.ndarray):
-        packed = base64.b64encode(value.astype("<f8").tobytes()).decode()
-        return {"float64": packed, "shape": value.shape}
+        kind, layout = ("uint16", "<u2") if value.dtype == np.uint16 else ("float64", "<f8")
+        packed = base64.b64encode(value.astype(layout).tobytes()).decode()
+        return {kind: packed, "shape": value.shape}
     if is_dataclass(value):
         return vars(value)
     raise TypeError(f"The stage cannot take a {type(value).__name__}.")

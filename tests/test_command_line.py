@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from core.optimizers import OPTIMIZERS
 from reading import limits
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +41,25 @@ def test_a_run_in_a_narrow_valley_is_unfinished_and_told_to_standardise(fitted):
     result = fitted(RENT, "--no-standardize", "--learning-rate", "4e-7", "--iterations", "100000")
     assert result["descent"]["verdict"] == "unfinished"
     assert "standardise" in result["descent"]["message"]
+
+
+@pytest.mark.parametrize("name", [*OPTIMIZERS, "SGD", "Conjugate_Gradient"])
+def test_with_no_other_option_each_optimizer_gets_to_the_answer_on_a_real_file(
+    shared, fitted, name
+):
+    result = fitted(shared / "data/real/boston_housing.csv", "--optimizer", name)
+    assert result["descent"]["verdict"] == ("hovering" if name == "rmsprop" else "converged")
+    assert result["reached"] == pytest.approx(result["estimates"], rel=0.05, abs=0.01)
+
+
+def test_momentum_and_batches_take_their_options(fitted):
+    raw = ["--no-standardize", "--learning-rate", "0.05", "--iterations", "2"]
+    # The second step is plain descent's, and half of the first again.
+    result = fitted(LINE, *raw, "--optimizer", "momentum", "--momentum", "0.5")
+    assert result["reached"] == pytest.approx([0.635 + 0.4, 2.2675 + 1.475])
+    runs = [fitted(OVEN, "--batch-size", "2", "--shuffle-seed", seed) for seed in "112"]
+    assert runs[0]["reached"] == runs[1]["reached"] != runs[2]["reached"]
+    assert runs[0]["descent"]["message"].startswith("Hovering")
 
 
 def test_a_random_start_is_seeded(fitted):
@@ -79,6 +99,12 @@ def test_a_refusal_names_the_column_and_an_option_that_answers_it(
         "--encoding hex",
         "--header 99",
         "--nonesuch",
+        "--optimizer lion",
+        "--batch-size 0",
+        "--batch-size 2 --optimizer newton",
+        "--learning-rate 1 --optimizer cg",
+        "--momentum 0.5",
+        "--momentum 1 --optimizer nesterov",
         "--level 0.2",
         "--level 100",
         "--holdout 95%",

@@ -46,6 +46,8 @@ def run_script(path):
         "--iterations 7 --random-start 3 --exclude 5",
         "--no-intercept --degree 3 --iterations 40",
         "--degree 2 --holdout 0.2",
+        "--loss half --iterations 5",
+        "--loss sum --iterations 5",
         "--no-standardize --learning-rate 0.01 --iterations 25",
         "--no-standardize --no-intercept --features x --learning-rate 1",
     ],
@@ -55,6 +57,13 @@ def test_the_script_repeats_the_descent(fitted, tmp_path, options):
     names, values = zip(*run_script(tmp_path / "descent.py"), strict=True)
     assert list(names) == [term["name"] for term in result["terms"]]
     assert list(map(float, values)) == pytest.approx(result["reached"], rel=1e-9)
+
+
+def test_the_script_of_another_optimizer_stays_plain_descent_and_says_so(fitted, tmp_path):
+    path = tmp_path / "descent.py"
+    result = fitted(TABLE, "--optimizer", "adam", "--iterations", "3", "--script", str(path))
+    assert [float(value) for _, value in run_script(path)] == pytest.approx(result["estimates"])
+    assert "This script stays plain" in path.read_text("utf-8")
 
 
 def test_the_csv_files_hold_the_fit_and_every_export_lists_the_exclusions(exported):

@@ -19,7 +19,7 @@ ALLOWED = {
     "ui": UI,
     "pages": UI,
     "app.py": {"streamlit", "ui"},
-    "commands": {"reading"},
+    "commands": {"core", "reading"},
     "cli.py": {"commands", "reading", "fitting", "views", "ui"},
     "launcher.py": {"cli"},
 }

@@ -27,25 +27,28 @@ from views.window import Framing
 DEFAULT = made_up(*noisy_line(), 3.5, 7)
 
 
-def checked(subject, framing, run):
-    """The scene and the motion, once Plotly has found each figure valid and all is finite."""
-    scene, motion = (
-        staging.scene(subject, framing),
-        staging.motion(subject, framing, run, Assessment(""), True),
-    )
+def validated(sent):
+    """Plotly raises an error for any figure that it does not know how to draw."""
 
     def unpacked(part):
         if "float64" not in part:
             return part
         return np.frombuffer(base64.b64decode(part["float64"])).reshape(part["shape"])
 
-    sent = encode({"scene": scene, "motion": motion})
-    for chart in json.loads(re.sub(r"var\(--\w+\)", "red", sent), object_hook=unpacked)["scene"]:
+    for chart in json.loads(re.sub(r"var\(--[\w-]+\)", "red", sent), object_hook=unpacked)["scene"]:
         go.Figure([*chart["data"], *(layer["trace"] for layer in chart["layers"])], chart["layout"])
-    for column in motion.columns.values():
+
+
+def checked(subject, framing, run):
+    """The scene and the motion, once each figure is found valid and all is finite."""
+    scene = staging.scene(subject, framing)
+    motion = staging.motion(subject, framing, run, Assessment(""), True)
+    validated(encode({"scene": scene, "motion": motion}))
+    for name, column in motion.columns.items():
         assert len(column) == len(motion.steps)
         is_cut_short = run.verdict == "diverged" and not isinstance(column, list)
-        assert not re.search("inf" if is_cut_short else "nan|inf", " ".join(map(str, column)))
+        may_have_gaps = is_cut_short or name.startswith("arrow")
+        assert not re.search("inf" if may_have_gaps else "nan|inf", " ".join(map(str, column)))
     return {chart.name: chart for chart in scene}, motion
 
 
@@ -79,7 +82,7 @@ def test_the_drawn_path_ends_at_the_reported_coefficients(example, plan):
     if not model.is_polynomial:
         assert motion.columns["across"][-1] == pytest.approx(reported[1])
     assert bool(charts["contour"].note) == (len(model.terms) > 2)
-    predictions = charts["fit"].layers[0].basis @ motion.coefficients[-1]
+    predictions = charts["fit"].layers[0].basis @ motion.columns["coefficients"][-1]
     assert np.mean((predictions - subject.observed) ** 2) == pytest.approx(
         float(motion.columns["MSE"][-1]), rel=1e-3
     )

@@ -62,7 +62,7 @@ class Bridge {
     if (!isWhole) return;
 
     // An answer to an earlier input must not pull a slider back from under the pointer.
-    if (!isLatest) message.controls = null;
+    message.isBehind = !isLatest;
     if (this.stage) this.stage.update(message);
     else {
       this.#fitWindow();

@@ -4,46 +4,61 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.curvature import curvature_of
 from core.descent import step_limit
+from core.method import Method
 from fitting.analysis import Analysis
 from fitting.model import Model
 from fitting.training import Plan, Training
 from stage.payload import Motion, Slider
 from ui import settings
-from ui.settings import Choice, Number, Switch, Table, Values
-from ui.stage import show_stage, take_request
+from ui.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
+from ui.stage import Act, show_stage, take_request
 from ui.workspace import workspace
-from views import report, staging
+from views import forecast, report, staging
 from views.model_subject import first_framing, subject_of
 from views.window import Framing
 
-KEY = "fit stage"
+KEY, OPTIMIZER = "fit stage", "Optimizer"
+METHOD: Table = {
+    "optimizer": settings.OPTIMIZER,
+    "momentum": settings.MOMENTUM,
+    "batch_size": settings.BATCH_SIZE,
+    "schedule": settings.SCHEDULE,
+}
+SHAPING: Table = {
+    "standardise": Switch("Standardise the features", True, MATHEMATICS),
+    "loss": settings.LOSS,
+    "seed": settings.SEED,
+    **METHOD,
+}
+"""The settings on which the others' ranges depend."""
 
 
-def _table(model: Model, standardise: bool) -> Table:
-    training = Training(model, Plan(standardise))
-    problem = training.problem
-    slider = settings.rate_slider(curvature_of(problem).stability_limit)
-    rate = replace(
-        settings.LEARNING_RATE,
-        slider=slider,
-        low=min(1e-12, 10**slider.low),
-        high=max(10, 10**slider.high),
+def _shape(values: Values) -> Plan:
+    method = Method(**{key: values[key] for key in METHOD})
+    return Plan(values["standardise"], loss=values["loss"], method=method)
+
+
+def _table(model: Model, plan: Plan) -> Table:
+    training = Training(model, plan)
+    method = settings.method_table(training.problem, plan.method)
+    most = step_limit(training.problem, plan.method)
+    table: dict[str, Setting] = {"lr": method.pop("lr")} if "lr" in method else {}
+    table["iterations"] = Number(
+        "Iterations", min(500, most), 0, most, "main", Slider(1, min(10_000, most), 1), True
     )
-    table: dict[str, Number | Choice | Switch] = {
-        "lr": rate,
-        "iterations": Number(
-            "Iterations", 500, 0, step_limit(problem), "main", Slider(1, 10_000, 1), True
-        ),
-        "automatic_rate": Switch("Choose the rate", True),
+    table |= {key: replace(each, place=OPTIMIZER) for key, each in method.items()}
+    table |= {"by_hand": settings.BY_HAND, "valley": settings.VALLEY}
+    table |= {key: SHAPING[key] for key in ("standardise", "loss")}
+    table |= {"automatic_rate": Switch("Choose the rate", True)} if "lr" in table else {}
+    table |= {
+        "notation": settings.NOTATION,
         "until_converged": Switch("Run until converged", True),
-        "standardise": Switch("Standardise the features", True),
         "start": Choice("Start", "zero", {"zero": "Zero", "random": "Random"}),
         "seed": settings.SEED,
         "log_loss": settings.LOG_LOSS,
     }
-    if standardise and not model.is_polynomial:
+    if plan.standardise and not model.is_polynomial:
         table["standardised_view"] = Switch("Show standardised coordinates", False, "main")
     if len(model.terms) > 1:
         table["equal_axes"] = settings.EQUAL_AXES
@@ -58,22 +73,20 @@ def _table(model: Model, standardise: bool) -> Table:
 
 def _values(model: Model) -> tuple[Table, Values]:
     stored = workspace().descent
-    standardise = stored.get("standardise", True)
-    table = workspace().latest("settings", (model, standardise), lambda: _table(model, standardise))
-    return table, settings.defaults(table) | settings.read(table, stored)[0]
-
-
-def _plan(values: Values) -> Plan:
-    return Plan(
-        values["standardise"],
-        None if values["automatic_rate"] else values["lr"],
-        None if values["until_converged"] else values["iterations"],
-        values["seed"] if values["start"] == "random" else None,
-    )
+    shaping = settings.defaults(SHAPING) | settings.read(SHAPING, stored)[0]
+    shape = _shape(shaping)
+    table = workspace().latest("settings", (model, shape), lambda: _table(model, shape))
+    return table, shaping | settings.defaults(table) | settings.read(table, stored)[0]
 
 
 def current_training(model: Model) -> Training:
-    plan = _plan(_values(model)[1])
+    values = _values(model)[1]
+    plan = replace(
+        _shape(values),
+        learning_rate=None if values.get("automatic_rate", True) else values["lr"],
+        iterations=None if values["until_converged"] else values["iterations"],
+        seed=values["seed"] if values["start"] == "random" else None,
+    )
     return workspace().latest("training", (model, plan), lambda: Training(model, plan))
 
 
@@ -83,8 +96,11 @@ def _apply(model: Model, given: Values) -> dict[str, str]:
     changes, errors = settings.read(table, given)
     run = current_training(model).run
     # What was automatic carries on from its present value.
-    implied: Values = {"lr": run.learning_rate} if before["automatic_rate"] else {}
+    implied: Values = {"lr": run.learning_rate} if before.get("automatic_rate") else {}
     implied |= {"iterations": run.steps} if before["until_converged"] else {}
+    # A rate means nothing to another optimizer, or in other coordinates.
+    implied |= {"automatic_rate": True} if changes.keys() & {"optimizer", "standardise"} else {}
+    implied |= {"standardised_view": True} if changes.get("standardise") else {}
     implied |= {"automatic_rate": False} if "lr" in changes else {}
     implied |= {"until_converged": False} if "iterations" in changes else {}
     implied |= {"start": "random"} if "seed" in changes else {}
@@ -95,6 +111,22 @@ def _apply(model: Model, given: Values) -> dict[str, str]:
     return errors
 
 
+def _framing(training: Training, values: Values) -> Framing:
+    framing, terms = first_framing(training), training.model.terms
+    if len(terms) > 2:
+        across, up = (terms.index(values[side]) for side in ("across", "up"))
+        framing = replace(framing, shown=(across, up if up != across else int(across == 0)))
+    return replace(
+        framing,
+        standardised=values.get("standardised_view", False),
+        equal_axes=values.get("equal_axes", False),
+        bands=values["bands"],
+        zoomed=values["zoom"],
+        valley=values["valley"],
+        by_hand=values["by_hand"],
+    )
+
+
 @st.fragment
 def show_descent(analysis: Analysis, identity: object, name: str) -> None:
     """`identity` is whatever the analysis depends on, and `name` is its file's."""
@@ -102,36 +134,29 @@ def show_descent(analysis: Analysis, identity: object, name: str) -> None:
     errors = _apply(model, request.values) if request.values else {}
     table, values = _values(model)
     training = current_training(model)
-    plan, run = training.plan, training.run
-    subject = workspace().latest(
-        "subject", (analysis, plan.standardise), lambda: subject_of(analysis, plan.standardise)
-    )
-    is_shown = {"bands": subject.bands, "zoom": subject.region}
-    table = {key: setting for key, setting in table.items() if is_shown.get(key, True)}
-    shown = tuple(range(len(model.terms))[::-1])
-    if len(model.terms) > 2:
-        across, up = (model.terms.index(values[side]) for side in ("across", "up"))
-        shown = (across, up if up != across else int(across == 0))
-    framing = Framing(
-        tuple(training.start),
-        shown,
-        values.get("standardised_view", False),
-        values.get("equal_axes", False),
-        values["bands"],
-        values["zoom"],
-    )
+    plan, run, framing = training.plan, training.run, _framing(training, values)
+    view = (analysis, plan.standardise, plan.loss)
+    subject = workspace().latest("subject", view, lambda: subject_of(*view))
     headline = workspace().latest("headline", model, lambda: report.headline(name, model))
+    wording = (values["log_loss"], headline, values["notation"])
 
     def motion() -> Motion:
-        assessment = report.verdict_of(training)
-        return staging.motion(subject, framing, run, assessment, values["log_loss"], headline)
+        return staging.motion(subject, framing, run, report.verdict_of(training), *wording)
 
+    is_shown = {"bands": subject.bands, "zoom": subject.region, "valley": len(model.terms) > 1}
+    table = {key: setting for key, setting in table.items() if is_shown.get(key, True)}
     effective = {"lr": run.learning_rate} | ({} if plan.iterations else {"iterations": run.steps})
-    show_stage(
-        KEY,
-        request,
-        scene=((identity, plan.standardise, framing), lambda: staging.scene(subject, framing)),
-        motion=((plan, values["log_loss"]), motion),
-        controls=settings.controls(table, values | effective, errors),
+    hints = {
+        "lr": forecast.forecast_of(
+            training.problem, plan.method, run.learning_rate, training.start
+        ),
+        "optimizer": plan.method.kind.purpose,
+        "standardise": subject.standardising,
+    }
+    act = Act(
+        scene=((identity, view[1:], framing), lambda: staging.scene(subject, framing)),
+        motion=((plan, wording), motion),
+        controls=settings.controls(table, values | effective, errors, hints),
         replay_on=identity,
     )
+    show_stage(KEY, request, act)

@@ -3,12 +3,19 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from core.conventions import CONVENTIONS
+from core.method import SCHEDULES, Method
+from core.optimizers import OPTIMIZERS
+from core.problem import Problem
 from stage.payload import Control, Slider, Value
+from views.forecast import rate_slider
+from views.formulas import NOTATIONS
 
 Values = dict[str, Any]
+MORE, MATHEMATICS = "More settings", "The mathematics"
 
 
 @dataclass(frozen=True)
@@ -17,7 +24,7 @@ class Number:
     default: float
     low: float
     high: float
-    place: str = "more"
+    place: str = MORE
     slider: Slider | None = None
     whole: bool = False
 
@@ -46,7 +53,7 @@ class Choice:
     label: str
     default: str
     options: dict[str, str]
-    place: str = "more"
+    place: str = MORE
 
     @property
     def wanted(self) -> str:
@@ -60,14 +67,28 @@ class Choice:
 class Switch:
     label: str
     default: bool
-    place: str = "more"
+    place: str = MORE
     wanted = "true or false"
 
     def parse(self, text: str) -> Value | None:
         return {"true": True, "1": True, "false": False, "0": False}.get(text.lower())
 
 
-Table = Mapping[str, Number | Choice | Switch]
+@dataclass(frozen=True)
+class Text:
+    """One that has no control of its own. Each kind of it says how it is parsed."""
+
+    label: str
+    default: str
+    place: str = ""
+    wanted = "text"
+
+    def parse(self, text: str) -> Value | None:
+        raise NotImplementedError
+
+
+Setting = Number | Choice | Switch | Text
+Table = Mapping[str, Setting]
 
 LEARNING_RATE = Number("Learning rate", 0.01, 1e-12, 10, "main", Slider(-4, 0, 0.01, True))
 SEED = Number("Seed", 42, 0, 2**32 - 1, whole=True)
@@ -75,12 +96,28 @@ EQUAL_AXES = Switch("Equal axes", False, "contour")
 BANDS = Switch("Bands", False, "fit")
 ZOOM = Switch("Zoom to the minimum", False, "contour")
 LOG_LOSS = Switch("Log axis", False, "loss")
+BY_HAND = Switch("This step, by hand", False, MATHEMATICS)
+VALLEY = Switch("The valley’s axes", False, MATHEMATICS)
+LOSS = Choice("Loss", "mse", {key: each.title for key, each in CONVENTIONS.items()}, MATHEMATICS)
+NOTATION = Choice(
+    "Notation", "wb", {key: each.title for key, each in NOTATIONS.items()}, MATHEMATICS
+)
+OPTIMIZER = Choice("Optimizer", "plain", {key: each.title for key, each in OPTIMIZERS.items()})
+MOMENTUM = Number("Momentum", Method.momentum, 0, 0.999)
+BATCH_SIZE = Number("Batch size (0: every row)", 0, 0, 10**9, whole=True)
+SCHEDULE = Choice("Schedule", "constant", {key: each.title for key, each in SCHEDULES.items()})
 
 
-def rate_slider(stability_limit: float) -> Slider:
-    """It reaches from well under this data's limit to above it, wherever that is."""
-    power = math.floor(math.log10(stability_limit))
-    return Slider(min(-4, power - 2), max(0, power + 1), 0.01, logarithmic=True)
+def method_table(problem: Problem, method: Method) -> dict[str, Setting]:
+    """The settings that this method has, with a range of rates that suits the problem."""
+    table: dict[str, Setting] = {"optimizer": OPTIMIZER}
+    if method.kind.has_rate:
+        slider = rate_slider(problem, method)
+        low, high = min(1e-12, 10**slider.low), max(10, 10**slider.high)
+        table["lr"] = replace(LEARNING_RATE, slider=slider, low=low, high=high)
+        table |= {"momentum": MOMENTUM} if method.kind.has_momentum else {}
+        table |= {"batch_size": BATCH_SIZE, "schedule": SCHEDULE}
+    return table
 
 
 def defaults(table: Table) -> Values:
@@ -106,7 +143,9 @@ def read(table: Table, given: Mapping[str, object]) -> tuple[Values, dict[str, s
     return values, errors
 
 
-def controls(table: Table, values: Values, errors: dict[str, str]) -> list[Control]:
+def controls(
+    table: Table, values: Values, errors: dict[str, str], hints: dict[str, str]
+) -> list[Control]:
     return [
         Control(
             key,
@@ -116,6 +155,7 @@ def controls(table: Table, values: Values, errors: dict[str, str]) -> list[Contr
             setting.slider if isinstance(setting, Number) else None,
             list(setting.options.items()) if isinstance(setting, Choice) else [],
             errors.get(key, ""),
+            hints.get(key, ""),
         )
         for key, setting in table.items()
     ]

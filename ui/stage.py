@@ -29,6 +29,20 @@ class Request:
     """The fingerprints of the scene and the motion that the stage already holds."""
 
 
+@dataclass(frozen=True)
+class Act:
+    """The scene and the motion each come as what it depends on, and a function that makes it.
+
+    One that the stage already holds is neither made nor sent.
+    """
+
+    scene: tuple[object, Callable[[], list[Chart]]]
+    motion: tuple[object, Callable[[], Motion]]
+    controls: list[Control]
+    replay_on: object = None
+    """When this changes, the run plays from its start. Otherwise the playback keeps its place."""
+
+
 def take_request(key: str) -> Request:
     """The request of the stage with this key. Its values are given out until it is answered."""
     sent = (st.session_state.get(key) or {}).get("request")
@@ -66,20 +80,8 @@ def _show(
     st.session_state[f"{key} answered"] = request.id
 
 
-def show_stage(
-    key: str,
-    request: Request,
-    scene: tuple[object, Callable[[], list[Chart]]],
-    motion: tuple[object, Callable[[], Motion]],
-    controls: list[Control],
-    replay_on: object = None,
-) -> None:
-    """The scene and the motion each come as what it depends on, and a function that makes it.
-
-    One that the stage already holds is neither made nor sent. When `replay_on` changes, the run
-    plays from its start; otherwise the playback keeps its place.
-    """
-    _show(key, request, {"scene": scene, "motion": motion}, controls, replay_on)
+def show_stage(key: str, request: Request, act: Act) -> None:
+    _show(key, request, {"scene": act.scene, "motion": act.motion}, act.controls, act.replay_on)
 
 
 def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) -> None:

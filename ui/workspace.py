@@ -112,6 +112,7 @@ class Workspace:
         known = (self._by_table[key] for key in self._known_as if key in self._by_table)
         fresh: tuple[Choices, Values] = source.choices or Choices(), {}
         self.choices, self.descent = fresh if source.choices else next(known, fresh)
+        self._latest.clear()
         self.source, self.offered, self.new_rows, self.typed = source, None, None, {}
 
     def dismiss_offer(self) -> None:
@@ -144,6 +145,9 @@ class Workspace:
 
     def last(self, name: str) -> Any:
         return self._latest[name][1] if name in self._latest else None
+
+    def identity_of(self, name: str) -> object:
+        return self._latest[name][0]
 
     def latest(self, name: str, depends_on: object, make: Callable[[], Result]) -> Result:
         """A cache of one result for each name."""

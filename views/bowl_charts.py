@@ -6,12 +6,14 @@ import numpy as np
 from plotly.colors import sequential
 
 from core import Array
+from core.curvature import curvature_of
 from core.surface import Surface, loss_surface
 from stage.payload import Chart, Handle, Json, Key, Track
 from views import look
-from views.numbers import percent
+from views.lanes import journey
+from views.numbers import brief, percent
 from views.subject import Subject
-from views.window import Window
+from views.window import Framing, Window
 
 GRID = 81
 SURFACE_GRID = 60
@@ -19,6 +21,8 @@ SURFACE_GRID = 60
 LEVELS = 12
 # Plasma, without its last stop: most of a window is near the highest loss, and would glare yellow.
 COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
+GREYS = [[0, "var(--map-low)"], [1, "var(--map-high)"]]
+"""Under a race, whose colours are the runners'."""
 BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 13, "line": look.OUTLINE}
 TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 16, "line": look.OUTLINE}
 MINIMUM_KEY = Key("Minimum", "cross", look.BEST)
@@ -59,7 +63,13 @@ def _note(subject: Subject) -> str:
     return SHADOW if len(subject.terms) > 2 else ""
 
 
-def surface_chart(subject: Subject, window: Window) -> Chart:
+def _journeys(subject: Subject, window: Window, framing: Framing, **columns: str) -> list[Track]:
+    hover = f"{_place(window)}<br>{subject.problem.convention.label}"
+    return [track for lane in framing.lanes for track in journey(lane, columns, hover, dots=True)]
+
+
+def surface_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
+    label = subject.problem.convention.label
     surface = loss_surface(window.bowl, window.centre, window.half_widths, SURFACE_GRID)
     shades, low, high = _shades(window, surface)
     least, depth = window.bowl.least_loss, _highest_excess(window)
@@ -71,36 +81,36 @@ def surface_chart(subject: Subject, window: Window) -> Chart:
         "surfacecolor": shades,
         "cmin": low,
         "cmax": high,
-        "colorscale": COLOURSCALE,
+        "colorscale": GREYS if framing.racers else COLOURSCALE,
         "showscale": False,
         "lighting": {"ambient": 0.85, "diffuse": 0.45, "specular": 0.0},
         "contours": {side: {"highlight": False} for side in "xyz"},
-        "hovertemplate": f"{_place(window)}<br>MSE %{{z:.6~g}}<extra></extra>",
+        "hovertemplate": f"{_place(window)}<br>{label} %{{z:.6~g}}<extra></extra>",
     }
-    height = look.axis("MSE", [least - 0.02 * depth, least + 1.02 * depth])
+    height = look.axis(label, [least - 0.02 * depth, least + 1.02 * depth])
     across, up = _axes(window, 18)
     layout = look.solid_layout(across, up, height, eye=(1.05, -1.65, 1.4))
-    columns = {"x": "across", "y": "up", "z": "height"}
-    layers = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}")
+    layers = _journeys(subject, window, framing, x="across", y="up", z="height")
     return Chart("surface", "Loss surface", [bowl], layout, layers, note=_note(subject))
 
 
-def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Chart:
+def _shaded_map(subject: Subject, window: Window, framing: Framing) -> Json:
+    label = subject.problem.convention.label
     surface = loss_surface(window.bowl, window.centre, window.half_widths, GRID)
     shades, low, high = _shades(window, surface)
     spacing = (high - low) / LEVELS
     ticks = range(math.ceil(low), math.floor(high - spacing / 2) + 1)
-    contours = {
+    return {
         "type": "contour",
         "x": surface.across,
         "y": surface.up,
         "z": shades,
         "customdata": window.bowl.least_loss + surface.excess,
-        "colorscale": COLOURSCALE,
+        "colorscale": GREYS if framing.racers else COLOURSCALE,
         "contours": {"start": low, "end": high - spacing / 2, "size": spacing},
         "line": {"width": 0.5, "color": "rgba(0, 0, 0, 0.3)"},
         "colorbar": {
-            "title": {"text": "MSE above minimum", "side": "right", "font": {"size": 11}},
+            "title": {"text": f"{label} above minimum", "side": "right", "font": {"size": 11}},
             "tickvals": list(ticks),
             "ticktext": [f"{10.0**tick:g}" if abs(tick) < 4 else f"1e{tick}" for tick in ticks],
             "tickfont": {"size": 10},
@@ -109,16 +119,57 @@ def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Ch
             "xpad": 4,
             "ypad": 0,
         },
-        "hovertemplate": f"{_place(window)}<br>MSE %{{customdata:.6~g}}<extra></extra>",
+        "hovertemplate": f"{_place(window)}<br>{label} %{{customdata:.6~g}}<extra></extra>",
     }
+
+
+def _valley_axes(subject: Subject, window: Window) -> list[Json]:
+    """The flattest and the steepest axis of the bowl that descent sees."""
+    curvature, traces = curvature_of(subject.problem), []
+    for name, at, dash in [("Flattest", -1, "dash"), ("Steepest", 0, "dot")]:
+        direction = window.locate(curvature.axes[at])
+        size = max(float(np.abs(direction / window.half_widths).max()), 1e-300)
+        x, y = (window.centre + np.linspace(-1, 1, 21)[:, None] * direction / size).T
+        hover = f"{name} axis: curvature {brief(curvature.eigenvalues[at])}<extra></extra>"
+        line = {"color": look.ON_MAP, "width": 1.5, "dash": dash}
+        shape = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line}
+        traces.append(shape | {"name": f"{name} axis", "hovertemplate": hover})
+    return traces
+
+
+def _arrow() -> list[Track]:
+    ends = {"x": ("across", "arrow across"), "y": ("up", "arrow up")}
+    tracks = []
+    for colour, width in [("#11151d", 4), (look.ON_MAP, 2)]:
+        head = {
+            "symbol": "arrow",
+            "angleref": "previous",
+            "size": [0, 9 + width],
+            "color": colour,
+            "opacity": 1,
+            "line": {"width": 0},
+        }
+        line = {"color": colour, "width": width}
+        trace = look.decoration("lines+markers", name="Downhill", line=line, marker=head)
+        tracks.append(Track(trace, ends, "now"))
+    return tracks
+
+
+def contour_chart(
+    subject: Subject, window: Window, framing: Framing, handle: Handle | None
+) -> Chart:
     marks = [("Minimum", window.centre, BEST_MARK)]
     legend = [Key("Start (drag it)" if handle else "Start", "ring", look.PATH), MINIMUM_KEY]
-    if subject.truth is not None:
+    if subject.truth is not None and not framing.racers:
         legend.append(Key("True", "diamond", look.TRUTH))
         marks.insert(0, ("True", window.locate(subject.truth), TRUTH_MARK))
     shared = {"type": "scatter", "mode": "markers", "hovertemplate": _place(window)}
-    data: list[Json] = [contours]
-    if subject.region:
+    data, notes = [_shaded_map(subject, window, framing)], [_note(subject)]
+    if framing.valley:
+        data += _valley_axes(subject, window)
+        legend += [Key("Flattest", "dashed", look.BEST), Key("Steepest", "dotted", look.BEST)]
+        notes.insert(0, f"condition number {brief(curvature_of(subject.problem).condition_number)}")
+    if subject.region and not framing.racers:
         x, y = window.contour(subject.region).T
         name = f"{percent(subject.level)} region"
         hover = (
@@ -137,20 +188,27 @@ def contour_chart(subject: Subject, window: Window, handle: Handle | None) -> Ch
     layout["margin"]["r"] = 84
     layout["uirevision"] += f"{window.equal_axes} {window.is_zoomed}"
 
-    columns = {"x": "across", "y": "up"}
-    # Green alone would be lost on plasma's yellow.
-    halo = Track(look.decoration("lines", line={"color": look.HALO, "width": 4}), columns, "behind")
+    columns, layers = (
+        {"x": "across", "y": "up"},
+        _journeys(subject, window, framing, x="across", y="up"),
+    )
     dot = {"color": look.HALO, "size": 8, "line": {"color": look.PATH, "width": 2}}
-    start = look.decoration("markers", marker=dot)
-    ahead, path, head = look.journey(columns, f"{_place(window)}<br>MSE %{{text}}", dots=True)
-    layers = [ahead, halo, path, Track(start, columns, "first"), head]
-    return Chart("contour", "Contour map", data, layout, layers, legend, _note(subject), handle)
+    layers.insert(-1, Track(look.decoration("markers", marker=dot), columns, "first"))
+    if not framing.racers:
+        # Green alone would be lost on plasma's yellow.
+        halo = look.decoration("lines", line={"color": look.HALO, "width": 4})
+        layers.insert(1, Track(halo, columns, "behind"))
+        layers[-1:-1] = _arrow()
+        legend.insert(1, Key("−gradient", "arrow", look.BEST))
+    note = "; ".join(filter(None, notes))
+    return Chart("contour", "Contour map", data, layout, layers, legend, note, handle)
 
 
-def parabola_chart(window: Window) -> Chart:
+def parabola_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
+    label = subject.problem.convention.label
     across = window.centre + window.half_widths * np.linspace(-1.0, 1.0, GRID)
     losses = window.bowl.loss(across[:, None])
-    shared = {"type": "scatter", "hovertemplate": f"{_place(window)}<br>MSE %{{y:.6~g}}"}
+    shared = {"type": "scatter", "hovertemplate": f"{_place(window)}<br>{label} %{{y:.6~g}}"}
     curve = {
         "name": "Loss",
         "mode": "lines",
@@ -160,7 +218,6 @@ def parabola_chart(window: Window) -> Chart:
     }
     minimum = {"name": "Minimum", "mode": "markers", "x": window.centre, "marker": BEST_MARK}
     data = [shared | curve, shared | minimum | {"y": [window.bowl.least_loss]}]
-    layout = look.flat_layout(_axes(window, 40)[0], look.axis("MSE", look.padded(0.0, losses)))
-    hover = f"{_place(window)}<br>MSE %{{text}}"
-    layers = look.journey({"x": "across", "y": "loss"}, hover, dots=True)
+    layout = look.flat_layout(_axes(window, 40)[0], look.axis(label, look.padded(0.0, losses)))
+    layers = _journeys(subject, window, framing, x="across", y="loss")
     return Chart("parabola", "Loss parabola", data, layout, layers, [MINIMUM_KEY])

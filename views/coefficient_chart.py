@@ -5,11 +5,10 @@ import numpy as np
 from core import Array, Indices
 from stage.payload import Chart, Json, Track
 from views import look
+from views.lanes import SOLO, journey
 from views.subject import Subject
 
 MOST_DRAWN = 20
-STEP_ZERO = 0.4
-"""Where step 0 is put, as a logarithmic axis has no place for it."""
 
 
 def _drawn(subject: Subject) -> dict[int, float]:
@@ -42,8 +41,8 @@ def coefficient_chart(subject: Subject) -> Chart:
             beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False}
             text = look.plain(name, 14) + divided
             layout["annotations"].append({**beside, "y": value, "text": text, "font": {"size": 10}})
-        hover = f"{look.plain(name)}{divided} %{{y:.6~g}}"
-        _, path, head = look.journey({"x": "log step", "y": f"path {index}"}, hover)
+        hover = f"{look.plain(name)}{divided} %{{y:.6~g}}<br>loss"
+        _, path, head = journey(SOLO, {"x": "log step", "y": f"path {index}"}, hover)
         path.trace["line"]["width"] = 1.5
         head.trace["marker"]["size"] = 6
         layers += [path, head]
@@ -64,18 +63,8 @@ def coefficient_motion(
     exact = np.array([subject.problem.exact[index] / by for index, by in drawn.items()])
     low, high = look.padded(exact, *paths.values(), share=0.0)
     overshoots = [np.sign(end) * look.rounded_up(abs(end)) for end in (low, high) if end]
-    ticks = [10**power for power in range(6)]
-    across = {
-        "type": "log",
-        "range": look.padded(
-            np.log10([STEP_ZERO, 2 ** np.ceil(np.log2(steps[-1] + 1))]), share=0.02
-        ),
-        "tickvals": [STEP_ZERO, *ticks],
-        "ticktext": ["0", "1", "10", "100", "1k", "10k", "100k"],
-        "tickangle": 0,
-    }
     axes: dict[str, Json] = {
-        "xaxis": across,
+        "xaxis": look.log_count_axis(int(steps[-1])),
         "yaxis": {"range": look.padded(0.0, exact, *overshoots)},
     }
-    return {"log step": np.maximum(steps, STEP_ZERO), **paths}, axes
+    return {"log step": np.maximum(steps, look.LOG_ZERO), **paths}, axes

@@ -4,18 +4,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from reading.omission import Lines
-from stage.payload import Chart, Json, Key, Prediction
+from stage.payload import Chart, Json, Key, Numbers, Prediction, Spotlight
 from views import look
 from views.bands import band_keys, band_traces
 from views.subject import Subject
+from views.window import Framing
 
-CURRENT = {"color": look.PATH, "width": 3}
 RESIDUALS = {"color": look.PATH, "width": 1}
 EXCLUDED_MARK = {"color": look.FLAG, "symbol": "x", "size": 9}
 EXCLUDED_KEY = Key("Excluded", "cross", look.FLAG)
 HELD_MARK = {"color": look.TEST, "symbol": "circle-open", "size": 6}
+BATCH = Spotlight(
+    look.decoration(
+        "markers", name="Batch", marker={"color": look.BEST, "size": 9, "line": look.OUTLINE}
+    ),
+    ("batch x", "batch y"),
+    "batch",
+)
+BATCH_KEY = Key("Next batch", "dot", look.BEST)
+MOST_LIT, MOST_LIT_OF_A_SAMPLE, MOST_IN_A_RACE = 200, 32, 150
 
 
 def _note(subject: Subject) -> str:
@@ -89,20 +98,41 @@ def data_chart(subject: Subject, standardised: bool, with_bands: bool) -> Chart:
     return Chart("fit", title, data, layout, [], legend, _note(subject))
 
 
-def line_chart(subject: Subject, start: Array, standardised: bool, with_bands: bool) -> Chart:
-    """The same, with the current line and its residuals."""
-    chart = data_chart(subject, standardised, with_bands)
+def line_chart(subject: Subject, framing: Framing) -> Chart:
+    """The same, with each run's current line and a single run's residuals."""
+    chart = data_chart(subject, framing.standardised, framing.bands)
     traces = {each["name"]: each for each in chart.data}
     current = {key: traces["Best fit"][key] for key in ("type", "mode", "x", "hovertemplate")}
-    layers = [
-        _residuals(traces["Data"]["x"], subject.design, subject.observed),
-        Prediction(current | {"name": "Current", "line": CURRENT}, subject.mesh_design),
+    layers: list[Prediction | Spotlight] = [
+        Prediction(
+            current | {"name": "Current", "line": lane.line(2.5 if framing.racers else 3)},
+            subject.mesh_design,
+            coefficients=lane.column("coefficients"),
+        )
+        for lane in framing.lanes
     ]
+    keys = [BATCH_KEY] * framing.batches
+    if not framing.racers:
+        layers.insert(0, _residuals(traces["Data"]["x"], subject.design, subject.observed))
+        keys += [Key("Current", "solid", look.PATH), Key("Residual", "upright", look.PATH)]
     up = chart.layout["yaxis"]
-    up["range"] = _with_start(up["range"], subject.design @ start)
-    keys = [Key("Current", "solid", look.PATH), Key("Residual", "upright", look.PATH)]
+    up["range"] = _with_start(up["range"], subject.design @ framing.start)
     legend = sorted([*chart.legend, *keys], key=lambda key: key.shape in ("band", "edged"))
-    return replace(chart, layers=layers, legend=legend)
+    return replace(chart, layers=layers + [BATCH] * framing.batches, legend=legend)
+
+
+def batch_columns(subject: Subject, framing: Framing, batches: list[Indices]) -> dict[str, Numbers]:
+    """Where the rows of each frame's batch are on the fit chart, whether or not they are drawn."""
+    most = MOST_LIT if len(subject.observed) == subject.rows else MOST_LIT_OF_A_SAMPLE
+    width = min(max(map(len, batches)), most)
+    rows, lit = np.unique([np.resize(each[:width], width) for each in batches], return_inverse=True)
+    design, observed = subject.problem.some_rows(rows)
+    x: Array = observed
+    y: Array = design @ subject.problem.exact
+    if len(subject.inputs) == 1:
+        is_scaled = framing.standardised and subject.is_line
+        x, y = design[:, -1] if is_scaled else subject.inputs[0].at(rows), observed
+    return {"batch x": x, "batch y": y, "batch": lit.astype(np.uint16)}
 
 
 def plane_chart(subject: Subject, start: Array) -> Chart:
@@ -133,11 +163,11 @@ def plane_chart(subject: Subject, start: Array) -> Chart:
     return Chart("plane", title, data, layout, [current], note=_note(subject))
 
 
-def prediction_chart(subject: Subject, start: Array) -> Chart:
+def prediction_chart(subject: Subject, framing: Framing) -> Chart:
     """Any model: each row's prediction against its actual value."""
     name, actual = look.plain(subject.target, 18), subject.observed
     best, ends = subject.design @ subject.problem.exact, look.padded(actual)
-    shared = {
+    shared: Json = {
         "type": "scatter",
         "mode": "markers",
         "x": actual,
@@ -147,13 +177,25 @@ def prediction_chart(subject: Subject, start: Array) -> Chart:
         look.decoration("lines", x=ends, y=ends, line={"color": look.MUTED, "width": 1}),
         {**shared, "name": "Best fit", "y": best, "marker": {"color": look.BEST, "size": 3}},
     ]
-    current = {**shared, "name": "Current", "marker": {"color": look.PATH, "size": 4}}
     layout = look.flat_layout(
         look.axis(f"actual {name}", ends),
         look.axis(
-            f"predicted {name}", _with_start(look.padded(actual, best), subject.design @ start)
+            f"predicted {name}",
+            _with_start(look.padded(actual, best), subject.design @ framing.start),
         ),
     )
-    layers = [Prediction(current, subject.design)]
-    legend = [Key("Best", "dot", look.BEST), Key("Now", "dot", look.PATH)]
+    some = slice(None, None, 1 + len(actual) // MOST_IN_A_RACE if framing.racers else 1)
+    current = {**shared, "name": "Current", "x": actual[some]}
+    current |= {"customdata": subject.lines[some]} if subject.lines is not None else {}
+    layers: list[Prediction | Spotlight] = [
+        Prediction(
+            current | {"marker": {"color": lane.colour, "size": 4}},
+            subject.design[some],
+            coefficients=lane.column("coefficients"),
+        )
+        for lane in framing.lanes
+    ]
+    layers += [BATCH] * framing.batches
+    legend = [Key("Best", "dot", look.BEST), *[Key("Now", "dot", look.PATH)] * (not framing.racers)]
+    legend += [BATCH_KEY] * framing.batches
     return Chart("fit", "Predicted against actual", data, layout, layers, legend, _note(subject))

@@ -13,15 +13,16 @@ from views.playback import frames_of
 LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]
 
 
-def _chart(name: str, title: str, across: str, x: Numbers, losses: Array, mode: str) -> Chart:
+def _chart(title: str, across: str, x: Numbers, losses: Array, label: str) -> Chart:
+    name, mode = f"{across}s", "lines+markers" if across == "degree" else "lines"
     shared = {"type": "scatter", "mode": mode, "x": x}
-    shared["hovertemplate"] = f"{across} %{{x:,}}<br>MSE %{{y:.6~g}}"
+    shared["hovertemplate"] = f"{across} %{{x:,}}<br>{label} %{{y:.6~g}}"
     dashed = {"color": look.TEST, "dash": "dash"}
     data: list[Json] = [
         shared | {"name": "Training", "y": losses[0], "line": {"color": look.PATH}},
         shared | {"name": "Test", "y": losses[1], "line": dashed, "marker": TEST_MARK},
     ]
-    up = look.axis("MSE", look.padded(np.log10(losses))) | {"type": "log"}
+    up = look.axis(label) | look.log_ticks(look.padded(np.log10(losses)))
     layout = look.flat_layout(look.axis(across, look.padded(x, share=0.03)), up)
     layout["xaxis"] |= {"dtick": 1} if x[-1] <= 10 else {}
     layout["height"] = 380
@@ -34,9 +35,9 @@ def holdout_charts(analysis: Analysis, training: Training) -> list[Chart]:
     run, problem, frames = training.run, training.problem, frames_of(training.run.steps)
     test = analysis.holdout.bowl(problem).loss(run.coefficients[frames])
     losses = drawable(problem, np.array([run.losses[frames], test]))
-    charts = [_chart("steps", "Error over the steps", "step", frames, losses, "lines")]
+    charts = [_chart("Error over the steps", "step", frames, losses, problem.convention.label)]
     if curve := analysis.degree_curve:
         losses = drawable(problem, np.array([curve.training, curve.test]))
         title = "Error of the exact fit, by degree"
-        charts.append(_chart("degrees", title, "degree", curve.degrees, losses, "lines+markers"))
+        charts.append(_chart(title, "degree", curve.degrees, losses, "MSE"))
     return charts

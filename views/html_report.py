@@ -31,7 +31,10 @@ def _table(label: str, rows: tables.Rows, has_prose: bool = False) -> str:
 
 
 def _stage(analysis: Analysis, training: Training) -> str:
-    subject, framing = subject_of(analysis, training.plan.standardise), first_framing(training)
+    subject, framing = (
+        subject_of(analysis, training.plan.standardise, training.plan.loss),
+        first_framing(training),
+    )
     motion = staging.motion(subject, framing, training.run, report.verdict_of(training))
     return embedded(staging.scene(subject, framing), motion)
 

@@ -1,11 +1,12 @@
 """What all the charts share. The colours are names from the stage's stylesheet."""
 
 import html
+import math
 
 import numpy as np
 
 from core import Array
-from stage.payload import Json, Key, Track
+from stage.payload import Json, Key
 
 TEXT, MUTED, PANEL, GRID = "var(--text)", "var(--muted)", "var(--panel)", "var(--grid)"
 DATA, TRUTH, BEST = "var(--data)", "var(--truth)", "var(--best)"
@@ -13,6 +14,9 @@ PATH, HALO = "var(--path)", "var(--halo)"
 TEST, FLAG, BAND = "var(--test)", "var(--danger)", "var(--band)"
 ON_MAP = "#ffffff"
 """The middle of a contour map is dark in both themes."""
+
+LOG_ZERO = 0.4
+"""Where 0 is put on a logarithmic axis of counts."""
 
 BEST_LINE = {"color": BEST, "width": 1.5, "dash": "dash"}
 BEST_KEY = Key("Best fit", "dashed", BEST)
@@ -54,7 +58,6 @@ def axis(title: str, span: list[float] | None = None) -> Json:
         "zeroline": False,
         "exponentformat": "e",
         "minexponent": 5,
-        "minorloglabels": "complete",
     }
 
 
@@ -80,7 +83,6 @@ def flat_layout(x: Json, y: Json) -> Json:
 def solid_layout(x: Json, y: Json, z: Json, eye: tuple[float, float, float]) -> Json:
     def solid(each: Json) -> Json:
         title = {"text": each["title"]["text"], "font": {"size": 11}}
-        each = {key: value for key, value in each.items() if key != "minorloglabels"}
         return {**each, "title": title, "tickfont": {"size": 10}, "nticks": 5, "showspikes": False}
 
     return {
@@ -102,29 +104,35 @@ def decoration(mode: str, **style: object) -> Json:
     return {"type": "scatter", "mode": mode, "hoverinfo": "skip", **style}
 
 
+def log_ticks(span: list[float]) -> Json:
+    """A logarithmic axis over these powers of ten, with a few ticks that are written in full."""
+    decades = span[1] - span[0]
+    digits = (1, 2, 5) if decades < 2 else (1, 3) if decades < 3.5 else (1,)
+    powers = range(math.floor(span[0]), math.ceil(span[1]) + 1)
+    ticks = [d * 10.0**p for p in powers if p % math.ceil(decades / 6) == 0 for d in digits]
+    texts = [
+        f"{tick:,g}" if 1e-4 <= tick < 1e6 else f"{tick:.0e}".replace("e-0", "e-") for tick in ticks
+    ]
+    chosen = (
+        {"tickvals": ticks, "ticktext": texts} if decades > 0.6 else {"minorloglabels": "complete"}
+    )
+    return {"type": "log", "range": span, **chosen}
+
+
+def log_count_axis(last: int) -> Json:
+    """For steps or rows. It has a place for 0, and is the same for counts of about one size."""
+    ends = np.log10([LOG_ZERO, 2 ** np.ceil(np.log2(last + 1))])
+    names = [f"{10**power}{unit}" for unit in ("", "k", "M", "G") for power in range(3)]
+    return {
+        "type": "log",
+        "range": padded(ends, share=0.02),
+        "tickvals": [LOG_ZERO, *(10**power for power in range(len(names)))],
+        "ticktext": ["0", *names],
+        "tickangle": 0,
+    }
+
+
 def level_line(value: float, line: Json = BEST_LINE) -> Json:
     """A shape for a layout: a line across the whole chart."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
     return {"type": "line", "layer": "between", "line": line, **across}
-
-
-def journey(columns: dict[str, str], hover: str, *, dots: bool = False) -> list[Track]:
-    """The path so far, its head, and faintly the rest of it. A `z` column makes it 3D."""
-    solid = "z" in columns
-    kind = "scatter3d" if solid else "scatter"
-    path = {
-        "type": kind,
-        "name": "Path",
-        "mode": "lines+markers" if dots else "lines",
-        "line": {"color": PATH, "width": 6 if solid else 2},
-        "marker": {"color": PATH, "size": 4.5},
-        "hovertemplate": f"Step %{{customdata:,}}<br>{hover}<extra></extra>",
-    }
-    ahead = decoration("lines", type=kind, line={"color": PATH, "width": 1 + solid}, opacity=0.6)
-    dot = {"color": PATH, "size": 6} if solid else {"color": PATH, "size": 9, "line": OUTLINE}
-    head = decoration("markers", type=kind, marker=dot)
-    return [
-        Track(ahead, columns, "ahead"),
-        Track(path, {**columns, "customdata": "step", "text": "MSE"}, "behind"),
-        Track(head, columns, "now"),
-    ]

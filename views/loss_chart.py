@@ -6,6 +6,7 @@ from core import Array, Indices
 from core.problem import Problem
 from stage.payload import Chart, Json, Key, Track
 from views import look
+from views.lanes import SOLO, journey
 
 TEST_COLUMNS = {"x": "step", "y": "test loss"}
 TEST_MARK = {"color": look.HALO, "size": 8, "line": {"color": look.TEST, "width": 2}}
@@ -17,11 +18,14 @@ def drawable(problem: Problem, losses: Array) -> Array:
 
 
 def loss_chart(problem: Problem, has_test: bool) -> Chart:
-    layout = look.flat_layout(look.axis("step"), look.axis("MSE"))
+    layout = look.flat_layout(look.axis("step"), look.axis(problem.convention.label))
     layout["shapes"] = [look.level_line(float(drawable(problem, np.array(problem.least_loss))))]
-    layers, legend = look.journey({"x": "step", "y": "loss"}, "MSE %{text}"), [look.BEST_KEY]
+    layers, legend = (
+        journey(SOLO, {"x": "step", "y": "loss"}, problem.convention.label),
+        [look.BEST_KEY],
+    )
     if has_test:
-        hover = "Step %{x:,}<br>test MSE %{y:.6~g}<extra></extra>"
+        hover = "Step %{x:,}<br>test loss %{y:.6~g}<extra></extra>"
         line = {"type": "scatter", "mode": "lines", "line": {"color": look.TEST, "width": 1.5}}
         layers.insert(0, Track(line | {"hovertemplate": hover}, TEST_COLUMNS, "behind"))
         head = look.decoration("markers", marker=TEST_MARK)

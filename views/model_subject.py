@@ -1,13 +1,16 @@
 """A fitted model, as the stage's subject."""
 
+from functools import partial
+
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from fitting.analysis import Analysis
 from fitting.features import Powers
 from fitting.rows import Rows
-from fitting.training import Training
+from fitting.training import Plan, Training
 from fitting.uncertainty import joint_excess
+from views.forecast import before_and_after
 from views.subject import Input, Points, Subject, drawn_rows
 from views.window import Framing
 
@@ -24,23 +27,29 @@ def _mesh(spans: list[tuple[float, float]], is_curved: bool) -> list[Array]:
     return [low + (high - low) * share for (low, high), share in zip(spans, shares, strict=True)]
 
 
+def _from_zero(values: Array, zero: float, rows: Indices) -> Array:
+    return values[rows] - zero
+
+
 def _points(rows: Rows, feature: Powers) -> Points | None:
     rows = rows.at(drawn_rows(rows.observed))
     return Points(rows.lines, rows.inputs[0] - feature.zero, rows.observed) if len(rows) else None
 
 
-def subject_of(analysis: Analysis, standardise: bool) -> Subject:
+def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subject:
     model, level = analysis.model, analysis.confidence.level
-    problem = model.problem if standardise else model.raw_problem
-    drawn = model.used.at(drawn_rows(model.used.observed, *model.used.inputs[:2]))
+    problem = Training(model, Plan(standardise, loss=loss)).problem
+    rows = drawn_rows(model.used.observed, *model.used.inputs[:2])
+    drawn = model.used.at(rows)
     numeric = [each for each in model.features if isinstance(each, Powers)]
     inputs, more = [], {}
     mesh_design: Array = np.empty((0, len(model.terms)))
     if len(numeric) == len(model.features) <= 2:
         mesh = _mesh([(each.low, each.high) for each in numeric], model.is_polynomial)
         mesh_design = problem.scaling.design(model.design(mesh))
-        for each, values, points in zip(numeric, drawn.inputs, mesh, strict=True):
-            inputs.append(Input(each.name, values - each.zero, points - each.zero, each.unit))
+        for each, every, points in zip(numeric, model.used.inputs, mesh, strict=True):
+            at = partial(_from_zero, every, each.zero)
+            inputs.append(Input(each.name, at(rows), points - each.zero, at, each.unit))
     bands = None
     if len(inputs) == 1:
         (feature,) = numeric
@@ -70,6 +79,7 @@ def subject_of(analysis: Analysis, standardise: bool) -> Subject:
         test=analysis.holdout.bowl(problem) if analysis.holdout else None,
         excluded=more.get("excluded"),
         held_out=more.get("held_out"),
+        standardising=before_and_after(model.raw_problem, model.problem),
     )
 
 
@@ -79,4 +89,5 @@ def first_framing(training: Training) -> Framing:
     slopes = np.abs(model.problem.exact[int(model.intercept) :])
     largest = np.sort(np.argsort(-slopes)[:2]) + model.intercept
     sides = tuple(largest.tolist() if len(shown) > 2 else shown)
-    return Framing(tuple(training.start), sides, bands=True)
+    has_batches = bool(training.plan.method.suited_to(training.problem).batch_size)
+    return Framing(tuple(training.start), sides, bands=True, batches=has_batches)

@@ -11,7 +11,7 @@ from views import notes, tables
 from views.equation import equation_of
 from views.findings import advice_on, all_clear
 from views.numbers import counted, defined
-from views.verdict import Assessment, assess
+from views.verdict import STANDARDISE, Assessment, assess, described
 
 
 def verdict_of(training: Training) -> Assessment:
@@ -19,7 +19,11 @@ def verdict_of(training: Training) -> Assessment:
     if training.plan.standardise:
         advice = "some features nearly repeat others, but the exact answer stands"
     problem = training.problem
-    return assess(problem, training.model.terms, training.run, step_limit(problem), advice)
+    most, remedy = (
+        step_limit(problem, training.run.method),
+        None if training.plan.standardise else STANDARDISE,
+    )
+    return assess(problem, training.model.terms, training.run, most, advice, remedy)
 
 
 def headline(name: str, model: Model) -> list[str]:
@@ -34,7 +38,7 @@ def headline(name: str, model: Model) -> list[str]:
 def descent_notes(training: Training) -> list[str]:
     run, features = training.run, "standardised" if training.plan.standardise else "raw"
     return [
-        f"Descent: {counted(run.steps, 'step')} at learning rate {run.learning_rate:g}, "
+        f"Descent: {counted(run.steps, 'step')}{described(run, training.problem)}, "
         f"on {features} features.",
         verdict_of(training).sentence,
     ]
@@ -81,7 +85,12 @@ def as_json(analysis: Analysis, training: Training) -> dict[str, Any]:
         "descent": {
             "verdict": run.verdict,
             "steps": run.steps,
-            "learning_rate": run.learning_rate,
+            "optimizer": run.method.optimizer,
+            "learning_rate": run.learning_rate if run.method.kind.has_rate else None,
+            "momentum": run.method.momentum if run.method.kind.has_momentum else None,
+            "batch_size": run.method.batch_size or model.summary.rows,
+            "schedule": run.method.schedule,
+            "loss": training.plan.loss,
             "message": verdict_of(training).sentence,
         },
         "findings": [

@@ -16,10 +16,10 @@ from views.equation import equation_of
 from views.notes import exclusions_note
 from views.spreadsheet import written
 
-TEMPLATE = '''"""Gradient descent on the mean squared error, written out by Slopewise.
+TEMPLATE = '''"""Plain full-batch gradient descent, written out by Slopewise.
 
 Run it with Python and NumPy. The cleaned numbers are at the end.
-{exclusions}"""
+{other_method}{exclusions}"""
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def main():
     weights = {start}
     for _ in range(STEPS):
         errors = design @ weights - y
-        gradient = 2 / len(y) * design.T @ errors
+        gradient = {factor} * design.T @ errors  # {loss}
         weights = weights - LEARNING_RATE * gradient
 {undo}
     for term, weight in zip(TERMS, weights):
@@ -47,6 +47,9 @@ def main():
 # A line for each row of the fit: a number for each term{but}, and then the target.
 DATA = """\\
 '''
+OTHER_METHOD = """The fit used another optimizer, batch size or schedule. This script stays plain
+descent, with a rate and a length of its own, and so takes another path to the same minimum.
+"""
 END = '''"""
 
 if __name__ == "__main__":
@@ -94,6 +97,8 @@ def _numbers(model: Model) -> bytes:
 
 
 def script_of(analysis: Analysis, training: Training) -> bytes:
+    is_same, training = training.as_textbook is training, training.as_textbook
+    convention = training.problem.convention
     model, run, start = training.model, training.run, training.start
     case, basis = (training.plan.standardise, model.intercept), ""
     undo = UNDO.get(case, "")
@@ -104,6 +109,9 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
     exclusions = textwrap.fill(exclusions_note(analysis.predictor.excluded), 100)
     code = TEMPLATE.format(
         exclusions=exclusions + "\n" * bool(exclusions),
+        other_method=OTHER_METHOD * (not is_same),
+        factor=f"{2 * convention.share:g}" + " / len(y)" * convention.is_mean,
+        loss=f"The loss: {convention.title[0].lower()}{convention.title[1:]}.",
         target=ascii(model.target),
         terms=_listed(model.terms),
         notes=_listed(equation_of(model).definitions),

@@ -132,9 +132,12 @@ def predictions_csv(analysis: Analysis, _: Training) -> bytes:
 def history_csv(analysis: Analysis, training: Training) -> bytes:
     """Every step, in original units."""
     run, model = training.run, training.model
+    loss = {"half": "half_mse", "sum": "sum_of_squares"}.get(training.plan.loss, "mse")
     own = zip(model.terms, training.problem.scaling.to_original(run.coefficients).T, strict=True)
-    steps: Columns = [("step", np.arange(run.steps + 1)), ("mse", run.losses)]
+    steps: Columns = [("step", np.arange(run.steps + 1)), (loss, run.losses)]
     if analysis.holdout:
-        steps.append(("test_mse", analysis.holdout.bowl(training.problem).loss(run.coefficients)))
+        steps.append(
+            (f"test_{loss}", analysis.holdout.bowl(training.problem).loss(run.coefficients))
+        )
     columns = _after(list(own), steps)
     return _csv(steps + columns[: -len(steps)], spans_of(model.excluded.lines))

@@ -4,35 +4,62 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core import Indices
+from core.batches import batches_at
 from core.descent import Run
 from core.verdict import Verdict
-from stage.payload import Action, Chart, Handle, Motion, Numbers, Outcome
+from stage.payload import Chart, Handle, Motion, Numbers, Outcome
 from views import bowl_charts, fit_charts
+from views.by_hand import worked_step
 from views.coefficient_chart import coefficient_chart, coefficient_motion
+from views.formulas import NOTATIONS
 from views.loss_chart import drawable, loss_axes, loss_chart
-from views.numbers import brief
 from views.playback import frames_of, seconds_at
 from views.readout import readout
 from views.subject import Subject
 from views.verdict import Assessment
-from views.window import Framing, window_on
+from views.window import Framing, Window, window_on
+
+
+def fit_chart(subject: Subject, framing: Framing) -> Chart:
+    draw = fit_charts.line_chart if len(subject.inputs) == 1 else fit_charts.prediction_chart
+    return draw(subject, framing)
+
+
+def map_chart(subject: Subject, window: Window, framing: Framing, handle: Handle | None) -> Chart:
+    if len(subject.terms) == 1:
+        return bowl_charts.parabola_chart(subject, window, framing)
+    return bowl_charts.contour_chart(subject, window, framing, handle)
 
 
 def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> list[Chart]:
-    window, start = window_on(subject, framing), np.array(framing.start)
-    if len(subject.inputs) == 1:
-        charts = [fit_charts.line_chart(subject, start, framing.standardised, framing.bands)]
-    else:
-        charts = [fit_charts.prediction_chart(subject, start)]
-    charts.append(loss_chart(subject.problem, subject.test is not None))
-    if len(subject.inputs) != 1 and len(subject.terms) > 1:
-        charts.append(coefficient_chart(subject))
-    if len(subject.inputs) == 2:
-        charts.append(fit_charts.plane_chart(subject, start))
-    if len(subject.terms) == 1:
-        return [*charts, bowl_charts.parabola_chart(window)]
-    charts.append(bowl_charts.surface_chart(subject, window))
-    return [*charts, bowl_charts.contour_chart(subject, window, handle)]
+    window, charts = window_on(subject, framing), [fit_chart(subject, framing)]
+    if not framing.by_hand:
+        charts.append(loss_chart(subject.problem, subject.test is not None))
+        if len(subject.inputs) != 1 and len(subject.terms) > 1:
+            charts.append(coefficient_chart(subject))
+        if len(subject.inputs) == 2:
+            charts.append(fit_charts.plane_chart(subject, np.array(framing.start)))
+        if len(subject.terms) > 1:
+            charts.append(bowl_charts.surface_chart(subject, window, framing))
+    return [*charts, map_chart(subject, window, framing, handle)]
+
+
+def path_columns(subject: Subject, window: Window, run: Run, steps: Indices) -> dict[str, Numbers]:
+    """Where a run is at each of these steps."""
+    coefficients = run.coefficients[steps]
+    located = window.locate(coefficients)
+    if run.verdict == Verdict.DIVERGED:
+        located = window.until_escape(located)
+    columns = {"step": steps, "coefficients": coefficients, "across": located[:, 0]}
+    columns["loss"] = drawable(subject.problem, run.losses[steps])
+    if len(subject.terms) > 1:
+        columns |= {"up": located[:, 1], "height": bowl_charts.path_heights(window, located)}
+    return columns
+
+
+def next_batches(subject: Subject, run: Run, steps: Indices) -> list[Indices]:
+    return batches_at(subject.rows, run.method, steps) if run.method.batch_size else []
 
 
 def motion(
@@ -42,33 +69,37 @@ def motion(
     assessment: Assessment,
     log_loss: bool = False,
     headline: Sequence[str] = (),
+    notation: str = "wb",
 ) -> Motion:
-    problem, frames = subject.problem, frames_of(run.steps)
-    coefficients, losses = run.coefficients[frames], drawable(problem, run.losses[frames])
-    window = window_on(subject, framing)
-    located = window.locate(coefficients)
-    if run.verdict == Verdict.DIVERGED:
-        located = window.until_escape(located)
-    columns: dict[str, Numbers] = {"step": frames, "loss": losses, "across": located[:, 0]}
+    problem, frames, window = subject.problem, frames_of(run.steps), window_on(subject, framing)
+    columns = path_columns(subject, window, run, frames)
+    coefficients, losses = columns["coefficients"], columns["loss"]
     if subject.test:
         columns["test loss"] = drawable(problem, subject.test.loss(coefficients))
         losses = np.append(losses, columns["test loss"])
     axes = {"loss": loss_axes(problem, frames, losses, log_loss)}
     if len(subject.terms) > 1:
-        columns |= {"up": located[:, 1], "height": bowl_charts.path_heights(window, located)}
+        located = np.column_stack([columns["across"], columns["up"]])
+        tips = window.downhill(located, problem.gradient(coefficients))
+        columns |= {"arrow across": tips[:, 0], "arrow up": tips[:, 1]}
         if len(subject.inputs) != 1:
             paths, axes["coefficients"] = coefficient_motion(subject, frames, coefficients)
             columns |= paths
+    if batches := next_batches(subject, run, frames):
+        columns |= fit_charts.batch_columns(subject, framing, batches)
 
-    table, texts = readout(subject, run.learning_rate, frames, coefficients)
-    rate = assessment.better_rate
-    action = Action(f"Use rate {brief(rate)}", {"lr": rate}) if rate else None
+    table, texts = readout(subject, run, frames, NOTATIONS[notation])
+    sheet = None
+    if framing.by_hand:
+        shown = list(framing.shown)
+        sheet, worked = worked_step(subject, run, frames, batches, shown, NOTATIONS[notation])
+        texts |= worked
     return Motion(
         steps=frames,
         seconds=seconds_at(frames),
-        coefficients=coefficients,
         columns={**columns, **texts},
         axes=axes,
         readout=table,
-        outcome=Outcome(run.verdict, assessment.sentence, action, headline),
+        outcome=Outcome(run.verdict, assessment.sentence, assessment.action(), headline),
+        sheet=sheet,
     )

@@ -1,15 +1,18 @@
 """What the stage shows: a problem, with the names and the points needed to draw it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from core import Array, Indices
+from core.conventions import CONVENTIONS
 from core.problem import Bowl, Problem, pose
 from core.summary import summarise
 from fitting.predictor import Estimates
 from fitting.uncertainty import classical, joint_excess
 from reading.omission import Lines
+from views.forecast import before_and_after
 
 MOST_DRAWN = 1000
 
@@ -23,6 +26,8 @@ class Input:
     """At the drawn rows."""
     mesh: Array
     """At the points that trace the fitted line, curve or plane."""
+    at: Callable[[Indices], Array]
+    """At any of the rows."""
     unit: str = ""
 
     @property
@@ -57,6 +62,7 @@ class Subject:
     mesh_design: Array
     is_polynomial: bool = False
     truth: Array | None = None
+    """In descent's coordinates."""
     lines: Lines | None = None
     """Of the drawn rows, in their file."""
     level: float = 0.95
@@ -67,6 +73,8 @@ class Subject:
     test: Bowl | None = None
     excluded: Points | None = None
     held_out: Points | None = None
+    standardising: str = ""
+    """What it saves, in words."""
 
     @property
     def is_line(self) -> bool:
@@ -96,25 +104,29 @@ def drawn_rows(*columns: Array, ends: int = 1) -> Indices:
     return np.concatenate([extremes, sample[~np.isin(sample, extremes)]])[:MOST_DRAWN]
 
 
-def made_up(x: Array, y: Array, slope: float, intercept: float) -> Subject:
+def made_up(
+    x: Array, y: Array, slope: float, intercept: float, standardise: bool = False, loss: str = "mse"
+) -> Subject:
     """Points that were generated from a known line."""
-    summary, drawn = summarise(x, y), drawn_rows(x, y)
-    problem, ends = pose(summary), np.array([x.min(), x.max()])
+    summary, drawn, ends = summarise(x, y), drawn_rows(x, y), np.array([x.min(), x.max()])
+    problem = pose(summary, standardise=standardise, fetch=lambda rows: (x[rows, None], y[rows]))
     uncertainty, bands = classical(problem, summary), None
     if uncertainty:
         design = problem.scaling.design(np.linspace(ends[0], ends[1], 40)[:, None])
         bands = Estimates(design @ problem.exact, *uncertainty.margins(design, Subject.level))
+    problem, terms = problem.under(CONVENTIONS[loss]), ["intercept", "slope"]
     return Subject(
         problem=problem,
         target="y",
-        terms=["intercept", "slope"],
-        coordinates=["intercept", "slope"],
+        terms=terms,
+        coordinates=[name + ", standardised" * standardise for name in terms],
         rows=len(x),
         observed=y[drawn],
         design=problem.scaling.design(x[drawn, None]),
-        inputs=[Input("x", x[drawn], ends)],
+        inputs=[Input("x", x[drawn], ends, x.take)],
         mesh_design=problem.scaling.design(ends[:, None]),
-        truth=np.array([intercept, slope]),
+        truth=np.linalg.solve(problem.scaling.undo, [intercept, slope]),
         bands=bands,
         region=joint_excess(problem, uncertainty, Subject.level),
+        standardising=before_and_after(pose(summary), pose(summary, standardise=True)),
     )

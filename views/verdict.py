@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from core.curvature import Curvature, curvature_of
 from core.descent import Run
 from core.problem import Problem
+from core.sweep import good_rate
 from core.verdict import TOLERANCE, Verdict, arrival, relative_errors
+from stage.payload import Action
 from views.numbers import brief, counted, rounded_down
 
 
@@ -15,6 +17,33 @@ class Assessment:
     sentence: str
     better_rate: float | None = None
     """A learning rate to offer, where one would help."""
+    remedy: Action | None = None
+
+    def action(self, rate_key: str = "lr") -> Action | None:
+        rate = self.better_rate
+        return Action(f"Use rate {brief(rate)}", {rate_key: rate}) if rate else self.remedy
+
+
+STANDARDISE = Action("Standardise", {"standardise": True})
+
+
+def particulars(run: Run) -> list[str]:
+    """A run's settings, but for its optimizer and those that are as usual."""
+    method, kind = run.method, run.method.kind
+    parts = [f"learning rate {run.learning_rate:g}"] * kind.has_rate
+    parts += [f"momentum {method.momentum:g}"] * kind.has_momentum
+    parts += [f"batches of {method.batch_size:,}"] * bool(method.batch_size)
+    return parts + [f"{method.schedule.replace('-', ' ')} schedule"] * (
+        method.schedule != "constant"
+    )
+
+
+def described(run: Run, problem: Problem) -> str:
+    """What follows a count of steps."""
+    name = f" of {run.method.kind.title}" * (run.method.optimizer != "plain")
+    parts = particulars(run)
+    loss = f", for the {problem.convention.label}" * (problem.convention.label != "MSE")
+    return name + f" at {', '.join(parts)}" * bool(parts) + loss
 
 
 def _steps_to_settle(curvature: Curvature, learning_rate: float) -> float:
@@ -35,15 +64,51 @@ def _shortfall(problem: Problem, terms: list[str], run: Run) -> str:
     return f"the {name} is {brief(reached, 5)} where the best fit has {brief(best, 5)}"
 
 
+def _of_another_method(problem: Problem, terms: list[str], run: Run) -> Assessment:
+    """The curvature says less of these, so a better rate is one that did well in a trial."""
+    method, rate, shortfall = run.method, run.learning_rate, _shortfall(problem, terms, run)
+    if run.verdict == Verdict.HOVERING:
+        cause, cure = "its steps do not shrink near the minimum", "a lower rate"
+        if method.batch_size:
+            cause, cure = "each batch pulls its own way", "a lower rate, a larger batch"
+        cure += " or a falling schedule" if method.schedule == "constant" else " or more steps"
+        return Assessment(
+            f"Hovering: {cause}, so it circles the best fit. At the end {shortfall}; {cure} would "
+            "bring it closer."
+        )
+    good = good_rate(problem, method, run.coefficients[0]) if method.kind.has_rate else rate
+    if run.verdict == Verdict.DIVERGED:
+        limit = float(method.stability_limit(problem))
+        need = f"a rate below {rounded_down(limit)}" if limit > 0 else "a lower rate"
+        return Assessment(
+            f"The run diverged: at learning rate {brief(rate, 6)} its steps overshoot more and "
+            f"more, and it needs {need}.",
+            good if good < rate else float(brief(rate / 10, 2)),
+        )
+    is_far = not 0.5 < rate / good < 2
+    return Assessment(
+        f"Unfinished: after {counted(run.steps, 'step')} {shortfall}; it needs "
+        f"{'another rate or ' * is_far}more steps.",
+        good if is_far else None,
+    )
+
+
 def assess(
-    problem: Problem, terms: list[str], run: Run, most_steps: int, narrow_advice: str
+    problem: Problem,
+    terms: list[str],
+    run: Run,
+    most_steps: int,
+    narrow_advice: str,
+    remedy: Action | None = None,
 ) -> Assessment:
-    """`narrow_advice` is what this user can do about a valley that no rate can cross in time."""
+    """The advice and the remedy are for a valley that no rate can cross in time."""
     curvature, steps, rate = curvature_of(problem), counted(run.steps, "step"), run.learning_rate
     good = curvature.good_rate
     if run.verdict == Verdict.CONVERGED:
         since = f"from step {arrival(problem, run.coefficients):,} on"
         return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
+    if not run.method.is_textbook:
+        return _of_another_method(problem, terms, run)
     if run.verdict == Verdict.DIVERGED:
         return Assessment(
             f"The run diverged: at learning rate {brief(rate, 6)} each step overshoots the valley, "
@@ -56,7 +121,9 @@ def assess(
     is_hopeless = _steps_to_settle(curvature, curvature.fastest_rate) > most_steps
     has_steps_left = run.steps < most_steps
     if is_hopeless or not (has_steps_left or is_rate_poor):
-        return Assessment(f"{start}; the valley is too narrow for plain descent: {narrow_advice}.")
+        return Assessment(
+            f"{start}; the valley is too narrow for plain descent: {narrow_advice}.", remedy=remedy
+        )
     if not is_rate_poor:
         return Assessment(f"{start}; it needs more steps.")
     if rate > good:

@@ -7,6 +7,7 @@ import numpy as np
 from core import Array
 from core.problem import Bowl
 from core.surface import profile, reach
+from views.lanes import RACE, SOLO, Lane
 from views.subject import Subject
 
 MARGIN, ZOOMED = 1.2, 1.7
@@ -28,6 +29,16 @@ class Framing:
     bands: bool = False
     zoomed: bool = False
     """To the confidence region around the minimum."""
+    valley: bool = False
+    """Whether the bowl's axes are drawn."""
+    by_hand: bool = False
+    batches: bool = False
+    racers: int = 0
+    """0 for a single run."""
+
+    @property
+    def lanes(self) -> list[Lane]:
+        return RACE[: self.racers] or [SOLO]
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,17 @@ class Window:
         shown[last + 1 :] = np.nan
         return shown
 
+    def downhill(self, located: Array, gradients: Array) -> Array:
+        """The tip of an arrow against the gradient. It shows only the direction."""
+        directions = -self.locate(gradients) / self.half_widths
+        lengths = np.hypot.reduce(directions, axis=1, keepdims=True)
+        distances = np.hypot.reduce(
+            (located - self.centre) / self.half_widths, axis=1, keepdims=True
+        )
+        reach = np.minimum(0.4, 0.9 * distances) * self.half_widths
+        tips = located + directions / np.maximum(lengths, 1e-300) * reach
+        return np.where(distances > 0.04, tips, np.nan)
+
     def contour(self, excess: float) -> Array:
         """Points around the ellipse on which the loss is this far above its minimum."""
         angles = np.linspace(0.0, 2 * np.pi, 121)
@@ -90,10 +112,12 @@ def window_on(subject: Subject, framing: Framing) -> Window:
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():
         half_widths = np.maximum(half_widths, MARGIN * reach(problem, start, into))
     if subject.region:
-        region = np.sqrt(subject.region) * np.hypot.reduce(into @ np.linalg.inv(problem.factor), 1)
+        region = np.sqrt(subject.region) * np.hypot.reduce(into @ problem.inverse_factor, 1)
         half_widths = ZOOMED * region if framing.zoomed else half_widths
     if subject.truth is not None:
-        half_widths = np.maximum(half_widths, MARGIN * np.abs(subject.truth - problem.exact))
+        half_widths = np.maximum(
+            half_widths, MARGIN * np.abs(into @ (subject.truth - problem.exact))
+        )
     half_widths = half_widths[shown]
     equal_axes = framing.equal_axes and len(shown) == 2
     if equal_axes:

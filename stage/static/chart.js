@@ -2,7 +2,7 @@
 // which is many times quicker than Plotly. At rest they become its traces, and answer to hover.
 
 import { Cover } from "./cover.js";
-import { element } from "./dom.js";
+import { element, swatch } from "./dom.js";
 import { Handle } from "./handle.js";
 import { emptyTrace, traceAt } from "./layers.js";
 import { paint } from "./paint.js";
@@ -162,9 +162,7 @@ export class Chart {
   #caption({ title, note, legend }) {
     this.#title.textContent = title;
     this.#note.textContent = note;
-    const keys = legend.map(({ label, shape, colour }) =>
-      element("span", {}, element("i", { "data-shape": shape, style: `color: ${colour}` }), label),
-    );
+    const keys = legend.map((key) => element("span", {}, swatch(key), key.label));
     this.#legend.replaceChildren(...keys);
     this.#legend.classList.toggle("sw-long", keys.length > 2);
   }

@@ -1,6 +1,7 @@
 // The live controls. They report what the user did; Python checks it and sends back their values.
 
 import { element } from "./dom.js";
+import { Zones } from "./zones.js";
 
 /** @import {Control, OnInput} from "./payload.js" */
 /** @typedef {{parts: Node[], set: (control: Control) => void}} Field */
@@ -72,26 +73,38 @@ function number({ key, label, slider }, onInput) {
   };
   range.oninput = () => report(false);
   range.onchange = () => report(true);
+  const zones = new Zones();
   const set = (/** @type {Control} */ { value, slider }) => {
     write(Number(value));
     if (!slider) return;
+    zones.show(slider);
     Object.assign(range, { min: slider.low, max: slider.high, step: slider.step });
     range.valueAsNumber = slider.logarithmic ? Math.log10(Number(value)) : Number(value);
   };
-  return { parts: [element("span", {}, label), box, ...(slider ? [range] : [])], set };
+  return {
+    parts: [element("span", {}, label), box, ...(slider ? [range, ...zones.parts] : [])],
+    set,
+  };
+}
+
+/**
+ * @param {Control} control
+ * @param {OnInput} onInput
+ * @returns {Field}
+ */
+function button({ label }, onInput) {
+  const part = element("button", { type: "button" }, label);
+  const set = (/** @type {Control} */ { sets }) => {
+    part.onclick = () => onInput(sets ?? {}, true);
+  };
+  return { parts: [part], set };
 }
 
 export class Controls {
-  #main = element("div");
-  #more = element("div");
-  #details = element("details", {}, element("summary", {}, "More settings"), this.#more);
-  element = element(
-    "section",
-    { class: "sw-controls", "aria-label": "Settings" },
-    this.#main,
-    this.#details,
-  );
-  /** @type {Map<string, Field & {row: HTMLElement, error: HTMLElement}>} */
+  element = element("section", { class: "sw-controls", "aria-label": "Settings" });
+  /** @type {Map<string, HTMLElement>} */
+  #groups = new Map([["main", this.element.appendChild(element("div"))]]);
+  /** @type {Map<string, Field & Record<"row" | "error" | "hint", HTMLElement>>} */
   #fields = new Map();
 
   /** @param {OnInput} onInput */
@@ -102,34 +115,60 @@ export class Controls {
   /**
    * Controls that stay are kept, not made again, so that a drag or the focus carries on.
    * @param {Control[]} controls
+   * @param {boolean} keepsValues
    * @param {(chart: string) => HTMLElement | undefined} placeInChart
    */
-  show(controls, placeInChart) {
-    const stale = new Map(this.#fields);
-    for (const control of controls) {
-      const identity = JSON.stringify([control.key, control.label, control.options]);
-      const field = this.#fields.get(identity) ?? this.#make(control);
-      this.#fields.set(identity, field);
-      stale.delete(identity);
-      const place =
-        { main: this.#main, more: this.#more }[control.place] ?? placeInChart(control.place);
-      if (field.row.parentElement !== place) place?.append(field.row);
-      field.set(control);
-      field.error.textContent = control.error;
-    }
-    for (const [identity, { row }] of stale) {
+  show(controls, keepsValues, placeInChart) {
+    const identities = controls.map((each) => JSON.stringify([each.key, each.label, each.options]));
+    for (const [identity, { row }] of this.#fields) {
+      if (identities.includes(identity)) continue;
       row.remove();
       this.#fields.delete(identity);
     }
-    this.#details.hidden = !this.#more.childElementCount;
+    /** @type {Map<HTMLElement | undefined, number>} */
+    const counts = new Map();
+    controls.forEach((control, index) => {
+      const known = this.#fields.get(identities[index]);
+      const field = known ?? this.#make(control);
+      this.#fields.set(identities[index], field);
+      const place = this.#group(control.place) ?? placeInChart(control.place);
+      const occupant = place?.children[counts.get(place) ?? 0] ?? null;
+      counts.set(place, (counts.get(place) ?? 0) + 1);
+      if (!place) field.row.remove();
+      else if (occupant !== field.row) place.insertBefore(field.row, occupant);
+      if (!known || !keepsValues) field.set(control);
+      field.error.textContent = control.error;
+      field.hint.textContent = control.hint;
+    });
+    for (const group of this.#groups.values()) {
+      (group.closest("details") ?? group).hidden = !group.childElementCount;
+    }
+    this.element.hidden = [...this.#groups.values()].every((group) => !group.childElementCount);
+  }
+
+  /** @param {string} place */
+  #group(place) {
+    if (/^[A-Z]/.test(place) && !this.#groups.has(place)) {
+      const group = element("div");
+      this.element.append(element("details", {}, element("summary", {}, place), group));
+      this.#groups.set(place, group);
+    }
+    return this.#groups.get(place);
   }
 
   /** @param {Control} control */
   #make(control) {
-    const build =
+    const other =
       typeof control.value === "boolean" ? tickBox : control.options.length ? menu : number;
-    const field = build(control, this.onInput);
+    const field = (control.sets ? button : other)(control, this.onInput);
     const error = element("span", { class: "sw-error", role: "alert" });
-    return { ...field, error, row: element("div", { class: "sw-control" }, ...field.parts, error) };
+    const hint = element("span", { class: "sw-hint" });
+    const kind = control.sets ? "sw-control sw-button" : "sw-control";
+    return {
+      ...field,
+      error,
+      hint,
+      row: element("div", { class: kind }, ...field.parts, hint, error),
+    };
   }
 }

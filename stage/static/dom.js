@@ -12,3 +12,21 @@ export function element(tag, attributes = {}, ...children) {
   made.append(...children);
   return made;
 }
+
+/**
+ * A legend's mark.
+ * @param {import("./payload.js").Key} key
+ */
+export function swatch({ shape, colour, dash }) {
+  const mark = element("i", {
+    "data-shape": dash ? "patterned" : shape,
+    style: `color: ${colour}`,
+  });
+  let end = 0;
+  const stops = dash.split(",").map((length, index) => {
+    end += Number.parseFloat(length);
+    return `${index % 2 ? "transparent" : "currentColor"} 0 ${end}px`;
+  });
+  if (dash) mark.style.background = `repeating-linear-gradient(90deg, ${stops})`;
+  return mark;
+}

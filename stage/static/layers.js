@@ -1,6 +1,6 @@
 // A layer at one moment is a Plotly trace. The canvas and Plotly draw that same trace.
 
-/** @import {Json, Motion, Prediction, Track} from "./payload.js" */
+/** @import {Json, Layer, Motion, Prediction, Track} from "./payload.js" */
 
 /**
  * @param {number} from
@@ -12,18 +12,18 @@ export function glide(from, to, share) {
 }
 
 /**
- * @param {Float64Array | string[]} column
+ * @param {Float64Array} column
  * @param {Track["span"]} span
  * @param {number} position
  */
 function spanOf(column, span, position) {
   const frame = Math.floor(position);
-  const [here, next] = [column[frame], column[frame + 1]];
-  const now = typeof here === "string" ? here : glide(here, Number(next ?? here), position - frame);
+  const now = glide(column[frame], column[frame + 1], position - frame);
   if (span === "first") return [column[0]];
   if (span === "now") return [now];
-  if (span === "ahead") return [now, ...column.slice(frame + 1)];
-  return [...column.slice(0, Math.ceil(position)), now];
+  const part = span === "ahead" ? column.slice(frame) : column.slice(0, Math.ceil(position) + 1);
+  part[span === "ahead" ? 0 : part.length - 1] = now;
+  return part;
 }
 
 /**
@@ -32,7 +32,9 @@ function spanOf(column, span, position) {
  * @param {number} position
  * @returns {Json}
  */
-function predicted({ trace, basis, observed }, { coefficients }, position) {
+function predicted({ trace, basis, observed, ...layer }, { columns }, position) {
+  /** @type {Float64Array[]} */
+  const coefficients = columns[layer.coefficients];
   const frame = Math.floor(position);
   const next = coefficients[frame + 1];
   const now = coefficients[frame].map((value, i) => glide(value, next?.[i], position - frame));
@@ -48,23 +50,31 @@ function predicted({ trace, basis, observed }, { coefficients }, position) {
 }
 
 /**
- * @param {Track | Prediction} layer
+ * @param {Layer} layer
  * @param {Motion} motion
  * @param {number} position A frame, with a fraction between two of them.
  * @returns {Json}
  */
 export function traceAt(layer, motion, position) {
   if ("basis" in layer) return { ...layer.trace, ...predicted(layer, motion, position) };
+  if ("lit" in layer) {
+    /** @type {number[]} */
+    const lit = [...(motion.columns[layer.lit]?.[Math.floor(position)] ?? [])];
+    const [x, y] = layer.points.map((name) => lit.map((point) => motion.columns[name][point]));
+    return lit.length ? { ...layer.trace, x, y } : emptyTrace(layer);
+  }
   const trace = { ...layer.trace };
-  for (const [attribute, name] of Object.entries(layer.columns)) {
-    trace[attribute] = spanOf(motion.columns[name], layer.span, position);
+  for (const [attribute, names] of Object.entries(layer.columns)) {
+    const part = (/** @type {string} */ name) => spanOf(motion.columns[name], layer.span, position);
+    trace[attribute] =
+      typeof names === "string" ? part(names) : names.flatMap((name) => [...part(name)]);
   }
   return trace;
 }
 
 /**
  * A layer with nothing to draw. Plotly is quicker when the number of traces stays the same.
- * @param {Track | Prediction} layer
+ * @param {Layer} layer
  * @returns {Json}
  */
 export function emptyTrace({ trace }) {

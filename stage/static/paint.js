@@ -1,10 +1,35 @@
-// Paints the lines and round markers of Plotly traces on a canvas, as Plotly would.
+// Paints the lines, round markers and arrows of Plotly traces on a canvas, as Plotly would.
 
 /** @import {Json} from "./payload.js" */
 /** @import {Projection} from "./plotly-internals.js" */
 
 /** In 3D, Plotly draws a line at half its stated width, and a marker above its stated size. */
 const SOLID_SCALE = { line: 0.5, marker: 1.55 };
+/** Points nearer than this share of every axis are drawn as one. It is about half a pixel. */
+const GRAIN = 1e-3;
+
+/**
+ * A trace's points in linear units. Most steps of a long run are far smaller than a pixel, and
+ * are passed over here, before anything is made of them.
+ * @param {Json} trace
+ * @param {Projection} projection
+ */
+function pointsOf(trace, { ranges, linear }) {
+  const columns = [trace.x, trace.y, trace.z].slice(0, ranges.length);
+  const grains = ranges.map(([low, high]) => GRAIN * Math.abs(high - low));
+  const points = [];
+  let last = columns.map(() => Number.NaN);
+  for (let i = 0; i < trace.x.length; i++) {
+    let isNear = i < trace.x.length - 1;
+    for (let axis = 0; isNear && axis < columns.length; axis++) {
+      isNear = Math.abs(linear(axis, columns[axis][i]) - last[axis]) < grains[axis];
+    }
+    if (isNear) continue;
+    last = columns.map((column, axis) => linear(axis, column[i] ?? Number.NaN));
+    points.push(last);
+  }
+  return points;
+}
 
 /**
  * The shares of the way from a to b at which a segment enters and leaves the axes' ranges.
@@ -34,24 +59,29 @@ function paintLine(context, points, line, { ranges, toPixel }) {
   context.beginPath();
   /** @type {number[] | null} */
   let pen = null;
+  /** @type {number[] | null} The pixel of the last point, if its segment reached it. */
+  let reached = null;
   for (let i = 1; i < points.length; i++) {
     const [a, b] = [points[i - 1], points[i]];
     const part = visiblePart(a, b, ranges);
-    if (!part) continue;
-    const [from, to] = part.map((share) => toPixel(a.map((v, axis) => v + (b[axis] - v) * share)));
-    if (!pen || Math.hypot(from[0] - pen[0], from[1] - pen[1]) > 1) {
-      context.moveTo(from[0], from[1]);
-      pen = from;
+    const at = (/** @type {number} */ share) =>
+      toPixel(share === 1 ? b : a.map((v, axis) => v + (b[axis] - v) * share));
+    if (part && !reached) {
+      pen = at(part[0]);
+      context.moveTo(pen[0], pen[1]);
     }
-    // Most steps of a long run are far smaller than a pixel.
-    if (Math.hypot(to[0] - pen[0], to[1] - pen[1]) < 0.9) continue;
+    const to = part && at(part[1]);
+    reached = part?.[1] === 1 ? to : null;
+    if (!to || (pen && Math.hypot(to[0] - pen[0], to[1] - pen[1]) < 0.9)) continue;
     context.lineTo(to[0], to[1]);
     pen = to;
   }
   context.lineJoin = "bevel";
   context.lineWidth = line.width * (ranges.length === 3 ? SOLID_SCALE.line : 1);
   context.strokeStyle = line.color;
+  context.setLineDash(line.dash?.split(",").map(Number.parseFloat) ?? []);
   context.stroke();
+  context.setLineDash([]);
 }
 
 /**
@@ -79,6 +109,24 @@ function paintMarkers(context, points, marker, { ranges, toPixel }) {
 }
 
 /**
+ * The head on the second of two points.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number[][]} points
+ * @param {Json} marker
+ * @param {Projection} projection
+ */
+function paintArrowhead(context, points, { size, color }, { toPixel }) {
+  const [[x0, y0], [x, y]] = points.map(toPixel);
+  if (!Number.isFinite(x0 + y0 + x + y)) return;
+  context.save();
+  context.translate(x, y);
+  context.rotate(Math.atan2(y - y0, x - x0));
+  context.fillStyle = color;
+  context.fill(new Path2D(`M0 0L${-size[1]} ${size[1] / 2}v${-size[1]}Z`));
+  context.restore();
+}
+
+/**
  * @param {HTMLCanvasElement} canvas
  * @param {Json[]} traces
  * @param {Projection} projection
@@ -91,12 +139,11 @@ export function paint(canvas, traces, projection) {
   context.rect(left, top, width, height);
   context.clip();
   for (const trace of traces) {
-    const columns = [trace.x, trace.y, trace.z].slice(0, projection.ranges.length);
-    const points = Array.from(trace.x, (_, i) =>
-      columns.map((column, axis) => projection.linear(axis, column[i])),
-    );
+    const points = pointsOf(trace, projection);
     context.globalAlpha = trace.opacity ?? 1;
     if (trace.mode.includes("lines")) paintLine(context, points, trace.line, projection);
-    if (trace.mode.includes("markers")) paintMarkers(context, points, trace.marker, projection);
+    if (!trace.mode.includes("markers")) continue;
+    const paintEach = trace.marker.symbol === "arrow" ? paintArrowhead : paintMarkers;
+    paintEach(context, points, trace.marker, projection);
   }
 }

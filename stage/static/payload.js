@@ -7,10 +7,13 @@
 /**
  * @typedef {object} Track
  * @property {Json} trace
- * @property {Record<string, string>} columns
+ * @property {Record<string, string | string[]>} columns
  * @property {"first" | "behind" | "now" | "ahead"} span
  */
-/** @typedef {{trace: Json, basis: Float64Array[], observed: Float64Array | null}} Prediction */
+/** @typedef {{trace: Json, basis: Float64Array[], observed: Float64Array | null, coefficients: string}} Prediction */
+/** @typedef {{trace: Json, points: string[], lit: string}} Spotlight */
+/** @typedef {Track | Prediction | Spotlight} Layer */
+/** @typedef {{label: string, shape: string, colour: string, dash: string}} Key */
 /** @typedef {{label: string, columns: [string, string], settings: [string, string]}} HandleSpec */
 /**
  * @typedef {object} ChartSpec
@@ -19,27 +22,28 @@
  * @property {string} note
  * @property {Json[]} data
  * @property {Json} layout
- * @property {(Track | Prediction)[]} layers
- * @property {{label: string, shape: string, colour: string}[]} legend
+ * @property {Layer[]} layers
+ * @property {Key[]} legend
  * @property {HandleSpec | null} handle
  * @property {string[]} picks
  */
 
-/** @typedef {string | {column: string}} Part */
+/** @typedef {{label: string, values: Values, key: Key | null, pressed: boolean | null}} Action */
+/** @typedef {string | {column: string} | Action} Part */
 /** @typedef {{lines: Part[][], header: string[], rows: Part[][], formulas: string[]}} ReadoutSpec */
-/** @typedef {{verdict: string, sentence: string, action: {label: string, values: Values} | null, headline: string[]}} Outcome */
+/** @typedef {{verdict: string, sentence: string, action: Action | null, headline: string[]}} Outcome */
 /**
  * @typedef {object} Motion
  * @property {Float64Array} steps
  * @property {Float64Array} seconds
- * @property {Float64Array[]} coefficients
- * @property {Record<string, Float64Array | string[]>} columns
+ * @property {Record<string, any>} columns
  * @property {Record<string, Record<string, Json>>} axes
  * @property {ReadoutSpec} readout
  * @property {Outcome} outcome
+ * @property {ReadoutSpec | null} sheet
  */
 
-/** @typedef {{low: number, high: number, step: number, logarithmic: boolean}} Slider */
+/** @typedef {{low: number, high: number, step: number, logarithmic: boolean, zones: [string, number][], mark: [string, number] | null}} Slider */
 /**
  * @typedef {object} Control
  * @property {string} key
@@ -49,6 +53,8 @@
  * @property {Slider | null} slider
  * @property {[string, string][]} options
  * @property {string} error
+ * @property {string} hint
+ * @property {Values | null} sets
  */
 
 /**
@@ -57,15 +63,16 @@
  * @property {ChartSpec[] | null} [scene]
  * @property {Motion | null} [motion]
  * @property {Control[] | null} [controls]
+ * @property {boolean} [isBehind] It answers an earlier input, so the controls keep their values.
  * @property {boolean} [replay] Play from the start with no zoom, as a new stage does.
  */
 
-/** @param {{float64: string, shape: number[]}} packed */
-function unpack({ float64, shape }) {
-  const text = atob(float64);
+/** @param {{float64?: string, uint16?: string, shape: number[]}} packed */
+function unpack({ float64, uint16, shape }) {
+  const text = atob(float64 ?? uint16 ?? "");
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const flat = new Float64Array(bytes.buffer);
+  const flat = new (uint16 === undefined ? Float64Array : Uint16Array)(bytes.buffer);
   if (shape.length === 1) return flat;
   const [rows, width] = shape;
   return Array.from({ length: rows }, (_, row) => flat.subarray(row * width, (row + 1) * width));
@@ -76,5 +83,5 @@ function unpack({ float64, shape }) {
  * @returns {any}
  */
 export function decode(json) {
-  return JSON.parse(json, (_, value) => (value?.float64 === undefined ? value : unpack(value)));
+  return JSON.parse(json, (_, value) => (Array.isArray(value?.shape) ? unpack(value) : value));
 }

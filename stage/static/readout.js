@@ -1,66 +1,78 @@
-// The numbers of the current step, the update rule and the verdict, all worded by Python.
+// Lines, a table and formulas, with slots that follow the current step.
 
-import { element } from "./dom.js";
+import { element, swatch } from "./dom.js";
 
-/** @import {Motion, OnInput, Part} from "./payload.js" */
+/** @import {Action, Motion, OnInput, Part, ReadoutSpec} from "./payload.js" */
 
 export class Readout {
-  element = element("section", { class: "sw-readout", "aria-label": "Readout" });
-  #sentence = element("span", { role: "status", "data-testid": "verdict" });
-  #action = element("button", { type: "button" });
-  #headline = element("div", { class: "sw-headline" });
-  #verdict = element("div", { class: "sw-verdict" }, this.#sentence, this.#action);
-  outcome = element("div", { class: "sw-outcome" }, this.#headline, this.#verdict);
-  /** @type {[Text, Float64Array | string[]][]} */
+  /** @type {[Text, string[]][]} */
   #slots = [];
 
-  /** @param {OnInput} [onInput] */
-  constructor(onInput) {
+  /**
+   * @param {string} name
+   * @param {OnInput} [onInput]
+   */
+  constructor(name, onInput) {
+    this.element = element("section", { class: "sw-readout", "aria-label": name });
     this.onInput = onInput;
   }
 
-  /** @param {Motion} motion */
-  show({ readout, outcome, columns }) {
+  get hasButtons() {
+    return Boolean(this.element.querySelector("button"));
+  }
+
+  /**
+   * @param {ReadoutSpec | null} readout
+   * @param {Motion["columns"]} columns
+   */
+  show(readout, columns) {
     this.#slots = [];
-    const text = (/** @type {Part} */ part) => {
+    this.element.hidden = !readout;
+    if (!readout) return;
+    const node = (/** @type {Part} */ part) => {
       if (typeof part === "string") return part;
-      const node = new Text();
-      this.#slots.push([node, columns[part.column]]);
-      return node;
+      if ("values" in part) return this.#button(part);
+      const text = new Text();
+      this.#slots.push([text, columns[part.column]]);
+      return text;
     };
     const rows = readout.rows.map(([name, ...cells]) => {
-      const heading = element("th", { scope: "row", title: String(name) }, text(name));
-      return element("tr", {}, heading, ...cells.map((cell) => element("td", {}, text(cell))));
+      const heading = element("th", { scope: "row" }, node(name));
+      if (typeof name === "string") heading.title = name;
+      return element("tr", {}, heading, ...cells.map((cell) => element("td", {}, node(cell))));
     });
-    const header = element(
-      "tr",
-      {},
-      ...readout.header.map((name) => element(name ? "th" : "td", {}, name)),
-    );
-    const table = element("table", {}, element("thead", {}, header), element("tbody", {}, ...rows));
+    const names = readout.header.map((name) => element(name ? "th" : "td", {}, name));
+    const head = element("thead", {}, element("tr", {}, ...names));
+    const table = element("table", {}, head, element("tbody", {}, ...rows));
     const formulas = element("div", { class: "sw-formulas" });
     formulas.innerHTML = readout.formulas.join("");
+    for (const slot of formulas.querySelectorAll("[data-slot]")) {
+      slot.append(node({ column: slot.getAttribute("data-slot") ?? "" }));
+    }
     const scrolled = this.element.querySelector(".sw-table")?.scrollTop ?? 0;
-    const scroller = element("div", { class: "sw-table" }, table);
-    const lines = readout.lines.map((parts) => element("p", {}, ...parts.map(text)));
-    this.element.replaceChildren(...lines, scroller, formulas);
-    if (scrolled) scroller.scrollTop = scrolled;
-
-    const { action } = outcome;
-    this.#headline.replaceChildren(
-      ...outcome.headline.map((part) => element("span", { title: part }, part)),
+    const focused = [...this.element.querySelectorAll("button")].findIndex((b) =>
+      b.matches(":focus"),
     );
-    this.#verdict.dataset.verdict = outcome.verdict;
-    this.#sentence.textContent = outcome.sentence;
-    this.#action.hidden = !action || !this.onInput;
-    this.#action.textContent = action?.label ?? "";
-    this.#action.onclick = () => action && this.onInput?.(action.values, true);
+    const scroller = element("div", { class: "sw-table", tabindex: "0" }, table);
+    const lines = readout.lines.map((parts) => element("p", {}, ...parts.map(node)));
+    this.element.replaceChildren(...lines, ...(rows.length ? [scroller] : []), formulas);
+    if (scrolled) scroller.scrollTop = scrolled;
+    this.element.querySelectorAll("button")[focused]?.focus();
   }
 
   /** @param {number} frame */
   refresh(frame) {
     for (const [node, column] of this.#slots) {
-      if (node.data !== column[frame]) node.data = String(column[frame]);
+      if (node.data !== column[frame]) node.data = column[frame];
     }
+  }
+
+  /** @param {Action} action */
+  #button({ label, values, key, pressed }) {
+    const parts = key ? [swatch(key), label, element("small", {}, key.label)] : [label];
+    const button = element("button", { type: "button", title: key?.label ?? "" }, ...parts);
+    if (pressed !== null) button.ariaPressed = String(pressed);
+    button.onclick = () => this.onInput?.(values, true);
+    return button;
   }
 }

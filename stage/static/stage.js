@@ -3,6 +3,7 @@
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
+import { Outcome } from "./outcome.js";
 import { Player } from "./player.js";
 import { Readout } from "./readout.js";
 import { Transport } from "./transport.js";
@@ -32,7 +33,10 @@ class Stage {
     const { signal } = this.#lifetime;
     this.player = new Player(message.motion, () => this.#wake());
     this.transport = new Transport(this.player, signal);
-    this.readout = new Readout(this.onInput);
+    this.readout = new Readout("Readout", onInput);
+    this.sheet = new Readout("Worked step", onInput);
+    this.sheet.element.classList.add("sw-sheet");
+    this.outcome = new Outcome(onInput);
     this.controls = this.onInput && new Controls(this.onInput);
     const side = element(
       "div",
@@ -44,7 +48,13 @@ class Stage {
       element("div", { class: "sw-root sw-stage", "data-testid": "stage" }),
     );
     this.charts = new Charts(this.root, onInput, () => this.#noteActivity());
-    this.root.append(side, this.readout.outcome, this.charts.element, this.transport.element);
+    this.root.append(
+      side,
+      this.outcome.element,
+      this.charts.element,
+      this.sheet.element,
+      this.transport.element,
+    );
 
     for (const type of ["pointerdown", "pointerup", "pointercancel", "wheel", "input", "click"]) {
       const note = () => {
@@ -57,16 +67,21 @@ class Stage {
   }
 
   /** @param {Message} message */
-  update({ scene, motion, controls, replay }) {
+  update({ scene, motion, controls, replay, isBehind = false }) {
     if (replay) for (const chart of this.charts.all) chart.forgetZoom();
     if (scene) this.charts.arrange(scene);
-    if (controls) this.controls?.show(controls, (name) => this.charts.named(name)?.controls);
+    if (controls)
+      this.controls?.show(controls, isBehind, (name) => this.charts.named(name)?.controls);
     if (!(scene || motion || this.charts.isThemeStale)) return;
     if (motion) {
       this.#runs += 1;
       this.player.load(motion);
       if (replay) this.player.open();
-      this.readout.show(motion);
+      this.readout.show(motion.readout, motion.columns);
+      this.sheet.show(motion.sheet, motion.columns);
+      this.outcome.show(motion.outcome);
+      this.root.classList.toggle("sw-with-sheet", Boolean(motion.sheet));
+      this.root.classList.toggle("sw-with-race", this.readout.hasButtons);
     }
     this.charts.show(this.player.motion);
     this.#wake();
@@ -104,6 +119,7 @@ class Stage {
     if (isIdle) moving.shift()?.rest(player.frame);
     for (const chart of charts) chart.paint(player.position);
     this.readout.refresh(player.frame);
+    this.sheet.refresh(player.frame);
     this.transport.refresh();
     const state = { step: player.step, run: this.#runs, resting: !moving.length };
     for (const [name, value] of Object.entries(state)) {

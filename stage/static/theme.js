@@ -33,9 +33,9 @@ export class Theme {
    */
   apply(part, key = "") {
     if (typeof part === "string") {
-      return key.endsWith("color") && part.startsWith("var(") ? this.#colour(part) : part;
+      return /color(scale)?$/.test(key) && part.startsWith("var(") ? this.#colour(part) : part;
     }
-    if (Array.isArray(part)) return part.map((each) => this.apply(each));
+    if (Array.isArray(part)) return part.map((each) => this.apply(each, key));
     if (part?.constructor !== Object) return part;
     return Object.fromEntries(Object.entries(part).map(([name, v]) => [name, this.apply(v, name)]));
   }

@@ -76,7 +76,7 @@ def test_pasted_cells_through_the_origin_show_a_parabola_and_descend_as_told(dri
     expect(driver.stage).to_contain_text("R² (uncentred) 0.880")
     assert charts(driver) == ["fit", "loss", "parabola"]
     driver.page.keyboard.press("Escape")
-    driver.page.get_by_text("More settings").click()
+    driver.page.get_by_text("The mathematics").click()
     with driver.new_run():
         driver.page.get_by_label("Standardise the features").uncheck()
     driver.type("Learning rate", "0.1")

@@ -33,7 +33,7 @@ def test_rows_are_excluded_and_restored_on_the_charts_and_the_fit_follows(driver
     tab(driver, "Diagnostics")
     expect(page.get_by_text("One row drives the fit. Line 12")).to_be_visible()
     expect(driver.stage).to_have_count(0)
-    plot, excluded = driver.plot("residuals"), page.get_by_label("Excluded lines")
+    plot, excluded = driver.plot("residuals"), page.get_by_role("textbox", name="Excluded lines")
     plot.locator(".point").last.hover(force=True)
     expect(plot.locator(".hoverlayer")).to_contain_text("Line 12")
     plot.locator(".point").last.click(force=True)

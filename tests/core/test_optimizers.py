@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -69,7 +70,7 @@ def test_at_its_own_good_rate_every_optimizer_gets_to_the_minimum(name, seed):
 @pytest.mark.parametrize(("name", "steps"), [("newton", 1), ("conjugate-gradient", 2)])
 def test_on_a_line_newton_takes_one_step_and_conjugate_gradient_two(name, steps, x_range):
     problem = posed(*noisy_line(x_range=x_range))
-    blind = type(problem)(**vars(problem) | {"exact": problem.exact + 1})
+    blind = replace(problem, exact=problem.exact + 1)
     run = descend(blind, 1.0, 50, method=Method(name))
     assert arrival(problem, run.coefficients) == steps
     assert run.coefficients[-1] == pytest.approx(problem.exact, rel=1e-9)

@@ -1,0 +1,74 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_a_race_opens_playing_on_one_screen_and_every_edit_reaches_the_link(visit, url):
+    driver = visit(f"{url}/compare")
+    page, table = driver.page, driver.readout.get_by_role("row")
+    expect(driver.stage).to_contain_text("4 of 4 converged")
+    expect(driver.stage).to_contain_text("needs 747 steps")
+    expect(table.nth(1)).to_contain_text("converged747")
+    driver.button("Add a run").click()
+    page.get_by_label("Run 5").select_option("newton")
+    expect(table.nth(5)).to_contain_text("Newtonneeds no rateconverged1")
+    expect(driver.slider("Learning rate")).to_have_count(0)
+    driver.button("Add a run").click()
+    driver.type("Batch size", "8")
+    expect(driver.verdict).to_contain_text("Run 6, Nesterov. Hovering")
+    expect(page.locator(".sw-zones:visible")).to_have_count(0)
+    page.get_by_label("Compare by").select_option("row")
+    expect(page).to_have_url(re.compile("newton%2Cnesterov%3A%3A8&run=6&by=row"))
+    driver.finish()
+    assert driver.plot("fit").evaluate("p => p.data.find(t => t.name == 'Batch').x.length") == 8
+    for part in [table.last, driver.slider("Step"), driver.plot("surface"), driver.plot("contour")]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_click_on_the_sweep_or_the_map_plays_that_run(visit, url):
+    driver = visit(f"{url}/compare?runs=momentum&sweep=true").finish()
+    point = driver.plot("sweep").locator(".point").nth(60)
+    point.hover(force=True)
+    label = driver.plot("sweep").locator(".hovertext")
+    expect(label).to_contain_text("steps")
+    rate, steps = re.search(r"rate (\S+): (\d+) steps", label.text_content()).groups()
+    point.click(force=True)
+    expect(driver.page).to_have_url(re.compile(f"momentum%3A{rate}&"))
+    expect(driver.verdict).to_contain_text(f"from step {steps} on")
+    driver.drag(driver.plot("momentum"), (0.6, 0.45), (0.6, 0.45))
+    expect(driver.page.get_by_label("Momentum", exact=True)).to_have_value(re.compile(r"0\.[3-6]"))
+
+
+def test_one_switch_rounds_a_valley_that_fools_raw_descent_and_the_sheet_follows(visit, url):
+    driver = visit(f"{url}/?points=5&valley=true")
+    page = driver.page
+    page.get_by_text("The mathematics").click()
+    driver.button("Try x from 1,000 to 3,000").click()
+    expect(driver.verdict).to_contain_text(
+        re.compile("Unfinished.*the intercept is 0.00.*too narrow")
+    )
+    expect(driver.stage).to_contain_text(
+        re.compile(r"about \S+e8 steps raw, \d\d steps standardised")
+    )
+    driver.button("Standardise").click()
+    expect(driver.verdict).to_contain_text("Converged")
+    expect(driver.stage).to_contain_text("condition number 1Reset")
+    page.get_by_label("This step, by hand").check()
+    sheet = page.get_by_role("region", name="Worked step")
+    driver.slider("Step").fill("3")
+    expect(sheet).to_contain_text("From step 3 to 4")
+    expect(sheet.get_by_role("row")).to_have_count(7)
+
+
+def test_a_table_has_the_optimizers_too_and_races_without_entering_the_link(visit, url):
+    driver = visit(f"{url}/fit")
+    page = driver.page
+    driver.button("Restaurant tips").click()
+    page.locator("summary", has_text="Optimizer").click()
+    page.get_by_label("Optimizer").select_option("conjugate-gradient")
+    expect(driver.verdict).to_contain_text(re.compile("from step [5-7] on"))
+    page.get_by_role("link", name="Compare").click()
+    page.get_by_label("Data", exact=True).select_option("own")
+    expect(driver.stage).to_contain_text("Restaurant tips, 244 rows")
+    expect(driver.stage).to_contain_text("4 of 4 converged")
+    expect(page).to_have_url(f"{url}/compare?standardise=true")

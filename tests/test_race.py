@@ -1,0 +1,148 @@
+"""Races, sweeps and the worked step, without a browser."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+
+from core.batches import batches_at
+from core.descent import descend
+from core.generator import noisy_line
+from core.method import Method
+from core.optimizers import OPTIMIZERS
+from stage.payload import Slot, encode
+from tests.test_views import validated
+from ui.runners import joined, parsed
+from views import forecast, race, staging
+from views.lanes import RACE
+from views.subject import made_up
+from views.sweep_charts import sweep_charts
+from views.verdict import Assessment, assess
+from views.window import Framing
+
+X, Y = noisy_line()
+DEFAULT = made_up(X, Y, 3.5, 7)
+HOMEWORK = np.array([1.0, 2, 4, 5]), np.array([4.0, 5, 11, 12])
+
+
+def sheet_at(frame, subject, run, notation="wb"):
+    """Its formulas as bare text, and its table."""
+    framing = Framing((0, 0), by_hand=True)
+    motion = staging.motion(subject, framing, run, Assessment(""), notation=notation)
+
+    def filled(formula):
+        formula = re.sub(
+            r'data-slot="(.*?)">', lambda m: ">" + motion.columns[m[1]][frame], formula
+        )
+        return re.sub("<.*?>", "", formula.replace("</mrow><mrow>", "/"))
+
+    rows = [
+        [motion.columns[cell.column][frame] if isinstance(cell, Slot) else cell for cell in row]
+        for row in motion.sheet.rows
+    ]
+    return list(map(filled, motion.sheet.formulas)), rows
+
+
+def test_a_step_by_hand_has_the_numbers_of_a_students_homework():
+    subject = made_up(*HOMEWORK, 2, 2)
+    formulas, rows = sheet_at(1, subject, descend(subject.problem, 0.05, 2))
+    assert formulas[1:] == [
+        "∂L/∂w=2/n∑(ŷ−y)x=2/4×27.3=13.65",
+        "∂L/∂b=2/n∑(ŷ−y)=2/4×6.6=3.3",
+        "w←w−α∂L/∂w=2.95−0.05×13.65=2.2675",
+        "b←b−α∂L/∂b=0.8−0.05×3.3=0.635",
+    ]
+    assert (rows[0], rows[-1][-2:]) == (["1", "4", "3.75", "−0.25", "−0.25"], ["6.6", "27.3"])
+
+
+@pytest.mark.parametrize(
+    ("loss", "expected"),
+    [("half", "1/n∑(ŷ−y)x=1/4×(−118)=−29.5"), ("sum", "2∑(ŷ−y)x=2×(−118)=−236")],
+)
+def test_the_formulas_follow_the_loss_and_the_notation(loss, expected):
+    subject = made_up(*HOMEWORK, 2, 2, loss=loss)
+    formulas, _ = sheet_at(0, subject, descend(subject.problem, 0.01, 2), "theta")
+    assert formulas[1] == f"∂L/∂θ₁={expected}"
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_the_worked_step_of_any_method_ends_where_the_run_goes(name):
+    subject = made_up(*HOMEWORK, 2, 2)
+    run = descend(subject.problem, 0.02, 5, method=Method(name, schedule="cosine", batch_size=3))
+    formulas, rows = sheet_at(2, subject, run)
+    found = [float(each.rpartition("=")[2].replace("−", "-")) for each in formulas[-2:]]
+    assert found == pytest.approx(run.coefficients[3][::-1], rel=1e-5)
+    assert sum(bool(row[2]) for row in rows) == (run.method.batch_size or 4)
+
+
+def test_the_arrow_points_along_the_next_step():
+    run = descend(DEFAULT.problem, 0.02, 10)
+    columns = staging.motion(DEFAULT, Framing((0, 0)), run, Assessment("")).columns
+    arrows = np.column_stack(
+        [columns[f"arrow {side}"] - columns[side] for side in ("up", "across")]
+    )
+    shares = arrows[:-1] / np.diff(run.coefficients, axis=0)
+    assert shares[:, 0] == pytest.approx(shares[:, 1])
+    assert (shares > 0).all()
+
+
+@pytest.mark.parametrize(
+    "method", [Method("momentum"), Method(batch_size=8), Method(schedule="cosine")]
+)
+def test_the_forecast_is_shown_only_where_it_holds(method):
+    for each, is_shown in [(method, False), (Method(batch_size=200), True)]:
+        assert bool(forecast.rate_slider(DEFAULT.problem, each).zones) == is_shown
+        assert bool(forecast.forecast_of(DEFAULT.problem, each, 0.01, np.zeros(2))) == is_shown
+
+
+def raced(subject, runs, unit="step", sweeps=()):
+    framing = Framing((0, 0), racers=len(runs), batches=True, valley=True)
+    assessment = assess(subject.problem, subject.terms, runs[0], 10_000, "")
+    motion = race.motion(subject, framing, runs, 0, assessment, unit, "wb", "")
+    validated(
+        encode({"scene": race.scene(subject, framing, unit, None, list(sweeps)), "motion": motion})
+    )
+    return motion
+
+
+def test_by_rows_seen_each_run_moves_as_often_as_its_batch_allows_and_its_batch_is_lit():
+    runs = [descend(DEFAULT.problem, 0.005, 30, method=Method(batch_size=b)) for b in (50, 0)]
+    motion = raced(DEFAULT, runs, "row")
+    frame = motion.steps.tolist().index(450)
+    assert (motion.columns["step"][frame], motion.columns["step of 1"][frame]) == (9, 2)
+    assert (motion.steps[-1], motion.columns["step"][-1]) == (6000, 30)
+    (rows,) = batches_at(200, runs[0].method, np.array([9]))
+    assert list(motion.columns["batch x"][motion.columns["batch"][frame]]) == list(X[rows])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_race_and_its_sweeps_make_valid_charts(seed):
+    pick = random.Random(seed).choice
+    x_range = pick([(-10, 10), (1000, 3000), (0, 0.001)])
+    x, y = noisy_line(pick([0, 3.5]), 7, pick([0, 4]), pick([2, 200, 3000]), seed, x_range)
+    subject, steps = (
+        made_up(x, y, 3.5, 7, pick([True, False]), pick(["mse", "sum"])),
+        pick([1, 200]),
+    )
+    methods = [
+        Method(
+            pick(list(OPTIMIZERS)[: 9 if at else 6]),
+            0.9,
+            pick(["constant", "cosine"]),
+            pick([0, 0, 1, 50]),
+        )
+        for at in range(6)
+    ]
+    runs = [descend(subject.problem, pick([1e-9, 0.01, 1e6]), steps, method=m) for m in methods]
+    sweeps = sweep_charts(subject.problem, methods[0], RACE[0], steps, np.zeros(2))
+    motion = raced(subject, runs, pick(["step", "row"]), sweeps)
+    assert not re.search(r"\b(nan|inf)\b", str([motion.readout.rows, motion.outcome]))
+
+
+def test_the_runs_of_a_link_are_written_as_they_are_read():
+    text = "plain,adam:0.3,momentum::32:cosine:0.5"
+    assert joined(parsed(text)) == text
+    assert parsed(text)[2].method == Method("momentum", 0.5, "cosine", 32)
+    for wrong in ["", "lion", "plain:-1", "plain:::::1", ",".join(["plain"] * 7), ":0.1"]:
+        assert parsed(wrong) == []

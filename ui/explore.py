@@ -1,0 +1,111 @@
+"""One plain descent on made-up data: its settings, and what they put on the stage."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from core.curvature import curvature_of
+from core.descent import Run, descend
+from core.method import TEXTBOOK
+from stage.payload import Control, Motion
+from ui import made_up, settings
+from ui.link import Errors, Rules, Settings
+from ui.settings import Table, Values
+from ui.stage import Act
+from views import forecast, staging
+from views.subject import Subject
+from views.verdict import STANDARDISE, assess
+from views.window import Framing
+
+TABLE: Table = {
+    **made_up.LINE,
+    "lr": settings.LEARNING_RATE,
+    "iterations": made_up.ITERATIONS,
+    "by_hand": settings.BY_HAND,
+    "valley": settings.VALLEY,
+    "standardise": settings.Switch("Standardise x", False, settings.MATHEMATICS),
+    "loss": settings.LOSS,
+    "notation": settings.NOTATION,
+    **made_up.SAMPLE,
+    **made_up.START,
+    "log_loss": settings.LOG_LOSS,
+    "equal_axes": settings.EQUAL_AXES,
+    "bands": settings.BANDS,
+    "zoom": settings.ZOOM,
+}
+FAR_FROM_ZERO: Values = {"x_min": 1000, "x_max": 3000, "standardise": False, "lr": "good"}
+
+
+def _change(before: Values, given: Values) -> tuple[Values, Errors]:
+    """Standardising moves the stability limit by orders of magnitude, so the rate goes with it."""
+    wants_rate = given.get("lr") == "good"
+    others = {key: value for key, value in given.items() if not (wants_rate and key == "lr")}
+    values, errors = made_up.read(TABLE, before, others)
+    if wants_rate or (values["standardise"] != before["standardise"] and "lr" not in given):
+        good = curvature_of(made_up.subject_of(values).problem).good_rate
+        values["lr"] = min(max(good, settings.LEARNING_RATE.low), settings.LEARNING_RATE.high)
+    return values, errors
+
+
+RULES = Rules(TABLE, partial(made_up.read, TABLE), _change, made_up.implied)
+
+
+@dataclass(frozen=True)
+class Exploration:
+    settings: Settings
+
+    @cached_property
+    def subject(self) -> Subject:
+        return made_up.subject_of(self.settings.values)
+
+    @cached_property
+    def run(self) -> Run:
+        values = self.settings.values
+        start = np.array(made_up.start_of(values))
+        return descend(self.subject.problem, values["lr"], values["iterations"], start)
+
+    def _motion(self, framing: Framing) -> Motion:
+        values, subject = self.settings.values, self.subject
+        advice = "standardise x"
+        assessment = assess(
+            subject.problem, subject.terms, self.run, made_up.MOST_ITERATIONS, advice, STANDARDISE
+        )
+        log_loss, notation = values["log_loss"], values["notation"]
+        return staging.motion(subject, framing, self.run, assessment, log_loss, notation=notation)
+
+    def _controls(self) -> list[Control]:
+        values, problem = self.settings.values, self.subject.problem
+        slider = forecast.rate_slider(problem, TEXTBOOK)
+        table = {**TABLE, "lr": replace(settings.LEARNING_RATE, slider=slider)}
+        if not self.subject.region:
+            del table["bands"], table["zoom"]
+        hints = {
+            "lr": forecast.forecast_of(problem, TEXTBOOK, values["lr"], self.run.coefficients[0]),
+            "standardise": self.subject.standardising,
+        }
+        controls = settings.controls(table, values, self.settings.errors, hints)
+        example = Control(
+            "far", "Try x from 1,000 to 3,000", "", settings.MATHEMATICS, sets=FAR_FROM_ZERO
+        )
+        controls.insert(list(table).index("loss"), example)
+        return controls
+
+    @property
+    def act(self) -> Act:
+        values = self.settings.values
+        framing = Framing(
+            made_up.start_of(self.settings.settled),
+            standardised=values["standardise"],
+            equal_axes=values["equal_axes"],
+            bands=values["bands"],
+            zoomed=values["zoom"],
+            valley=values["valley"],
+            by_hand=values["by_hand"],
+        )
+        scene = partial(staging.scene, self.subject, framing, made_up.START_HANDLE)
+        return Act(
+            scene=((made_up.data_of(values), framing), scene),
+            motion=(values, partial(self._motion, framing)),
+            controls=self._controls(),
+        )

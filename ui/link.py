@@ -1,0 +1,71 @@
+"""A page's settings live in its URL, and a drag in progress lies on top.
+
+The keys of its table are the URL's parameters. Shared links depend on them and on their defaults.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from ui import settings
+from ui.markdown import literal
+from ui.settings import Table, Values
+from ui.stage import Request
+
+Errors = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Rules:
+    table: Table
+    read: Callable[[Values, Values], tuple[Values, Errors]]
+    """Some settings with the valid ones of a link laid over them, and what was wrong."""
+    change: Callable[[Values, Values], tuple[Values, Errors]]
+    """Likewise for an input, which may move other settings with it."""
+    implied: Callable[[Values], Collection[str]]
+    """The keys whose values follow from the others, and stay out of a link."""
+
+    def query(self, values: Values) -> dict[str, str]:
+        return {
+            key: settings.written(values[key])
+            for key, setting in self.table.items()
+            if values[key] != setting.default and key not in self.implied(values)
+        }
+
+
+@dataclass(frozen=True)
+class Settings:
+    values: Values
+    settled: Values
+    """As they were before any drag in progress. The charts hold still around these."""
+    errors: Errors = field(default_factory=dict)
+    """What was wrong with the last thing typed."""
+
+
+def _save(query: dict[str, str]) -> None:
+    if query != st.query_params.to_dict():
+        st.query_params.from_dict(query)
+
+
+def linked_settings(page: str, rules: Rules, request: Request) -> Settings:
+    """Read the URL, apply the stage's request, and write the URL back once the input settles."""
+    if st.session_state.pop("has arrived", False) and not st.query_params:
+        # A visit to another page clears the URL.
+        _save(st.session_state.get(f"{page} link", {}))
+    saved, wrong = rules.read(settings.defaults(rules.table), st.query_params.to_dict())
+    values, errors = rules.change(saved, request.values) if request.values else (saved, {})
+    if request.values and request.settled:
+        _save(rules.query(values))
+        saved, wrong = values, {}
+    st.session_state[f"{page} link"] = rules.query(saved)
+    # The slot is always there, so that the stage keeps its place in the page and stays mounted.
+    slot = st.empty()
+    if wrong:
+        complaints = (
+            f"The link’s {key} is not valid. {error} "
+            f"Using the default, {settings.written(rules.table[key].default) or 'none'}."
+            for key, error in sorted(wrong.items())
+        )
+        slot.warning("  \n".join(map(literal, complaints)))
+    return Settings(values, saved, errors)

@@ -1,0 +1,202 @@
+"""A race's settings, into its runs, its controls and what it puts on the stage."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+import streamlit as st
+
+from core import Array
+from core.descent import Run, descend, step_limit
+from core.optimizers import OPTIMIZERS
+from core.sweep import good_rate
+from fitting.analysis import Analysis
+from fitting.training import Plan, Training
+from stage.payload import Chart, Control, Motion
+from ui import made_up, race_settings, runners, settings
+from ui.link import Settings
+from ui.race_settings import DATA, RACES, TABLE
+from ui.runners import MOST_RUNNERS, Runner
+from ui.settings import Values
+from ui.stage import Act
+from ui.workspace import workspace
+from views import forecast, race
+from views.lanes import RACE
+from views.model_subject import first_framing
+from views.subject import Subject
+from views.sweep_charts import is_affordable, sweep_charts
+from views.verdict import STANDARDISE, assess
+from views.window import Framing
+
+
+@dataclass(frozen=True)
+class Race:
+    settings: Settings
+
+    @cached_property
+    def own(self) -> Analysis | None:
+        return race_settings.own_table() if race_settings.is_on_own_table() else None
+
+    @cached_property
+    def subject(self) -> Subject:
+        return race_settings.subject_of(self.settings.values)
+
+    @cached_property
+    def runners(self) -> list[Runner]:
+        return runners.parsed(self.settings.values["runs"])
+
+    @property
+    def chosen(self) -> int:
+        return min(self.settings.values["run"], len(self.runners)) - 1
+
+    @property
+    def _data(self) -> object:
+        """All that the subject depends on."""
+        values = self.settings.values
+        if self.own:
+            return workspace().identity_of("analysis"), values["standardise"], values["loss"]
+        return made_up.data_of(values)
+
+    def _start(self, values: Values) -> Array:
+        return np.zeros(len(self.subject.terms)) if self.own else np.array(made_up.start_of(values))
+
+    def _run(self, index: int, runner: Runner) -> Run:
+        """Only a run whose settings have changed is taken again."""
+        problem, latest = self.subject.problem, workspace().latest
+        method = replace(runner.method, shuffle_seed=self.settings.values["seed"])
+        start, settled = self._start(self.settings.values), self._start(self.settings.settled)
+        rate = runner.rate or latest(
+            f"rate {index}",
+            (self._data, method, tuple(settled)),
+            partial(good_rate, problem, method, settled),
+        )
+        steps = min(self.settings.values["iterations"], step_limit(problem, method))
+        return latest(
+            f"run {index}",
+            (self._data, method, rate, steps, tuple(start)),
+            partial(descend, problem, rate, steps, start, method),
+        )
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [self._run(*each) for each in enumerate(self.runners)]
+
+    @cached_property
+    def _framing(self) -> Framing:
+        values = self.settings.values
+        return Framing(
+            tuple(self._start(self.settings.settled)),
+            first_framing(Training(self.own.model, Plan())).shown if self.own else (1, 0),
+            standardised=values["standardise"],
+            equal_axes=values["equal_axes"],
+            valley=values["valley"],
+            batches=bool(self.runs[self.chosen].method.batch_size),
+            racers=len(self.runs),
+        )
+
+    @property
+    def _can_sweep(self) -> bool:
+        run = self.runs[self.chosen]
+        return run.method.kind.has_rate and is_affordable(
+            self.subject.problem, run.method, run.planned_steps
+        )
+
+    def _scene(self, is_sweeping: bool) -> list[Chart]:
+        run, sweeps = self.runs[self.chosen], []
+        if is_sweeping:
+            start, lane = np.array(self._framing.start), RACE[self.chosen]
+            sweeps = sweep_charts(self.subject.problem, run.method, lane, run.planned_steps, start)
+        handle = None if self.own else made_up.START_HANDLE
+        return race.scene(self.subject, self._framing, self.settings.values["by"], handle, sweeps)
+
+    def _motion(self) -> Motion:
+        values, subject, run = self.settings.values, self.subject, self.runs[self.chosen]
+        advice, remedy = (
+            ("try momentum", None) if values["standardise"] else ("standardise", STANDARDISE)
+        )
+        assessment = assess(
+            subject.problem, subject.terms, run, made_up.MOST_ITERATIONS, advice, remedy
+        )
+        source = workspace().source
+        name = source.name if self.own and source else "made-up data"
+        return race.motion(
+            subject,
+            self._framing,
+            self.runs,
+            self.chosen,
+            assessment,
+            values["by"],
+            values["notation"],
+            f"{name}, {subject.rows:,} rows",
+        )
+
+    def _runner_controls(self) -> list[Control]:
+        index, problem = self.chosen, self.subject.problem
+        runner, run = self.runners[index], self.runs[index]
+        table = {
+            key: replace(each, place="main")
+            for key, each in settings.method_table(problem, runner.method).items()
+        }
+        table["optimizer"] = replace(settings.OPTIMIZER, label=f"Run {index + 1}", place="main")
+        hints = {
+            "optimizer": run.method.kind.purpose,
+            "lr": forecast.forecast_of(problem, run.method, run.learning_rate, run.coefficients[0]),
+        }
+        controls = settings.controls(table, runner.values | {"lr": run.learning_rate}, {}, hints)
+        return [
+            replace(
+                each, key=(key := f"{each.key} {index}"), error=self.settings.errors.get(key, "")
+            )
+            for each in controls
+        ]
+
+    def _buttons(self) -> list[Control]:
+        field, index = self.runners, self.chosen
+        racing = {runner.method.optimizer for runner in field}
+        newcomer = next(name for name in OPTIMIZERS if name not in racing)
+        added = f"{runners.joined(field)},{newcomer if len(racing) > 1 else field[index]}"
+        others = runners.joined(field[:index] + field[index + 1 :])
+        buttons: list[tuple[str, object, Values]] = [
+            ("Add a run", len(field) < MOST_RUNNERS, {"runs": added, "run": len(field) + 1}),
+            ("Remove it", others, {"runs": others, "run": max(index, 1)}),
+            ("Good rate", field[index].rate, {f"good {index}": True}),
+        ]
+        return [
+            Control(label, label, "", "main", sets=sets) for label, is_on, sets in buttons if is_on
+        ]
+
+    def _controls(self) -> list[Control]:
+        values = self.settings.values
+        table = {key: each for key, each in TABLE.items() if key not in ("runs", "run")}
+        hints = {"standardise": self.subject.standardising}
+        if not self.runs[self.chosen].method.kind.has_rate:
+            del table["sweep"]
+        elif values["sweep"] and not self._can_sweep:
+            hints["sweep"] = "Too much work: take fewer iterations or a smaller batch."
+        if self.own:
+            table = {key: each for key, each in table.items() if each.place != DATA}
+        named = values["runs"] if values["runs"] in RACES else ""
+        races = [("", "Choose a race…"), *RACES.items()]
+        controls = [Control("race", "Race", named, "main", options=races)]
+        if race_settings.own_table():
+            sources = [("made-up", "Made up"), ("own", "Your table")]
+            controls.append(
+                Control("data", "Data", sources[bool(self.own)][0], "main", options=sources)
+            )
+        shared = settings.controls(table, values, self.settings.errors, hints)
+        return [*controls, *self._runner_controls(), *self._buttons(), *shared]
+
+    @property
+    def act(self) -> Act:
+        values, run = self.settings.values, self.runs[self.chosen]
+        is_sweeping = values["sweep"] and self._can_sweep
+        swept = is_sweeping and (self.chosen, run.method, run.planned_steps)
+        return Act(
+            scene=(
+                (self._data, self._framing, values["by"], swept),
+                partial(self._scene, is_sweeping),
+            ),
+            motion=(values, self._motion),
+            controls=self._controls(),
+            replay_on=st.session_state.get("races started"),
+        )

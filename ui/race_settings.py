@@ -1,0 +1,96 @@
+"""Compare's settings. A run's own controls have its place in their keys, as in `lr 2`."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core.curvature import curvature_of
+from fitting.analysis import Analysis
+from ui import made_up, runners, settings
+from ui.link import Errors, Rules
+from ui.runners import MOST_RUNNERS, Runner, Runners
+from ui.settings import Choice, Number, Switch, Table, Values
+from ui.workspace import workspace
+from views import model_subject
+from views.subject import Subject
+
+DATA = "Data and start"
+RACES = {
+    "plain,momentum,adagrad,adam": "Four optimizers",
+    "plain,momentum,nesterov,adagrad,rmsprop,adam": "Six optimizers",
+    "rates": "Learning rates",
+    "plain,plain::32,plain::8,plain::1": "Batch sizes",
+    "schedules": "Schedules",
+    "plain,line-search,conjugate-gradient,newton": "Using the curvature",
+}
+"""Each by its runs, or by a name where their rates depend on the data."""
+TABLE: Table = {
+    "runs": Runners("The runs", next(iter(RACES))),
+    "run": Number("The chosen run", 1, 1, MOST_RUNNERS, whole=True),
+    "iterations": replace(made_up.ITERATIONS, default=1000, place=settings.MORE),
+    "by": Choice("Compare by", "step", {"step": "Steps", "row": "Rows seen"}, "loss"),
+    "sweep": Switch("Sweep this run’s rate", False, "main"),
+    "standardise": Switch("Standardise", False, settings.MORE),
+    "loss": replace(settings.LOSS, place=settings.MORE),
+    "notation": replace(settings.NOTATION, place=settings.MORE),
+    **{key: replace(each, place=DATA) for key, each in made_up.LINE.items()},
+    **{key: replace(each, place=DATA) for key, each in made_up.SAMPLE.items()},
+    "x_min": replace(made_up.SAMPLE["x_min"], default=0.0, place=DATA),
+    **{key: replace(each, place=DATA) for key, each in made_up.START.items()},
+    "valley": replace(settings.VALLEY, place=settings.MORE),
+    "equal_axes": settings.EQUAL_AXES,
+}
+
+
+def own_table() -> Analysis | None:
+    """The fit on Fit your data, if there is one."""
+    return workspace().last("analysis")
+
+
+def is_on_own_table() -> bool:
+    """It is never part of a link."""
+    return bool(st.session_state.get("races own table") and own_table())
+
+
+def subject_of(values: Values) -> Subject:
+    if not (is_on_own_table() and (analysis := own_table())):
+        return made_up.subject_of(values)
+    view = (analysis, values["standardise"], values["loss"])
+    return workspace().latest("race subject", view, lambda: model_subject.subject_of(*view))
+
+
+def _race(name: str, values: Values) -> str:
+    limit = curvature_of(subject_of(values).problem).stability_limit
+    if name == "rates":
+        return ",".join(f"plain:{share * limit:.3g}" for share in (0.03, 0.4, 0.95, 1.03))
+    if name == "schedules":
+        return ",".join(f"plain:{0.4 * limit:.2g}:8:{each}" for each in settings.SCHEDULE.options)
+    return name
+
+
+def _edited(index: int, runner: Runner, given: Values, errors: Errors) -> Runner:
+    own = {key: given[f"{key} {index}"] for key in runners.PARTS if f"{key} {index}" in given}
+    own |= zip(("lr", "momentum"), str(given.get(f"pick {index}", "")).split(), strict=False)
+    changes, wrong = settings.read(runners.PARTS, own)
+    errors |= {f"{key} {index}": error for key, error in wrong.items()}
+    return runner.changed(changes | ({"lr": None} if given.get(f"good {index}") else {}))
+
+
+def _change(before: Values, given: Values) -> tuple[Values, Errors]:
+    values, errors = made_up.read(TABLE, before, given)
+    if "data" in given:
+        st.session_state["races own table"] = values["standardise"] = given["data"] == "own"
+    if given.get("race") in RACES:
+        values |= {"runs": _race(given["race"], values), "run": 1}
+        values["by"] = "row" if RACES[given["race"]] == "Batch sizes" else "step"
+    field = runners.parsed(values["runs"])
+    if "data" in given or values["standardise"] != before["standardise"]:
+        field = [replace(runner, rate=None) for runner in field]
+    values["runs"] = runners.joined(_edited(*each, given, errors) for each in enumerate(field))
+    if any(key.startswith("pick") or key in ("race", "data") for key in given):
+        st.session_state["races started"] = st.session_state.get("races started", 0) + 1
+    return values, errors
+
+
+RULES = Rules(TABLE, partial(made_up.read, TABLE), _change, made_up.implied)

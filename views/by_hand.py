@@ -1,0 +1,147 @@
+"""One step worked out with its numbers, as a student would on paper."""
+
+import numpy as np
+
+from core import Array, Indices
+from core.batches import batch_gradient
+from core.descent import Run
+from core.method import SCHEDULES
+from stage.payload import Cell, Readout, Slot
+from views.formulas import SUBSCRIPTS, Notation, derivative, factor, math, update_rule
+from views.look import shortened
+from views.numbers import brief
+from views.subject import Subject
+
+MOST_ROWS = 10
+
+
+def _written(value: float) -> str:
+    """NaN is left blank."""
+    return "" if value != value else f"{value:z.6g}".replace("-", "−", int(value < 0))
+
+
+class _Columns(dict[str, list[str]]):
+    def slot(self, values: Array, bracketed: bool = False) -> str:
+        """Keep a number for each frame, and give the name of their column."""
+        texts = map(_written, values.tolist())
+        self[name := f"hand {len(self)}"] = [
+            f"({text})" if bracketed and text[:1] == "−" else text for text in texts
+        ]
+        return name
+
+
+def _inputs(subject: Subject) -> list[str]:
+    """What each coefficient multiplies."""
+    x, intercept = "z" if subject.is_rescaled else "x", subject.problem.scaling.intercept
+    count = len(subject.terms) - intercept
+    return [""] * intercept + [
+        f"{x}{at if count > 1 else ''}".translate(SUBSCRIPTS) for at in range(1, count + 1)
+    ]
+
+
+def _meanings(subject: Subject, letters: list[str], shown: list[int]) -> str:
+    scaling = subject.problem.scaling
+    if not subject.is_line:
+        return (
+            "; ".join(
+                f"{letters[at]} is for {shortened(subject.coordinates[at], 40)}" for at in shown
+            )
+            + "."
+        )
+    name = shortened(subject.inputs[0].label, 40)
+    if not subject.is_rescaled:
+        return "" if name == "x" else f"x is {name}."
+    shift, scale = float(scaling.centres[0]), brief(scaling.scales[0], 6)
+    top = f"({name} {'−' if shift > 0 else '+'} {brief(abs(shift), 6)})" if shift else name
+    return f"z = {top} / {scale}, and the coefficients here are those of z."
+
+
+def _table(
+    subject: Subject, now: Array, batches: list[Indices], shown: list[int], columns: _Columns
+) -> tuple[list[str], list[list[Cell]]]:
+    """A row that is not in the step's batch stays blank."""
+    inputs, predicted = _inputs(subject), now @ subject.design.T
+    shown = [at for at in shown if inputs[at]]
+    if batches:
+        predicted[[~np.isin(np.arange(subject.rows), rows) for rows in batches]] = np.nan
+    errors = predicted - subject.observed
+    parts = [predicted, errors, *(errors * subject.design[:, at] for at in shown)]
+    rows: list[list[Cell]] = [
+        [
+            *(_written(value) for value in (*subject.design[row, shown], subject.observed[row])),
+            *(Slot(columns.slot(each[:, row])) for each in parts),
+        ]
+        for row in range(subject.rows)
+    ]
+    sums = [Slot(columns.slot(np.nansum(each, axis=1))) for each in parts[1:]]
+    rows.append(["sum", *[""] * (len(shown) + 1), *sums])
+    names = [inputs[at] for at in shown]
+    return [*names, "y", "ŷ", "ŷ − y", *(f"(ŷ − y) {name}" for name in names)], rows
+
+
+def worked_step(
+    subject: Subject,
+    run: Run,
+    steps: Indices,
+    batches: list[Indices],
+    shown: list[int],
+    notation: Notation,
+) -> tuple[Readout, dict[str, list[str]]]:
+    """For the coefficients shown, from each of these steps to the next. `batches` may be empty."""
+    problem, method, columns = subject.problem, run.method, _Columns()
+    now, letters, inputs = run.coefficients[steps], notation.names(subject), _inputs(subject)
+    gradients, counts = problem.gradient(now), np.full(len(steps), subject.rows)
+    if batches:
+        pairs = zip(batches, now, strict=True)
+        gradients = np.array(
+            [batch_gradient(problem, *problem.some_rows(r), at) for r, at in pairs]
+        )
+        counts = np.array([len(rows) for rows in batches])
+    weights = np.array([2 * problem.convention.weight(count) / count for count in counts.tolist()])
+    share = SCHEDULES[method.schedule].share
+    rates = run.learning_rate * np.array(
+        [share(step, run.planned_steps) for step in steps.tolist()]
+    )
+    columns["hand count"] = [f"{count:,}" for count in counts.tolist()]
+    columns["hand next"] = [f"{step + 1:,}" for step in steps.tolist()]
+
+    def slot(values: Array, bracketed: bool = False) -> str:
+        return f"[{columns.slot(values, bracketed)}]"
+
+    terms = [
+        f"{letters[at]} {inputs[at]}" for at in (shown if len(letters) <= 2 else sorted(shown))
+    ]
+    formulas = ["ŷ = " + " + ".join(terms) + " + …" * (len(letters) > 2)]
+    general, counted = (factor(problem.convention, 2, n) for n in ("n", "[hand count]"))
+    for at in shown:
+        total = slot(gradients[:, at] / weights, bracketed=True)
+        formulas.append(
+            f"{derivative(letters[at])} = {general} ∑ (ŷ − y) {inputs[at]} = {counted} × {total} "
+            f"= {slot(gradients[:, at])}"
+        )
+    later = run.coefficients[np.minimum(steps + 1, run.steps)]
+    if method.optimizer != "plain":
+        formulas.append(
+            "“,\u2003”".join(update_rule(run, notation.weights)[:-1] or method.kind.rule)
+        )
+    for at in shown:
+        letter, value = letters[at], slot(now[:, at])
+        if method.optimizer == "plain":
+            formulas.append(
+                f"{letter} ← {letter} − α {derivative(letter)} = {value} − {slot(rates)} × "
+                f"{slot(gradients[:, at], True)} = {slot(now[:, at] - rates * gradients[:, at])}"
+            )
+        else:
+            move = slot(now[:, at] - later[:, at], True)
+            formulas.append(f"{letter} ← {value} − {move} = {slot(later[:, at])}")
+
+    lines: list[list[str | Slot]] = [["From step ", Slot("step text"), " to ", Slot("hand next")]]
+    remarks = [_meanings(subject, letters, shown), "The sums are over the batch." * bool(batches)]
+    header: list[str] = []
+    rows: list[list[Cell]] = []
+    if subject.rows <= MOST_ROWS:
+        header, rows = _table(subject, now, batches, shown, columns)
+    else:
+        remarks.append(f"With {MOST_ROWS} points or fewer, each row is worked out too.")
+    lines.append([" ".join(filter(None, remarks))])
+    return Readout(lines, header, rows, list(map(math, formulas))), columns

@@ -1,0 +1,59 @@
+"""The forecast, as zones on the learning-rate slider and as a sentence."""
+
+import math
+
+import numpy as np
+
+from core import Array
+from core.curvature import curvature_of
+from core.forecast import Zone, steps_needed, zone_edges, zone_of
+from core.method import Method
+from core.problem import Problem
+from core.sweep import highest_rate
+from stage.payload import Slider
+from views.numbers import brief, counted, rounded_down
+
+
+def rate_slider(problem: Problem, method: Method) -> Slider:
+    """It reaches from well under this data's limit to above it, wherever that is.
+
+    The zones hold only for plain full-batch descent at a constant rate.
+    """
+    power = math.floor(math.log10(highest_rate(problem, method, np.zeros(len(problem.exact)))))
+    low, high, curvature = min(-4, power - 2), max(0, power + 1), curvature_of(problem)
+    if not method.suited_to(problem).is_textbook:
+        return Slider(low, high, 0.01, logarithmic=True)
+    zones = list(zip(Zone, [*map(math.log10, zone_edges(curvature)), high], strict=True))
+    return Slider(low, high, 0.01, True, zones, ("fastest", math.log10(curvature.fastest_rate)))
+
+
+def _steps(count: int | None) -> str:
+    if count is None:
+        return "over 1e15 steps"
+    return (
+        counted(count, "step")
+        if count < 10**7
+        else f"about {count:.1e} steps".replace("e+0", "e").replace("e+", "e")
+    )
+
+
+def forecast_of(problem: Problem, method: Method, rate: float, start: Array) -> str:
+    if not method.suited_to(problem).is_textbook:
+        return ""
+    zone, curvature = zone_of(problem, rate), curvature_of(problem)
+    if zone == Zone.DIVERGES:
+        return f"Diverges: the limit is {rounded_down(curvature.stability_limit)}."
+    # In a narrow valley the fastest rate is so near the limit that rounding up would cross it.
+    is_close = curvature.condition_number > 100
+    fastest = (rounded_down if is_close else brief)(curvature.fastest_rate)
+    needed = _steps(steps_needed(problem, rate, start))
+    return f"{zone.capitalize()}: needs {needed}. Fastest: {fastest}."
+
+
+def before_and_after(raw: Problem, standardised: Problem) -> str:
+    """What standardising saves plain descent from zero, at a good rate for each."""
+    before, after = (
+        _steps(steps_needed(each, curvature_of(each).good_rate, np.zeros(len(each.exact))))
+        for each in (raw, standardised)
+    )
+    return f"At a good rate: {before} raw, {after} standardised."

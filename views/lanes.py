@@ -1,0 +1,57 @@
+"""How a run's path is drawn. In a race each has a lane: a colour, and a dash that repeats it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from stage.payload import Json, Track
+from views import look
+
+
+@dataclass(frozen=True)
+class Lane:
+    index: int
+    colour: str
+    dash: str = ""
+    is_alone: bool = False
+
+    def column(self, name: str) -> str:
+        return f"{name} of {self.index}" if self.index else name
+
+    def line(self, width: float) -> Json:
+        return {"color": self.colour, "width": width} | ({"dash": self.dash} if self.dash else {})
+
+
+SOLO = Lane(0, look.PATH, is_alone=True)
+DASHES = ["7px,3px", "2px,2px", "9px,2px,2px,2px", "4px,5px", "6px,2px,2px,2px,2px,2px"]
+RACE = [Lane(0, look.PATH), *(Lane(i, f"var(--lane-{i})", d) for i, d in enumerate(DASHES, 1))]
+
+
+def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = False) -> list[Track]:
+    """The path so far and its head, after the faint rest of it for a run that is alone.
+
+    A `z` column makes it 3D. The hover text ends with the loss.
+    """
+    solid, columns = "z" in names, {key: lane.column(name) for key, name in names.items()}
+    kind, colour = "scatter3d" if solid else "scatter", lane.colour
+    path = {
+        "type": kind,
+        "name": "Path",
+        "mode": "lines+markers" if dots and lane.is_alone and not solid else "lines",
+        "line": {"color": colour, "width": 5 + lane.is_alone} if solid else lane.line(2),
+        "marker": {"color": colour, "size": 4.5},
+        "hovertemplate": f"Step %{{customdata:,}}<br>{hover} %{{text:.6~g}}<extra></extra>",
+    }
+    faint = look.decoration(
+        "lines", type=kind, line={"color": colour, "width": 1 + solid}, opacity=0.6
+    )
+    dot = (
+        {"color": colour, "size": 6}
+        if solid
+        else {"color": colour, "size": 9, "line": look.OUTLINE}
+    )
+    details = {"customdata": lane.column("step"), "text": lane.column("loss")}
+    return [
+        *[Track(faint, columns, "ahead")] * lane.is_alone,
+        Track(path, columns | details, "behind"),
+        Track(look.decoration("markers", type=kind, marker=dot), columns, "now"),
+    ]

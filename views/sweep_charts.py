@@ -1,0 +1,148 @@
+"""One run's settings at a hundred learning rates and, with momentum, over that too."""
+
+import numpy as np
+from plotly.colors import sequential
+
+from core import Array
+from core.method import Method
+from core.problem import Problem
+from core.sweep import Sweep, highest_rate, sweep
+from stage.payload import Chart, Json, Key, Track
+from views import look
+from views.lanes import Lane
+from views.numbers import counted, rounded_down
+
+RATES, MAP_RATES = 100, 40
+MOMENTA = np.arange(20) / 20
+MOST_WORK = 4e9
+"""Runs times steps times the arithmetic of one step."""
+LIMIT_LINE = {"color": look.FLAG, "width": 1.5, "dash": "dash"}
+
+
+def rates_around(top: float, decades: float, count: int) -> Array:
+    """To three digits, so that a click plays the very rate that was tried."""
+    return np.array([float(f"{rate:.3g}") for rate in top * np.logspace(-decades, 0.15, count)])
+
+
+def is_affordable(problem: Problem, method: Method, steps: int, runs: int = RATES) -> bool:
+    size = len(problem.exact)
+    return runs * steps * size * max(size, method.suited_to(problem).batch_size) <= MOST_WORK
+
+
+def _outcomes(found: Sweep, steps: int) -> list[str]:
+    late = f"not converged in {counted(steps, 'step')}"
+    return [
+        "diverges" if diverged else late if np.isnan(count) else counted(int(count), "step")
+        for count, diverged in zip(found.steps, found.diverged, strict=True)
+    ]
+
+
+def _rate_axis(rates: Array) -> Json:
+    span = look.padded(np.log10(rates), share=0.015)
+    return look.axis("learning rate") | look.log_ticks(span)
+
+
+def _rate_chart(problem: Problem, method: Method, lane: Lane, steps: int, start: Array) -> Chart:
+    rates = rates_around(
+        highest_rate(problem, method, start), 2.3 if method.is_linear else 3.5, RATES
+    )
+    found, note = sweep(problem, method, rates, steps, start), ""
+    heights, top, up = np.maximum(found.steps, 1), 1.4 * max(steps, 1), "steps to converge"
+    if np.isnan(heights).all() and not found.diverged.all():
+        heights = np.where(found.diverged, np.nan, np.maximum(found.excess, 1e-30))
+        top, up, note = 3 * np.nanmax(heights), "final excess loss", "no rate converges in time"
+    is_drawn = np.isfinite(heights)
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": rates,
+        "y": np.where(is_drawn, heights, top),
+        "customdata": [f"{rate!r}" for rate in rates.tolist()],
+        "meta": f"pick {lane.index}",
+        "text": _outcomes(found, steps),
+        "marker": {
+            "color": np.select(
+                [is_drawn, found.diverged], [lane.colour, look.FLAG], look.MUTED
+            ).tolist(),
+            "symbol": np.select(
+                [is_drawn, found.diverged], ["circle", "x"], "circle-open"
+            ).tolist(),
+            "size": 5,
+        },
+        "hovertemplate": "rate %{customdata}: %{text}<extra></extra>",
+    }
+    span = look.padded(np.log10(np.append(heights[is_drawn], [top, top / 3])))
+    layout = look.flat_layout(_rate_axis(rates), look.axis(up) | look.log_ticks(span))
+    layout |= {"hovermode": "x", "dragmode": False}
+    legend = [Key("Too slow", "ring", look.MUTED), Key("Diverges", "cross", look.FLAG)]
+    if (limit := float(method.stability_limit(problem))) > 0:
+        upright = {"yref": "paper", "y0": 0, "y1": 1, "x0": limit, "x1": limit}
+        layout["shapes"] = [{"type": "line", "line": LIMIT_LINE, **upright}]
+        legend.append(Key(f"Limit {rounded_down(limit)}", "dashed", look.FLAG))
+    ends = [10.0**end for end in span]
+    playing = look.decoration("lines", y=ends, line={"color": look.BEST, "width": 1.5})
+    legend.append(Key("Playing", "upright", look.BEST))
+    layers = [Track(playing, {"x": ("rate", "rate")}, "first")]
+    title = "Sweep: click a rate to play it"
+    return Chart(
+        "sweep", title, [points], layout, layers, legend, note, picks=[f"pick {lane.index}"]
+    )
+
+
+def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, start: Array) -> Chart:
+    limits = method.stability_limit(problem, MOMENTA)
+    rates = rates_around(float(limits.max()), 2.5, MAP_RATES)
+    every_rate, every_momentum = (each.ravel() for each in np.meshgrid(rates, MOMENTA))
+    found = sweep(problem, method, every_rate, steps, start, every_momentum)
+    heights = np.log10(np.maximum(np.nan_to_num(found.steps, nan=steps), 1))
+    ticks = [count for count in (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000) if count <= steps]
+
+    def grid(values: list[str]) -> list[list[str]]:
+        return np.reshape(values, (len(MOMENTA), -1)).tolist()
+
+    cells = {
+        "type": "heatmap",
+        "x": rates,
+        "y": MOMENTA,
+        "z": np.where(found.diverged, np.nan, heights).reshape(len(MOMENTA), -1),
+        "customdata": grid(
+            [f"{a:g} {b:g}" for a, b in zip(every_rate, every_momentum, strict=True)]
+        ),
+        "meta": f"pick {lane.index}",
+        "text": grid(_outcomes(found, steps)),
+        "colorscale": [[at / 9, colour] for at, colour in enumerate(sequential.Viridis_r)],
+        "colorbar": {
+            "title": {"text": "steps", "side": "right", "font": {"size": 11}},
+            "tickvals": np.log10(ticks).tolist(),
+            "ticktext": [f"{count:,}" for count in ticks],
+            "tickfont": {"size": 10},
+            "thickness": 8,
+            "outlinewidth": 0,
+        },
+        "hovertemplate": "rate %{x:.3~g}, momentum %{y:.2f}<br>%{text}<extra></extra>",
+    }
+    edge = look.decoration("lines", x=limits, y=MOMENTA, line=LIMIT_LINE)
+    layout = look.flat_layout(_rate_axis(rates), look.axis("momentum", [-0.025, 0.975]))
+    layout["margin"]["r"], layout["dragmode"] = 70, False
+    ring = look.decoration("markers", marker={"color": look.BEST, "size": 10, "line": look.OUTLINE})
+    layers = [Track(ring, {"x": "rate", "y": "momentum"}, "first")]
+    legend = [Key("Limit", "dashed", look.FLAG), Key("Playing", "dot", look.BEST)]
+    title = "Rate and momentum"
+    return Chart(
+        "momentum", title, [cells, edge], layout, layers, legend, picks=[f"pick {lane.index}"]
+    )
+
+
+def sweep_charts(
+    problem: Problem, method: Method, lane: Lane, steps: int, start: Array
+) -> list[Chart]:
+    method = method.suited_to(problem)
+    charts = [_rate_chart(problem, method, lane, steps, start)]
+    runs = MAP_RATES * len(MOMENTA)
+    if (
+        method.kind.has_momentum
+        and method.is_linear
+        and is_affordable(problem, method, steps, runs)
+    ):
+        charts.append(_momentum_map(problem, method, lane, steps, start))
+    return charts
