@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.installed
 	$(BIN)/slopewise $(ARGS)
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev node_modules/.installed
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/.installed-dev node_modules/.installed

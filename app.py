@@ -15,6 +15,7 @@ def main() -> None:
         st.Page("pages/explore.py", title="Explore", default=True),
         st.Page("pages/fit.py", title="Fit your data", url_path="fit"),
         st.Page("pages/compare.py", title="Compare", url_path="compare"),
+        st.Page("pages/lessons.py", title="Lessons", url_path="lessons"),
     ]
     page = st.navigation(pages, position="top")
     st.session_state["has arrived"] = st.session_state.get("page") != page.title
@@ -23,4 +24,4 @@ def main() -> None:
 
 
 keep_private()
-app = st.App(main, routes=routes(page_paths=["", "fit", "compare"]))
+app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]))

@@ -9,11 +9,12 @@ import json
 import os
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from commands.arguments import build_parser, method_of, settings
 from commands.files import check_outputs, contents, write_whole
 from reading.options import Options
-from reading.refusal import Question, Refusal
+from reading.refusal import Question, Refusal, quoted
 
 
 def _fit(arguments: argparse.Namespace) -> None:
@@ -65,6 +66,10 @@ def _predict(arguments: argparse.Namespace) -> None:
 def _serve(arguments: argparse.Namespace) -> None:
     from ui.serve import serve
 
+    if arguments.lessons:
+        if not Path(arguments.lessons).is_dir():
+            raise Refusal(f"There is no folder {quoted(arguments.lessons)}.", "--lessons")
+        os.environ["SLOPEWISE_LESSONS"] = str(Path(arguments.lessons).resolve())
     serve(arguments.port, arguments.host, not arguments.no_browser)
 
 

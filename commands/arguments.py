@@ -189,6 +189,7 @@ def build_parser() -> Parser:
         "--host", metavar="ADDRESS", help="where to listen (default: 127.0.0.1, this computer only)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--lessons", metavar="FOLDER", help="add the lesson files in this folder")
     commands = parser.add_subparsers(dest="command")
     fit = commands.add_parser("fit", help="fit a table and print the result")
     fit.add_argument("file", metavar="FILE", help=TABLE)
@@ -217,6 +218,8 @@ def method_of(arguments: argparse.Namespace) -> Method:
     method: Method = settings(Method, arguments)
     ignored = [] if method.kind.has_momentum else ["momentum"]
     ignored += [] if method.kind.has_rate else ["learning_rate", "batch_size", "schedule"]
+    if arguments.shuffle_seed is not None and not method.batch_size:
+        raise Refusal("A full batch is not shuffled. Give --batch-size too.", "--shuffle-seed")
     for name in ignored:
         if getattr(arguments, name) not in (None, "constant"):
             raise Refusal(

@@ -1,6 +1,6 @@
 """Many learning rates at once: how long each takes, and which is a good one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,9 +86,14 @@ def good_rate(problem: Problem, method: Method, start: Array) -> float:
     # With batches the best rate is the one that only just arrives, so their trial is shorter.
     steps = BATCH_TRIAL_STEPS if method.batch_size else TRIAL_STEPS
     steps = min(steps, max(1, step_limit(problem, method) // TRIAL_RATES))
-    tried = sweep(problem, method, top * np.geomspace(1e-4, 1.0, TRIAL_RATES), steps, start)
+    # A schedule would fall sooner in the trial than in the run, and hide a rate that is too high.
+    steady = replace(method, schedule="constant")
+    tried = sweep(problem, steady, top * np.geomspace(1e-4, 1.0, TRIAL_RATES), steps, start)
     if np.isfinite(tried.steps).any():
         is_good = tried.steps <= max(1.3 * float(np.nanmin(tried.steps)), BRISK)
+    elif steady.is_linear:
+        # The floor of the valley holds them all up, and the highest rate crosses it soonest.
+        is_good = tried.rates >= top
     else:
-        is_good = tried.excess <= 2.0 * tried.excess.min()
+        is_good = tried.excess <= (2.0 if method.batch_size else 1.0) * tried.excess.min()
     return float(f"{tried.rates[is_good.argmax()]:.2g}")

@@ -12,7 +12,7 @@ from ui.stage import show_stage, take_request
 def compare() -> None:
     request = take_request("compare")
     settings = linked_settings("compare", RULES, request)
-    show_stage("compare", request, Race(settings).act)
+    show_stage("compare", request, Race(settings).act, settings.sharing)
 
 
 compare()

@@ -11,7 +11,7 @@ from ui.stage import show_stage, take_request
 def explore() -> None:
     request = take_request("explore")
     settings = linked_settings("explore", RULES, request)
-    show_stage("explore", request, Exploration(settings).act)
+    show_stage("explore", request, Exploration(settings).act, settings.sharing)
 
 
 explore()

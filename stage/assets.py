@@ -5,5 +5,10 @@ from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
 MODULES = sorted(STATIC.glob("*.js"))
-STYLESHEET = STATIC / "stage.css"
+STYLES = ["theme", "layout", "controls", "readout", "charts", "transport", "panel", "narrow"]
+"""In the order of the cascade."""
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+
+def stylesheet() -> str:
+    return "".join((STATIC / "styles" / f"{name}.css").read_text("utf-8") for name in STYLES)

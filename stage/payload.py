@@ -46,7 +46,8 @@ class Prediction:
     trace: Json
     basis: Numbers
     observed: Numbers | None = None
-    """With these, it draws a line from each observed value to its prediction."""
+    """With these, it draws a line from each observed value to its prediction or, where the
+    trace's `meta` is `squares`, a square on that line."""
     coefficients: str = "coefficients"
     """The column that has a row of them for each frame."""
 
@@ -62,6 +63,9 @@ class Spotlight:
     """The column that lists, for each frame, the points to draw."""
 
 
+Layer = Track | Prediction | Spotlight
+
+
 @dataclass(frozen=True)
 class Handle:
     """A draggable marker on the first step of two columns, which reports them as two settings."""
@@ -69,6 +73,18 @@ class Handle:
     label: str
     columns: tuple[str, str]
     settings: tuple[str, str]
+    """With none for x it only rises and falls, and a press anywhere takes the nearest such."""
+
+
+@dataclass(frozen=True)
+class Points:
+    """Points to add, drag and delete, in order of x. They report `x ID`, `y ID`, `delete ID`."""
+
+    ids: Numbers
+    x: Numbers
+    y: Numbers
+    next: int
+    """The id for a new one."""
 
 
 @dataclass(frozen=True)
@@ -94,10 +110,11 @@ class Chart:
     title: str
     data: list[Json]
     layout: Json
-    layers: Sequence[Track | Prediction | Spotlight]
+    layers: Sequence[Layer]
     legend: Sequence[Key] = ()
     note: str = ""
-    handle: Handle | None = None
+    handles: Sequence[Handle] = ()
+    points: Points | None = None
     picks: Sequence[str] = ()
     """Settings that a click or a selection reports. Each gets the `customdata` of the picked
     points, joined by commas, of the traces that have it as their `meta`. With them comes `box`:
@@ -158,6 +175,37 @@ class Motion:
     outcome: Outcome
     sheet: Readout | None = None
     """A second readout, which stands beside the charts."""
+    layers: Mapping[str, Sequence[Layer]] = field(default_factory=dict)
+    """By chart, layers in place of the scene's, while a drag has left the scene behind."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A lesson's words."""
+
+    title: str
+    paragraphs: list[str]
+    choices: list[Action]
+    remark: str
+    tone: Literal["", "right", "wrong"]
+    buttons: list[Action]
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where a new stage opens."""
+
+    step: int | None = None
+    views: dict[str, list[float]] = field(default_factory=dict)
+    """By chart: a camera's eye and centre, or the ends of x and of y."""
+    enlarged: str = ""
+
+
+@dataclass(frozen=True)
+class Link:
+    query: dict[str, str]
+    """The stage adds its pose."""
+    note: str = ""
 
 
 @dataclass(frozen=True)

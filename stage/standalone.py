@@ -4,7 +4,7 @@ import base64
 import html
 import json
 
-from stage.assets import MODULES, PLOTLY, STYLESHEET
+from stage.assets import MODULES, PLOTLY, stylesheet
 from stage.payload import Chart, Motion, encode
 
 POLICY = (
@@ -12,7 +12,7 @@ POLICY = (
     "style-src 'unsafe-inline'; img-src data: blob:"
 )
 """The browser itself then refuses any request."""
-STYLE = "html { color-scheme: dark; background: #0d1119 } body { margin: 12px }"
+STYLE = "html { background: light-dark(#ffffff, #0d1119) } body { margin: 12px }"
 SCRIPT = """
 import { mountBoard } from "stage/board.js";
 import { decode } from "stage/payload.js";
@@ -37,15 +37,15 @@ def embedded(scene: list[Chart], motion: Motion | None = None) -> str:
     return f'<div><script type="application/json" class="message">{message}</script></div>'
 
 
-def standalone_page(title: str, body: str, style: str = "") -> str:
+def standalone_page(title: str, body: str, style: str = "", is_light: bool = False) -> str:
     imports = {f"stage/{path.name}": _data_url(path.read_text("utf-8")) for path in MODULES}
     return f"""<!doctype html>
-<html lang="en">
+<html lang="en" style="color-scheme: {"light" if is_light else "dark"}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <title>{html.escape(title)}</title>
-<style>{STYLE} {STYLESHEET.read_text("utf-8")} {style}</style>
+<style>{STYLE} {stylesheet()} {style}</style>
 <main>{body}</main>
 <script>{PLOTLY.read_text("utf-8")}</script>
 <script type="importmap">{json.dumps({"imports": imports})}</script>

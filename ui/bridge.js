@@ -17,7 +17,7 @@ const beside = (/** @type {string} */ name) => new URL(name, import.meta.url).hr
 const loaded = Promise.all(
   [
     element("script", { src: beside("plotly.min.js") }),
-    element("link", { rel: "stylesheet", href: beside("../stage/static/stage.css") }),
+    element("link", { rel: "stylesheet", href: beside("stage.css") }),
   ].map(
     (tag) =>
       new Promise((resolve, reject) => {
@@ -51,6 +51,8 @@ class Bridge {
     this.component = component;
     const { answers, prints, ...message } = decode(new TextDecoder().decode(component.data));
     if (answers === this.#awaited) this.#awaited = "";
+    else message.file = null;
+    if (message.file) delete this.#values.offline;
     const parts = ["scene", "motion"].filter((part) => part in prints);
     for (const part of parts) if (prints[part] === this.#has[part]) message[part] = null;
     const isWhole = parts.every((part) => message[part] || prints[part] === this.#has[part]);
@@ -98,11 +100,12 @@ class Bridge {
     this.component.setStateValue("request", request);
   }
 
-  /** Tell the stage how much of the window the page above it takes. */
+  /** Tell the stage how much of the window the page above and beside it takes. */
   #fitWindow() {
     const parent = this.component.parentElement;
     if (!parent.offsetWidth) return;
-    let top = parent.getBoundingClientRect().top;
+    let { top, left } = parent.getBoundingClientRect();
+    parent.style.setProperty("--stage-left", `${Math.round(left)}px`);
     for (let above = parent.parentElement; above; above = above.parentElement)
       top += above.scrollTop;
     parent.style.setProperty("--stage-top", `${Math.round(top)}px`);

@@ -22,12 +22,21 @@ TABLE: Table = {
     **made_up.LINE,
     "lr": settings.LEARNING_RATE,
     "iterations": made_up.ITERATIONS,
+    **made_up.HANDS,
+    "squares": settings.Switch("Residuals as squares", False, made_up.HANDS_ON),
+    "lines": settings.Choice(
+        "Answers",
+        "all",
+        {"all": "True and best fit", "best": "Best fit only", "none": "Hidden"},
+        made_up.HANDS_ON,
+    ),
     "by_hand": settings.BY_HAND,
     "valley": settings.VALLEY,
     "standardise": settings.Switch("Standardise x", False, settings.MATHEMATICS),
     "loss": settings.LOSS,
     "notation": settings.NOTATION,
     **made_up.SAMPLE,
+    "resamples": settings.Number("Other samples", 0, 0, 500, whole=True),
     **made_up.START,
     "log_loss": settings.LOG_LOSS,
     "equal_axes": settings.EQUAL_AXES,
@@ -41,7 +50,7 @@ def _change(before: Values, given: Values) -> tuple[Values, Errors]:
     """Standardising moves the stability limit by orders of magnitude, so the rate goes with it."""
     wants_rate = given.get("lr") == "good"
     others = {key: value for key, value in given.items() if not (wants_rate and key == "lr")}
-    values, errors = made_up.read(TABLE, before, others)
+    values, errors = made_up.change(TABLE, before, others)
     if wants_rate or (values["standardise"] != before["standardise"] and "lr" not in given):
         good = curvature_of(made_up.subject_of(values).problem).good_rate
         values["lr"] = min(max(good, settings.LEARNING_RATE.low), settings.LEARNING_RATE.high)
@@ -63,16 +72,24 @@ class Exploration:
     def run(self) -> Run:
         values = self.settings.values
         start = np.array(made_up.start_of(values))
-        return descend(self.subject.problem, values["lr"], values["iterations"], start)
+        return descend(
+            self.subject.problem, values["lr"], values["iterations"] * values["descent"], start
+        )
 
-    def _motion(self, framing: Framing) -> Motion:
+    @property
+    def runs(self) -> list[Run]:
+        return [self.run]
+
+    def _motion(self, anchor: Subject, framing: Framing) -> Motion:
         values, subject = self.settings.values, self.subject
         advice = "standardise x"
         assessment = assess(
             subject.problem, subject.terms, self.run, made_up.MOST_ITERATIONS, advice, STANDARDISE
         )
         log_loss, notation = values["log_loss"], values["notation"]
-        return staging.motion(subject, framing, self.run, assessment, log_loss, notation=notation)
+        return staging.motion(
+            subject, framing, self.run, assessment, log_loss, notation=notation, anchor=anchor
+        )
 
     def _controls(self) -> list[Control]:
         values, problem = self.settings.values, self.subject.problem
@@ -80,16 +97,20 @@ class Exploration:
         table = {**TABLE, "lr": replace(settings.LEARNING_RATE, slider=slider)}
         if not self.subject.region:
             del table["bands"], table["zoom"]
+        if values["standardise"]:
+            del table["equal_axes"]
         hints = {
+            "loss": forecast.loss_hint(problem),
             "lr": forecast.forecast_of(problem, TEXTBOOK, values["lr"], self.run.coefficients[0]),
             "standardise": self.subject.standardising,
+            "hands": made_up.hands_hint(values, self.subject),
         }
         controls = settings.controls(table, values, self.settings.errors, hints)
         example = Control(
             "far", "Try x from 1,000 to 3,000", "", settings.MATHEMATICS, sets=FAR_FROM_ZERO
         )
-        controls.insert(list(table).index("loss"), example)
-        return controls
+        controls.insert([each.key for each in controls].index("loss"), example)
+        return controls + made_up.edit_buttons(values)
 
     @property
     def act(self) -> Act:
@@ -102,10 +123,15 @@ class Exploration:
             zoomed=values["zoom"],
             valley=values["valley"],
             by_hand=values["by_hand"],
+            hands=values["hands"],
+            squares=values["squares"],
+            answers=values["lines"] != "none",
         )
-        scene = partial(staging.scene, self.subject, framing, made_up.START_HANDLE)
+        anchored = made_up.anchored(self.settings)
+        anchor = made_up.subject_of(anchored)
+        scene = partial(staging.scene, anchor, framing, made_up.START_HANDLE)
         return Act(
-            scene=((made_up.data_of(values), framing), scene),
-            motion=(values, partial(self._motion, framing)),
+            scene=((made_up.data_of(anchored), framing), scene),
+            motion=(values, partial(self._motion, anchor, framing)),
             controls=self._controls(),
         )

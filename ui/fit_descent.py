@@ -98,8 +98,10 @@ def _apply(model: Model, given: Values) -> dict[str, str]:
     # What was automatic carries on from its present value.
     implied: Values = {"lr": run.learning_rate} if before.get("automatic_rate") else {}
     implied |= {"iterations": run.steps} if before["until_converged"] else {}
-    # A rate means nothing to another optimizer, or in other coordinates.
-    implied |= {"automatic_rate": True} if changes.keys() & {"optimizer", "standardise"} else {}
+    # A rate means nothing to another optimizer, and a raw one would crawl in the round bowl.
+    implied |= (
+        {"automatic_rate": True} if "optimizer" in changes or changes.get("standardise") else {}
+    )
     implied |= {"standardised_view": True} if changes.get("standardise") else {}
     implied |= {"automatic_rate": False} if "lr" in changes else {}
     implied |= {"until_converged": False} if "iterations" in changes else {}
@@ -144,12 +146,14 @@ def show_descent(analysis: Analysis, identity: object, name: str) -> None:
         return staging.motion(subject, framing, run, report.verdict_of(training), *wording)
 
     is_shown = {"bands": subject.bands, "zoom": subject.region, "valley": len(model.terms) > 1}
+    is_shown["equal_axes"] = not (subject.is_line and framing.standardised)
     table = {key: setting for key, setting in table.items() if is_shown.get(key, True)}
     effective = {"lr": run.learning_rate} | ({} if plan.iterations else {"iterations": run.steps})
     hints = {
         "lr": forecast.forecast_of(
             training.problem, plan.method, run.learning_rate, training.start
         ),
+        "loss": forecast.loss_hint(training.problem),
         "optimizer": plan.method.kind.purpose,
         "standardise": subject.standardising,
     }

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from ui import settings
+from stage.payload import Link
+from ui import pose, settings
 from ui.markdown import literal
 from ui.settings import Table, Values
-from ui.stage import Request
+from ui.stage import Request, Sharing
 
 Errors = dict[str, str]
 
@@ -25,9 +26,11 @@ class Rules:
     """Likewise for an input, which may move other settings with it."""
     implied: Callable[[Values], Collection[str]]
     """The keys whose values follow from the others, and stay out of a link."""
+    fixed: dict[str, str] = field(default_factory=dict)
+    """Parameters that every link has."""
 
     def query(self, values: Values) -> dict[str, str]:
-        return {
+        return self.fixed | {
             key: settings.written(values[key])
             for key, setting in self.table.items()
             if values[key] != setting.default and key not in self.implied(values)
@@ -41,6 +44,7 @@ class Settings:
     """As they were before any drag in progress. The charts hold still around these."""
     errors: Errors = field(default_factory=dict)
     """What was wrong with the last thing typed."""
+    sharing: Sharing | None = None
 
 
 def _save(query: dict[str, str]) -> None:
@@ -48,12 +52,23 @@ def _save(query: dict[str, str]) -> None:
         st.query_params.from_dict(query)
 
 
-def linked_settings(page: str, rules: Rules, request: Request) -> Settings:
-    """Read the URL, apply the stage's request, and write the URL back once the input settles."""
+def restore_link(page: str) -> None:
+    """A visit to another page clears the URL."""
     if st.session_state.pop("has arrived", False) and not st.query_params:
-        # A visit to another page clears the URL.
         _save(st.session_state.get(f"{page} link", {}))
+
+
+def linked_settings(
+    page: str, rules: Rules, request: Request, known: Errors | None = None
+) -> Settings:
+    """Read the URL, apply the stage's request, and write the URL back once the input settles.
+
+    `known` holds faults that were already found in the URL.
+    """
+    restore_link(page)
     saved, wrong = rules.read(settings.defaults(rules.table), st.query_params.to_dict())
+    opening, misplaced = pose.read(st.query_params.to_dict())
+    wrong |= misplaced | (known or {})
     values, errors = rules.change(saved, request.values) if request.values else (saved, {})
     if request.values and request.settled:
         _save(rules.query(values))
@@ -62,10 +77,11 @@ def linked_settings(page: str, rules: Rules, request: Request) -> Settings:
     # The slot is always there, so that the stage keeps its place in the page and stays mounted.
     slot = st.empty()
     if wrong:
+        usual = {key: settings.written(each.default) for key, each in rules.table.items()}
         complaints = (
-            f"The link’s {key} is not valid. {error} "
-            f"Using the default, {settings.written(rules.table[key].default) or 'none'}."
+            f"The link’s {key} is not valid. {error} Using the default"
+            + (f", {text}." if (text := usual.get(key)) else ".")
             for key, error in sorted(wrong.items())
         )
         slot.warning("  \n".join(map(literal, complaints)))
-    return Settings(values, saved, errors)
+    return Settings(values, saved, errors, Sharing(Link(rules.query(saved)), opening))

@@ -1,18 +1,24 @@
 """The settings of made-up data and of the start, which Explore and Compare share."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
+from core import Array, Indices
 from core.generator import noisy_line, random_start
-from stage.payload import Handle, Slider
-from ui import settings
-from ui.link import Errors
-from ui.settings import Choice, Number, Table, Values
+from stage.payload import Control, Handle, Slider
+from ui import edits, settings
+from ui.link import Errors, Settings
+from ui.settings import Choice, Number, Switch, Table, Values
+from views.hands_on import start_through
+from views.resamples import with_resamples
 from views.subject import Subject, made_up
 
 MOST_ITERATIONS = 10_000
 NARROWEST_RANGE = 0.001
+HANDS_ON = "Hands on"
 ITERATIONS = Number(
     "Iterations", 500, 1, MOST_ITERATIONS, "main", Slider(1, MOST_ITERATIONS, 1), whole=True
 )
@@ -32,28 +38,58 @@ START: Table = {
     "start_slope": Number("Start slope", 0.0, -1e9, 1e9),
     "start_intercept": Number("Start intercept", 0.0, -1e9, 1e9),
 }
+HANDS: Table = {
+    "hands": Choice(
+        "Drag", "zoom", {"zoom": "To zoom", "points": "The points", "line": "The line"}, HANDS_ON
+    ),
+    "edits": edits.Edits("The edited points", ""),
+    "descent": Switch("Run the descent", True, HANDS_ON),
+}
 START_KEYS = ("start_intercept", "start_slope")
 START_HANDLE = Handle("Start: drag it, or use the arrow keys", ("across", "up"), START_KEYS[::-1])
 
 
 def data_of(values: Values) -> tuple[object, ...]:
     """All that the subject depends on."""
-    return tuple(values[key] for key in (*LINE, *SAMPLE, "standardise", "loss"))
+    keys = (*LINE, *SAMPLE, "edits", "standardise", "loss", "resamples", "lines")
+    return tuple(values.get(key) for key in keys)
+
+
+def _points(values: Values) -> tuple[Array, Array, Indices]:
+    slope, intercept, noise, points, seed, *ends = (values[key] for key in (*LINE, *SAMPLE))
+    x, y = noisy_line(slope, intercept, noise, points, seed, (min(ends), max(ends)))
+    return edits.applied(x, y, values["edits"]) if values["edits"] else (x, y, np.arange(points))
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def _generate(data: tuple[object, ...], _values: Values) -> Subject:
-    slope, intercept, noise, points, seed, *ends = (_values[key] for key in (*LINE, *SAMPLE))
-    x, y = noisy_line(slope, intercept, noise, points, seed, (min(ends), max(ends)))
-    return made_up(x, y, slope, intercept, _values["standardise"], _values["loss"])
+    (x, y, ids), values = _points(_values), _values
+    subject = made_up(
+        x, y, values["slope"], values["intercept"], values["standardise"], values["loss"]
+    )
+    subject = with_resamples(subject, values["noise"], values.get("resamples", 0), values["seed"])
+    if values["points"] <= edits.MOST_EDITABLE:
+        used = [values["points"] - 1, *dict(edits.parsed(values["edits"]) or [])]
+        subject = replace(subject, ids=ids, next_id=max(used) + 1)
+    return subject if values.get("lines", "all") == "all" else replace(subject, truth=None)
 
 
 def subject_of(values: Values) -> Subject:
     return _generate(data_of(values), values)
 
 
+def anchored(current: Settings) -> Values:
+    """The values that the scene shows: those of before a point was taken hold of."""
+    return current.values | {"edits": current.settled["edits"]}
+
+
 def start_of(values: Values) -> tuple[float, float]:
     return values["start_intercept"], values["start_slope"]
+
+
+def _has_a_line(values: Values) -> bool:
+    x = _points(values)[0]
+    return len(x) > 1 and bool(np.ptp(x) > 1e-9 * max(np.abs(x).max(), NARROWEST_RANGE))
 
 
 def read(table: Table, before: Values, given: Values) -> tuple[Values, Errors]:
@@ -64,6 +100,11 @@ def read(table: Table, before: Values, given: Values) -> tuple[Values, Errors]:
         for key in changes.keys() & {"x_min", "x_max"}:
             errors[key] = f"The two ends of x must be at least {NARROWEST_RANGE} apart."
             values[key] = before[key]
+    if values["edits"] and not _has_a_line(values):
+        errors["edits"] = "A line needs two points with different x."
+        values["edits"] = (
+            before["edits"] if _has_a_line(values | {"edits": before["edits"]}) else ""
+        )
     if "start" not in changes and changes.keys() & START_KEYS:
         values["start"] = "typed"
     if values["start"] == "origin":
@@ -74,5 +115,40 @@ def read(table: Table, before: Values, given: Values) -> tuple[Values, Errors]:
     return values, errors
 
 
+def change(table: Table, before: Values, given: Values) -> tuple[Values, Errors]:
+    """As `read`, and with what was done by hand on the fit chart."""
+    text = edits.with_gestures(str(given.get("edits", before["edits"])), given)
+    given = given | {"edits": text}
+    heights, _ = settings.read({f"line {at}": edits.COORDINATE for at in range(3)}, given)
+    if heights:
+        start = np.array(start_of(before))
+        for key, height in sorted(heights.items()):
+            start = start_through(subject_of(before), start, int(key[-1]), height)
+        given |= {key: f"{value:.6g}" for key, value in zip(START_KEYS, start, strict=True)}
+    values, errors = read(table, before, given)
+    if "edits" in errors:
+        is_full = text.count("~") >= edits.MOST_EDITS
+        errors["hands"] = f"At most {edits.MOST_EDITS} edits." if is_full else errors["edits"]
+    return values, errors
+
+
 def implied(values: Values) -> Collection[str]:
     return () if values["start"] == "typed" else START_KEYS
+
+
+def hands_hint(values: Values, subject: Subject) -> str:
+    if values["hands"] == "points" and subject.ids is None:
+        return f"Only up to {edits.MOST_EDITABLE} points can be edited."
+    return {
+        "points": "Press to add one, drag to move it, double-click to delete it.",
+        "line": "Its middle lifts it, and its ends turn it. It is the start.",
+    }.get(values["hands"], "")
+
+
+def edit_buttons(values: Values) -> list[Control]:
+    undone = values["edits"].rpartition("~")[0]
+    buttons = [
+        Control("undo", "Undo", "", "fit", sets={"edits": undone}),
+        Control("reset", "Reset", "", "fit", sets={"edits": ""}),
+    ]
+    return buttons if values["edits"] or values["hands"] == "points" else []

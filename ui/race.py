@@ -7,7 +7,9 @@ import numpy as np
 import streamlit as st
 
 from core import Array
+from core.batches import steps_within
 from core.descent import Run, descend, step_limit
+from core.method import Method
 from core.optimizers import OPTIMIZERS
 from core.sweep import good_rate
 from fitting.analysis import Analysis
@@ -32,14 +34,23 @@ from views.window import Framing
 @dataclass(frozen=True)
 class Race:
     settings: Settings
+    may_use_own: bool = True
 
     @cached_property
     def own(self) -> Analysis | None:
-        return race_settings.own_table() if race_settings.is_on_own_table() else None
+        return (
+            race_settings.own_table()
+            if self.may_use_own and race_settings.is_on_own_table()
+            else None
+        )
 
     @cached_property
     def subject(self) -> Subject:
-        return race_settings.subject_of(self.settings.values)
+        return (race_settings.subject_of if self.own else made_up.subject_of)(self.settings.values)
+
+    @cached_property
+    def _anchor(self) -> Subject:
+        return self.subject if self.own else made_up.subject_of(made_up.anchored(self.settings))
 
     @cached_property
     def runners(self) -> list[Runner]:
@@ -49,16 +60,25 @@ class Race:
     def chosen(self) -> int:
         return min(self.settings.values["run"], len(self.runners)) - 1
 
-    @property
-    def _data(self) -> object:
+    def _data(self, values: Values) -> object:
         """All that the subject depends on."""
-        values = self.settings.values
         if self.own:
             return workspace().identity_of("analysis"), values["standardise"], values["loss"]
         return made_up.data_of(values)
 
     def _start(self, values: Values) -> Array:
         return np.zeros(len(self.subject.terms)) if self.own else np.array(made_up.start_of(values))
+
+    def _steps(self, method: Method) -> int:
+        """By rows seen, every run has the rows that the smallest batch reads in its iterations."""
+        values, problem = self.settings.values, self.subject.problem
+        steps = values["iterations"] * (values["descent"] or bool(self.own))
+        if values["by"] == "row":
+            smallest = min(
+                each.method.suited_to(problem).batch_size or problem.rows for each in self.runners
+            )
+            steps = int(steps_within(problem.rows, method, np.array(steps * smallest)))
+        return min(steps, step_limit(problem, method) // (MOST_RUNNERS if method.batch_size else 1))
 
     def _run(self, index: int, runner: Runner) -> Run:
         """Only a run whose settings have changed is taken again."""
@@ -67,13 +87,13 @@ class Race:
         start, settled = self._start(self.settings.values), self._start(self.settings.settled)
         rate = runner.rate or latest(
             f"rate {index}",
-            (self._data, method, tuple(settled)),
-            partial(good_rate, problem, method, settled),
+            (self._data(made_up.anchored(self.settings)), method, tuple(settled)),
+            partial(good_rate, self._anchor.problem, method, settled),
         )
-        steps = min(self.settings.values["iterations"], step_limit(problem, method))
+        values, steps = self.settings.values, self._steps(method.suited_to(problem))
         return latest(
             f"run {index}",
-            (self._data, method, rate, steps, tuple(start)),
+            (self._data(values), method, rate, steps, tuple(start)),
             partial(descend, problem, rate, steps, start, method),
         )
 
@@ -91,6 +111,7 @@ class Race:
             equal_axes=values["equal_axes"],
             valley=values["valley"],
             batches=bool(self.runs[self.chosen].method.batch_size),
+            hands="" if self.own else values["hands"],
             racers=len(self.runs),
         )
 
@@ -105,9 +126,9 @@ class Race:
         run, sweeps = self.runs[self.chosen], []
         if is_sweeping:
             start, lane = np.array(self._framing.start), RACE[self.chosen]
-            sweeps = sweep_charts(self.subject.problem, run.method, lane, run.planned_steps, start)
+            sweeps = sweep_charts(self._anchor.problem, run.method, lane, run.planned_steps, start)
         handle = None if self.own else made_up.START_HANDLE
-        return race.scene(self.subject, self._framing, self.settings.values["by"], handle, sweeps)
+        return race.scene(self._anchor, self._framing, self.settings.values["by"], handle, sweeps)
 
     def _motion(self) -> Motion:
         values, subject, run = self.settings.values, self.subject, self.runs[self.chosen]
@@ -128,6 +149,7 @@ class Race:
             values["by"],
             values["notation"],
             f"{name}, {subject.rows:,} rows",
+            self._anchor,
         )
 
     def _runner_controls(self) -> list[Control]:
@@ -162,20 +184,30 @@ class Race:
             ("Good rate", field[index].rate, {f"good {index}": True}),
         ]
         return [
-            Control(label, label, "", "main", sets=sets) for label, is_on, sets in buttons if is_on
+            Control(label.split()[0].lower(), label, "", "main", sets=sets)
+            for label, is_on, sets in buttons
+            if is_on
         ]
 
     def _controls(self) -> list[Control]:
         values = self.settings.values
         table = {key: each for key, each in TABLE.items() if key not in ("runs", "run")}
-        hints = {"standardise": self.subject.standardising}
+        hints = {
+            "loss": forecast.loss_hint(self.subject.problem),
+            "standardise": self.subject.standardising,
+            "hands": made_up.hands_hint(values, self.subject),
+        }
         if not self.runs[self.chosen].method.kind.has_rate:
             del table["sweep"]
         elif values["sweep"] and not self._can_sweep:
             hints["sweep"] = "Too much work: take fewer iterations or a smaller batch."
+        if self.subject.is_line and values["standardise"]:
+            del table["equal_axes"]
         if self.own:
-            table = {key: each for key, each in table.items() if each.place != DATA}
-        named = values["runs"] if values["runs"] in RACES else ""
+            table = {key: each for key, each in table.items() if each.place not in (DATA, "")}
+        named = next(
+            (k for k in RACES if race_settings.runs_of(k, self.subject) == values["runs"]), ""
+        )
         races = [("", "Choose a race…"), *RACES.items()]
         controls = [Control("race", "Race", named, "main", options=races)]
         if race_settings.own_table():
@@ -184,7 +216,13 @@ class Race:
                 Control("data", "Data", sources[bool(self.own)][0], "main", options=sources)
             )
         shared = settings.controls(table, values, self.settings.errors, hints)
-        return [*controls, *self._runner_controls(), *self._buttons(), *shared]
+        return [
+            *controls,
+            *self._runner_controls(),
+            *self._buttons(),
+            *shared,
+            *([] if self.own else made_up.edit_buttons(values)),
+        ]
 
     @property
     def act(self) -> Act:
@@ -193,10 +231,12 @@ class Race:
         swept = is_sweeping and (self.chosen, run.method, run.planned_steps)
         return Act(
             scene=(
-                (self._data, self._framing, values["by"], swept),
+                (self._data(made_up.anchored(self.settings)), self._framing, values["by"], swept),
                 partial(self._scene, is_sweeping),
             ),
             motion=(values, self._motion),
             controls=self._controls(),
             replay_on=st.session_state.get("races started"),
+            link_note="It has the settings, on made-up data: your table is not in it."
+            * bool(self.own),
         )

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.curvature import curvature_of
+from core.method import SCHEDULES, Method
 from fitting.analysis import Analysis
 from ui import made_up, runners, settings
 from ui.link import Errors, Rules
@@ -20,11 +21,16 @@ RACES = {
     "plain,momentum,adagrad,adam": "Four optimizers",
     "plain,momentum,nesterov,adagrad,rmsprop,adam": "Six optimizers",
     "rates": "Learning rates",
-    "plain,plain::32,plain::8,plain::1": "Batch sizes",
+    "plain,plain::20,plain::5,plain::1": "Batch sizes",
     "schedules": "Schedules",
     "plain,line-search,conjugate-gradient,newton": "Using the curvature",
 }
 """Each by its runs, or by a name where their rates depend on the data."""
+LONGER: dict[str, Values] = {
+    "Learning rates": {"iterations": 3000},
+    "Batch sizes": {"iterations": 10_000, "by": "row"},
+    "Schedules": {"iterations": 5000},
+}
 TABLE: Table = {
     "runs": Runners("The runs", next(iter(RACES))),
     "run": Number("The chosen run", 1, 1, MOST_RUNNERS, whole=True),
@@ -38,6 +44,7 @@ TABLE: Table = {
     **{key: replace(each, place=DATA) for key, each in made_up.SAMPLE.items()},
     "x_min": replace(made_up.SAMPLE["x_min"], default=0.0, place=DATA),
     **{key: replace(each, place=DATA) for key, each in made_up.START.items()},
+    **{key: replace(each, place=each.place and DATA) for key, each in made_up.HANDS.items()},
     "valley": replace(settings.VALLEY, place=settings.MORE),
     "equal_axes": settings.EQUAL_AXES,
 }
@@ -60,13 +67,20 @@ def subject_of(values: Values) -> Subject:
     return workspace().latest("race subject", view, lambda: model_subject.subject_of(*view))
 
 
-def _race(name: str, values: Values) -> str:
-    limit = curvature_of(subject_of(values).problem).stability_limit
-    if name == "rates":
-        return ",".join(f"plain:{share * limit:.3g}" for share in (0.03, 0.4, 0.95, 1.03))
-    if name == "schedules":
-        return ",".join(f"plain:{0.4 * limit:.2g}:8:{each}" for each in settings.SCHEDULE.options)
-    return name
+def _limit(subject: Subject) -> float:
+    return curvature_of(subject.problem).stability_limit
+
+
+def runs_of(race: str, subject: Subject) -> str:
+    if race == "rates":
+        return ",".join(f"plain:{share * _limit(subject):.3g}" for share in (0.03, 0.4, 0.95, 1.03))
+    if race == "schedules":
+        rate = float(f"{0.7 * _limit(subject):.2g}")
+        methods = (
+            Method(schedule=each, batch_size=min(16, subject.rows // 2)) for each in SCHEDULES
+        )
+        return runners.joined(Runner(method, rate) for method in methods)
+    return race
 
 
 def _edited(index: int, runner: Runner, given: Values, errors: Errors) -> Runner:
@@ -78,15 +92,23 @@ def _edited(index: int, runner: Runner, given: Values, errors: Errors) -> Runner
 
 
 def _change(before: Values, given: Values) -> tuple[Values, Errors]:
-    values, errors = made_up.read(TABLE, before, given)
+    values, errors = made_up.change(TABLE, before, given)
+    old_limit = _limit(subject_of(before))
     if "data" in given:
         st.session_state["races own table"] = values["standardise"] = given["data"] == "own"
-    if given.get("race") in RACES:
-        values |= {"runs": _race(given["race"], values), "run": 1}
-        values["by"] = "row" if RACES[given["race"]] == "Batch sizes" else "step"
+    if (race := str(given.get("race"))) in RACES:
+        values |= {"runs": runs_of(race, subject_of(values)), "run": 1, "by": "step"}
+        values |= {"iterations": 1000} | LONGER.get(RACES[race], {})
     field = runners.parsed(values["runs"])
     if "data" in given or values["standardise"] != before["standardise"]:
-        field = [replace(runner, rate=None) for runner in field]
+        # In the other bowl a rate keeps its share of the limit or, with no limit, is chosen anew.
+        ratio = _limit(subject_of(values)) / old_limit
+        field = [
+            replace(
+                r, rate=float(f"{r.rate * ratio:.3g}") if r.rate and r.method.kind.limit else None
+            )
+            for r in field
+        ]
     values["runs"] = runners.joined(_edited(*each, given, errors) for each in enumerate(field))
     if any(key.startswith("pick") or key in ("race", "data") for key in given):
         st.session_state["races started"] = st.session_state.get("races started", 0) + 1

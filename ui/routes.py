@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,22 +12,29 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from stage.assets import MODULES, PLOTLY, STYLESHEET
+from stage.assets import MODULES, PLOTLY, stylesheet
 
 # Each has the path that it has in the checkout, so that its imports resolve in both places.
-ASSETS = {f"stage/static/{path.name}": path for path in [*MODULES, STYLESHEET]}
-ASSETS |= {"ui/bridge.js": Path(__file__).with_name("bridge.js"), "ui/plotly.min.js": PLOTLY}
+SCRIPTS = {f"stage/static/{path.name}": path for path in MODULES}
+SCRIPTS |= {"ui/bridge.js": Path(__file__).with_name("bridge.js")}
+ASSETS: dict[str, Callable[[], bytes]] = {name: path.read_bytes for name, path in SCRIPTS.items()}
+ASSETS |= {"ui/plotly.min.js": PLOTLY.read_bytes, "ui/stage.css": lambda: stylesheet().encode()}
 
-# With a light and a dark theme, Streamlit follows the system and has no setting for a default.
-# This makes the menu's choice "Dark" for a visitor who has not yet made one.
-DARK_BY_DEFAULT = """<script>
-localStorage[`stActiveTheme-${location.pathname}-v2`] ??= '"Dark"';
-</script>"""
+# Streamlit follows the system's theme, has no setting for a default, and keeps a choice for each
+# address apart. This makes it "Dark" until the visitor chooses, and then that choice on every page.
+DARK_BY_DEFAULT = """<script>{
+const own = `stActiveTheme-${location.pathname}-v2`, store = Storage.prototype.setItem;
+localStorage[own] = localStorage.slopewiseTheme ?? localStorage[own] ?? '"Dark"';
+Storage.prototype.setItem = function (key, value) {
+  if (key.startsWith("stActiveTheme")) store.call(this, "slopewiseTheme", value);
+  store.call(this, key, value);
+};
+}</script>"""
 
 
 @cache
 def _version() -> str:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, ASSETS.values()))).hexdigest()[:12]
+    return hashlib.sha256(b"".join(read() for read in ASSETS.values())).hexdigest()[:12]
 
 
 def asset_folder() -> str:
@@ -36,7 +44,7 @@ def asset_folder() -> str:
 
 @cache
 def _compressed(name: str) -> bytes:
-    return gzip.compress(ASSETS[name].read_bytes(), compresslevel=4)
+    return gzip.compress(ASSETS[name](), compresslevel=4)
 
 
 def _asset(request: Request) -> Response:
@@ -52,9 +60,7 @@ def _first_page(_: Request) -> Response:
     page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
     folder = asset_folder()
     preloads = f'<link rel="preload" as="script" href="{folder}/plotly.min.js">' + "".join(
-        f'<link rel="modulepreload" href="{folder}/../{name}">'
-        for name, path in ASSETS.items()
-        if path not in (PLOTLY, STYLESHEET)
+        f'<link rel="modulepreload" href="{folder}/../{name}">' for name in SCRIPTS
     )
     page = page.replace("</head>", f"{DARK_BY_DEFAULT}{preloads}</head>")
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})

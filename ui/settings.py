@@ -158,4 +158,5 @@ def controls(
             hints.get(key, ""),
         )
         for key, setting in table.items()
+        if setting.place
     ]

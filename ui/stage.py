@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
-from stage.payload import Chart, Control, Motion, encode
+from stage.payload import Chart, Control, Link, Motion, Panel, Pose, encode
+from stage.standalone import embedded, standalone_page
 from ui.routes import asset_folder
 
 # Streamlit sends a component's code again with every update, so this only names the real module.
@@ -41,6 +42,16 @@ class Act:
     controls: list[Control]
     replay_on: object = None
     """When this changes, the run plays from its start. Otherwise the playback keeps its place."""
+    panel: Panel | None = None
+    link_note: str = ""
+    plays: bool = True
+    """Otherwise a new run waits at its start."""
+
+
+@dataclass(frozen=True)
+class Sharing:
+    link: Link
+    pose: Pose
 
 
 def take_request(key: str) -> Request:
@@ -63,10 +74,10 @@ def _show(
     key: str,
     request: Request,
     parts: dict[str, tuple[object, Callable[[], object]]],
-    controls: list[Control],
     replay_on: object,
+    **more: object,
 ) -> None:
-    message: dict[str, Any] = {"answers": request.id, "controls": controls}
+    message: dict[str, Any] = {"answers": request.id, **more}
     message["prints"] = {"replay": _fingerprint(replay_on)}
     for name, (depends_on, make) in parts.items():
         fingerprint = _fingerprint((parts["scene"][0], depends_on))
@@ -80,10 +91,29 @@ def _show(
     st.session_state[f"{key} answered"] = request.id
 
 
-def show_stage(key: str, request: Request, act: Act) -> None:
-    _show(key, request, {"scene": act.scene, "motion": act.motion}, act.controls, act.replay_on)
+def show_stage(key: str, request: Request, act: Act, sharing: Sharing | None = None) -> None:
+    """With no `sharing`, the stage has no link."""
+    file = None
+    if scheme := request.values.get("offline"):
+        body = embedded(act.scene[1](), act.motion[1]())
+        file = {
+            "name": "run.html",
+            "text": standalone_page("Slopewise", body, is_light=scheme == "light"),
+        }
+    _show(
+        key,
+        request,
+        {"scene": act.scene, "motion": act.motion},
+        act.replay_on,
+        controls=act.controls,
+        panel=act.panel,
+        plays=act.plays,
+        link=sharing and replace(sharing.link, note=act.link_note),
+        pose=sharing and sharing.pose,
+        file=file,
+    )
 
 
 def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) -> None:
     """Still charts. What is picked on them comes through `take_request`."""
-    _show(key, take_request(key), {"scene": (depends_on, make)}, [], depends_on)
+    _show(key, take_request(key), {"scene": (depends_on, make)}, depends_on)

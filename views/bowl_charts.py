@@ -9,7 +9,7 @@ from core import Array
 from core.curvature import curvature_of
 from core.surface import Surface, loss_surface
 from stage.payload import Chart, Handle, Json, Key, Track
-from views import look
+from views import look, resamples
 from views.lanes import journey
 from views.numbers import brief, percent
 from views.subject import Subject
@@ -123,11 +123,19 @@ def _shaded_map(subject: Subject, window: Window, framing: Framing) -> Json:
     }
 
 
-def _valley_axes(subject: Subject, window: Window) -> list[Json]:
-    """The flattest and the steepest axis of the bowl that descent sees."""
-    curvature, traces = curvature_of(subject.problem), []
-    for name, at, dash in [("Flattest", -1, "dash"), ("Steepest", 0, "dot")]:
-        direction = window.locate(curvature.axes[at])
+def _condition(subject: Subject, window: Window) -> str:
+    drawn, seen = (
+        brief(curvature_of(each).condition_number) for each in (window.bowl, subject.problem)
+    )
+    return f"condition number {drawn}" + f" as drawn; descent's is {seen}" * (drawn != seen)
+
+
+def _valley_axes(window: Window) -> list[Json]:
+    """The flattest and the steepest axis of the drawn bowl. A round one has none."""
+    curvature, traces = curvature_of(window.bowl), []
+    sides = [("Flattest", -1, "dash"), ("Steepest", 0, "dot")]
+    for name, at, dash in sides if curvature.condition_number > 1.001 else []:
+        direction = curvature.axes[at]
         size = max(float(np.abs(direction / window.half_widths).max()), 1e-300)
         x, y = (window.centre + np.linspace(-1, 1, 21)[:, None] * direction / size).T
         hover = f"{name} axis: curvature {brief(curvature.eigenvalues[at])}<extra></extra>"
@@ -166,10 +174,17 @@ def contour_chart(
     shared = {"type": "scatter", "mode": "markers", "hovertemplate": _place(window)}
     data, notes = [_shaded_map(subject, window, framing)], [_note(subject)]
     if framing.valley:
-        data += _valley_axes(subject, window)
+        data += _valley_axes(window)
         legend += [Key("Flattest", "dashed", look.BEST), Key("Steepest", "dotted", look.BEST)]
-        notes.insert(0, f"condition number {brief(curvature_of(subject.problem).condition_number)}")
-    if subject.region and not framing.racers:
+        notes.insert(0, _condition(subject, window))
+    if cloud := subject.cloud:
+        data.append(resamples.cloud_points(cloud, window))
+        legend.append(resamples.KEY)
+        notes.append(
+            f"{cloud.inside} of {len(cloud.fits)} inside; "
+            f"{cloud.holding} hold the truth in their own"
+        )
+    if subject.region and not framing.racers and framing.answers:
         x, y = window.contour(subject.region).T
         name = f"{percent(subject.level)} region"
         hover = (
@@ -180,7 +195,7 @@ def contour_chart(
         legend.append(Key(name, "oval", look.BEST))
     data += [{**shared, "name": n, "x": at[:1], "y": at[1:], "marker": m} for n, at, m in marks]
 
-    across, up = _axes(window, 40)[0], _axes(window, 22)[1]
+    across, up = _axes(window, 40)[0], _axes(window, 24)[1]
     if window.equal_axes:
         across |= {"constrain": "domain"}
         up |= {"constrain": "domain", "scaleanchor": "x"}
@@ -198,10 +213,13 @@ def contour_chart(
         # Green alone would be lost on plasma's yellow.
         halo = look.decoration("lines", line={"color": look.HALO, "width": 4})
         layers.insert(1, Track(halo, columns, "behind"))
+    if not framing.racers and framing.answers:
         layers[-1:-1] = _arrow()
         legend.insert(1, Key("−gradient", "arrow", look.BEST))
     note = "; ".join(filter(None, notes))
-    return Chart("contour", "Contour map", data, layout, layers, legend, note, handle)
+    return Chart(
+        "contour", "Contour map", data, layout, layers, legend, note, [handle] if handle else []
+    )
 
 
 def parabola_chart(subject: Subject, window: Window, framing: Framing) -> Chart:

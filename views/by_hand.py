@@ -7,7 +7,7 @@ from core.batches import batch_gradient
 from core.descent import Run
 from core.method import SCHEDULES
 from stage.payload import Cell, Readout, Slot
-from views.formulas import SUBSCRIPTS, Notation, derivative, factor, math, update_rule
+from views.formulas import SUBSCRIPTS, Notation, derivative, factor, math
 from views.look import shortened
 from views.numbers import brief
 from views.subject import Subject
@@ -59,22 +59,31 @@ def _meanings(subject: Subject, letters: list[str], shown: list[int]) -> str:
 def _table(
     subject: Subject, now: Array, batches: list[Indices], shown: list[int], columns: _Columns
 ) -> tuple[list[str], list[list[Cell]]]:
-    """A row that is not in the step's batch stays blank."""
-    inputs, predicted = _inputs(subject), now @ subject.design.T
-    shown = [at for at in shown if inputs[at]]
-    if batches:
-        predicted[[~np.isin(np.arange(subject.rows), rows) for rows in batches]] = np.nan
-    errors = predicted - subject.observed
-    parts = [predicted, errors, *(errors * subject.design[:, at] for at in shown)]
+    """The rows that each step reads. Under a short batch, the rest stay blank."""
+    inputs, read = _inputs(subject), batches or [np.arange(subject.rows)] * len(now)
+    shown, width = [at for at in shown if inputs[at]], max(map(len, read))
+    design, observed = subject.problem.some_rows(
+        np.concatenate([np.resize(np.sort(r), width) for r in read])
+    )
+    blanks = np.where(np.arange(width) < np.array([[len(rows)] for rows in read]), 1.0, np.nan)
+    design, observed = (
+        design.reshape(len(now), width, -1) * blanks[..., None],
+        observed.reshape(blanks.shape) * blanks,
+    )
+    predicted = np.einsum("frc,fc->fr", design, now)
+    errors, features = predicted - observed, [design[..., at] for at in shown]
+    summed = [errors, *(errors * each for each in features)]
     rows: list[list[Cell]] = [
-        [
-            *(_written(value) for value in (*subject.design[row, shown], subject.observed[row])),
-            *(Slot(columns.slot(each[:, row])) for each in parts),
-        ]
-        for row in range(subject.rows)
+        [Slot(columns.slot(each[:, row])) for each in (*features, observed, predicted, *summed)]
+        for row in range(width)
     ]
-    sums = [Slot(columns.slot(np.nansum(each, axis=1))) for each in parts[1:]]
-    rows.append(["sum", *[""] * (len(shown) + 1), *sums])
+    rows.append(
+        [
+            "sum",
+            *[""] * (len(shown) + 1),
+            *(Slot(columns.slot(np.nansum(each, axis=1))) for each in summed),
+        ]
+    )
     names = [inputs[at] for at in shown]
     return [*names, "y", "ŷ", "ŷ − y", *(f"(ŷ − y) {name}" for name in names)], rows
 
@@ -103,7 +112,9 @@ def worked_step(
         [share(step, run.planned_steps) for step in steps.tolist()]
     )
     columns["hand count"] = [f"{count:,}" for count in counts.tolist()]
-    columns["hand next"] = [f"{step + 1:,}" for step in steps.tolist()]
+    columns["hand next"] = [
+        f"{step + 1:,}" + ", if the run went on" * (step == run.steps) for step in steps.tolist()
+    ]
 
     def slot(values: Array, bracketed: bool = False) -> str:
         return f"[{columns.slot(values, bracketed)}]"
@@ -119,11 +130,9 @@ def worked_step(
             f"{derivative(letters[at])} = {general} ∑ (ŷ − y) {inputs[at]} = {counted} × {total} "
             f"= {slot(gradients[:, at])}"
         )
-    later = run.coefficients[np.minimum(steps + 1, run.steps)]
+    later = np.vstack([run.coefficients, np.full(len(letters), np.nan)])[steps + 1]
     if method.optimizer != "plain":
-        formulas.append(
-            "“,\u2003”".join(update_rule(run, notation.weights)[:-1] or method.kind.rule)
-        )
+        formulas += [line.replace("θ", notation.weights) for line in method.kind.rule]
     for at in shown:
         letter, value = letters[at], slot(now[:, at])
         if method.optimizer == "plain":
@@ -139,9 +148,9 @@ def worked_step(
     remarks = [_meanings(subject, letters, shown), "The sums are over the batch." * bool(batches)]
     header: list[str] = []
     rows: list[list[Cell]] = []
-    if subject.rows <= MOST_ROWS:
+    if counts.max() <= MOST_ROWS:
         header, rows = _table(subject, now, batches, shown, columns)
     else:
-        remarks.append(f"With {MOST_ROWS} points or fewer, each row is worked out too.")
+        remarks.append(f"With {MOST_ROWS} rows or fewer in a step, each is worked out too.")
     lines.append([" ".join(filter(None, remarks))])
     return Readout(lines, header, rows, list(map(math, formulas))), columns

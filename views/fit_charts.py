@@ -7,7 +7,7 @@ import numpy as np
 from core import Array, Indices
 from reading.omission import Lines
 from stage.payload import Chart, Json, Key, Numbers, Prediction, Spotlight
-from views import look
+from views import look, resamples
 from views.bands import band_keys, band_traces
 from views.subject import Subject
 from views.window import Framing
@@ -18,12 +18,14 @@ EXCLUDED_KEY = Key("Excluded", "cross", look.FLAG)
 HELD_MARK = {"color": look.TEST, "symbol": "circle-open", "size": 6}
 BATCH = Spotlight(
     look.decoration(
-        "markers", name="Batch", marker={"color": look.BEST, "size": 9, "line": look.OUTLINE}
+        "markers",
+        name="Batch",
+        marker={"color": "rgba(0, 0, 0, 0)", "size": 12, "line": {"color": look.BEST, "width": 2}},
     ),
     ("batch x", "batch y"),
     "batch",
 )
-BATCH_KEY = Key("Next batch", "dot", look.BEST)
+BATCH_KEY = Key("Next batch", "ring", look.BEST)
 MOST_LIT, MOST_LIT_OF_A_SAMPLE, MOST_IN_A_RACE = 200, 32, 150
 
 
@@ -33,7 +35,7 @@ def _note(subject: Subject) -> str:
 
 
 def _dots(subject: Subject, colour: str) -> Json:
-    return {"color": colour, "size": 6 if len(subject.observed) <= 300 else 4}
+    return {"color": colour, "size": 8 if subject.rows <= 40 else 6 if subject.rows <= 300 else 4}
 
 
 def _residuals(x: Array, basis: Array, observed: Array) -> Prediction:
@@ -100,7 +102,7 @@ def data_chart(subject: Subject, standardised: bool, with_bands: bool) -> Chart:
 
 def line_chart(subject: Subject, framing: Framing) -> Chart:
     """The same, with each run's current line and a single run's residuals."""
-    chart = data_chart(subject, framing.standardised, framing.bands)
+    chart = data_chart(subject, framing.has_scaled_x, framing.bands and framing.answers)
     traces = {each["name"]: each for each in chart.data}
     current = {key: traces["Best fit"][key] for key in ("type", "mode", "x", "hovertemplate")}
     layers: list[Prediction | Spotlight] = [
@@ -115,6 +117,22 @@ def line_chart(subject: Subject, framing: Framing) -> Chart:
     if not framing.racers:
         layers.insert(0, _residuals(traces["Data"]["x"], subject.design, subject.observed))
         keys += [Key("Current", "solid", look.PATH), Key("Residual", "upright", look.PATH)]
+        if framing.squares:
+            squares = _residuals(traces["Data"]["x"], subject.design, subject.observed)
+            opacity = 0.2 if len(subject.observed) <= 40 else 0.08
+            layers.insert(
+                0, replace(squares, trace=squares.trace | {"meta": "squares", "opacity": opacity})
+            )
+            keys.append(Key("Its square", "band", look.PATH))
+    if subject.cloud:
+        chart.data.insert(0, resamples.cloud_lines(subject.cloud, subject, traces["Best fit"]["x"]))
+        keys.append(replace(resamples.KEY, shape="solid"))
+    if not framing.answers:
+        chart = replace(
+            chart,
+            data=[each for each in chart.data if each["name"] != "Best fit"],
+            legend=[key for key in chart.legend if key != look.BEST_KEY],
+        )
     up = chart.layout["yaxis"]
     up["range"] = _with_start(up["range"], subject.design @ framing.start)
     legend = sorted([*chart.legend, *keys], key=lambda key: key.shape in ("band", "edged"))
@@ -130,7 +148,7 @@ def batch_columns(subject: Subject, framing: Framing, batches: list[Indices]) ->
     x: Array = observed
     y: Array = design @ subject.problem.exact
     if len(subject.inputs) == 1:
-        is_scaled = framing.standardised and subject.is_line
+        is_scaled = framing.has_scaled_x and subject.is_line
         x, y = design[:, -1] if is_scaled else subject.inputs[0].at(rows), observed
     return {"batch x": x, "batch y": y, "batch": lit.astype(np.uint16)}
 

@@ -46,8 +46,20 @@ def forecast_of(problem: Problem, method: Method, rate: float, start: Array) -> 
     # In a narrow valley the fastest rate is so near the limit that rounding up would cross it.
     is_close = curvature.condition_number > 100
     fastest = (rounded_down if is_close else brief)(curvature.fastest_rate)
-    needed = _steps(steps_needed(problem, rate, start))
-    return f"{zone.capitalize()}: needs {needed}. Fastest: {fastest}."
+    needed = steps_needed(problem, rate, start)
+    is_stuck = zone != Zone.CRAWLS and (needed is None or needed > 100_000)
+    name = "Crawls along the valley" if is_stuck else zone.capitalize()
+    return f"{name}: needs {_steps(needed)}. Fastest: {fastest}.".replace("e-", "e\u2011")
+
+
+def loss_hint(problem: Problem) -> str:
+    weight = problem.convention.weight(problem.rows)
+    if weight == 1:
+        return ""
+    times, cure = (
+        ("half", "twice") if weight < 1 else (f"{weight:,.0f} times", f"1/{weight:,.0f} of")
+    )
+    return f"Its gradient is {times} the MSE’s, so the same step needs {cure} the rate."
 
 
 def before_and_after(raw: Problem, standardised: Problem) -> str:

@@ -18,7 +18,7 @@ from stage.payload import (
     Readout,
     Slot,
 )
-from views import bowl_charts, fit_charts, look, staging
+from views import bowl_charts, fit_charts, hands_on, look, staging
 from views.formulas import NOTATIONS, math, rate_lines, update_rule
 from views.lanes import journey
 from views.numbers import counted
@@ -66,8 +66,13 @@ def _standings(subject: Subject, runs: list[Run], unit: str) -> str:
     times = {
         at: t for at, run in enumerate(runs) if (t := arrival_of(subject, run, unit)) is not None
     }
+    if not any(run.steps for run in runs):
+        return "At the start."
     if not times:
-        return "No run converges."
+        lowest = np.argmin([subject.problem.excess(run.coefficients[-1]) for run in runs])
+        return "No run converges." + f" Run {lowest + 1} ends lowest." * (len(runs) > 1)
+    if len(runs) == 1:
+        return f"It arrives after {counted(times[0], unit)}."
     first = min(times, key=times.__getitem__)
     name = runs[first].method.kind.title
     if sum(run.method.optimizer == runs[first].method.optimizer for run in runs) > 1:
@@ -114,9 +119,10 @@ def motion(
     unit: str,
     notation: str,
     source: str,
+    anchor: Subject | None = None,
 ) -> Motion:
     """One clock drives them all: in steps, or in rows seen. A run that has ended stands still."""
-    problem, window, own = subject.problem, window_on(subject, framing), runs[chosen]
+    problem, window, own = subject.problem, window_on(anchor or subject, framing), runs[chosen]
     tick = min(run.method.batch_size or subject.rows for run in runs) if unit == "row" else 1
     end = max(int(_clock(subject, run, np.array(run.steps), unit)) for run in runs)
     ticks = frames_of(-(-end // tick))
@@ -144,7 +150,7 @@ def motion(
         lines, header, _table(subject, framing, runs, chosen, unit), list(map(math, rule))
     )
     sentence = f"Run {chosen + 1}, {own.method.kind.title}. {assessment.sentence}"
-    return Motion(
+    found = Motion(
         steps=frames,
         seconds=seconds_at(ticks),
         columns=columns,
@@ -157,3 +163,4 @@ def motion(
             [_standings(subject, runs, unit), source],
         ),
     )
+    return hands_on.following(found, subject, anchor or subject, framing)

@@ -23,7 +23,7 @@ def _equation(subject: Subject, written: list[list[str]]) -> list[str]:
 
 
 def readout(
-    subject: Subject, run: Run, steps: Indices, notation: Notation
+    subject: Subject, run: Run, steps: Indices, notation: Notation, answers: bool
 ) -> tuple[Readout, dict[str, list[str]]]:
     """The readout, and the columns of text that fill its slots."""
     problem, coefficients, label = (
@@ -32,6 +32,7 @@ def readout(
         subject.problem.convention.label,
     )
     fixed = {"Best": problem.exact} | ({} if subject.truth is None else {"True": subject.truth})
+    fixed = fixed if answers else {}
     # The best and true coefficients go through the same steps as two more frames.
     points, frames = np.vstack([coefficients, *fixed.values()]), len(coefficients)
     columns = {"step text": [f"{step:,}" for step in steps.tolist()]}
@@ -57,7 +58,15 @@ def readout(
         names = zip(
             [f"∂L/∂{notation.slope}", f"∂L/∂{notation.intercept}"], gradients.T[::-1], strict=False
         )
-        rows = [*terms[::-1], *losses, *(row(name, name, each, size) for name, each in names)]
+        rows = [
+            *terms[::-1],
+            *losses,
+            *(row(name, name, each, size) for name, each in names if answers),
+        ]
+        if subject.is_rescaled:
+            # The derivatives are with respect to these, and not to the slope and intercept above.
+            own = zip([notation.slope, notation.intercept], points.T[::-1], strict=False)
+            rows += [row(f"{name}, of z", f"own {name}", each, size) for name, each in own]
     else:
         rows = [
             *losses,

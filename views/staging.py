@@ -9,7 +9,7 @@ from core.batches import batches_at
 from core.descent import Run
 from core.verdict import Verdict
 from stage.payload import Chart, Handle, Motion, Numbers, Outcome
-from views import bowl_charts, fit_charts
+from views import bowl_charts, fit_charts, hands_on
 from views.by_hand import worked_step
 from views.coefficient_chart import coefficient_chart, coefficient_motion
 from views.formulas import NOTATIONS
@@ -23,7 +23,7 @@ from views.window import Framing, Window, window_on
 
 def fit_chart(subject: Subject, framing: Framing) -> Chart:
     draw = fit_charts.line_chart if len(subject.inputs) == 1 else fit_charts.prediction_chart
-    return draw(subject, framing)
+    return hands_on.with_grips(draw(subject, framing), subject, framing.hands)
 
 
 def map_chart(subject: Subject, window: Window, framing: Framing, handle: Handle | None) -> Chart:
@@ -70,8 +70,11 @@ def motion(
     log_loss: bool = False,
     headline: Sequence[str] = (),
     notation: str = "wb",
+    anchor: Subject | None = None,
 ) -> Motion:
-    problem, frames, window = subject.problem, frames_of(run.steps), window_on(subject, framing)
+    """`anchor` is the scene's subject, where a point that is being dragged has changed this one."""
+    problem, frames = subject.problem, frames_of(run.steps)
+    window = window_on(anchor or subject, framing)
     columns = path_columns(subject, window, run, frames)
     coefficients, losses = columns["coefficients"], columns["loss"]
     if subject.test:
@@ -88,13 +91,13 @@ def motion(
     if batches := next_batches(subject, run, frames):
         columns |= fit_charts.batch_columns(subject, framing, batches)
 
-    table, texts = readout(subject, run, frames, NOTATIONS[notation])
+    table, texts = readout(subject, run, frames, NOTATIONS[notation], framing.answers)
     sheet = None
     if framing.by_hand:
         shown = list(framing.shown)
         sheet, worked = worked_step(subject, run, frames, batches, shown, NOTATIONS[notation])
         texts |= worked
-    return Motion(
+    found = Motion(
         steps=frames,
         seconds=seconds_at(frames),
         columns={**columns, **texts},
@@ -103,3 +106,4 @@ def motion(
         outcome=Outcome(run.verdict, assessment.sentence, assessment.action(), headline),
         sheet=sheet,
     )
+    return hands_on.following(found, subject, anchor or subject, framing)

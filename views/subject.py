@@ -45,6 +45,17 @@ class Points:
 
 
 @dataclass(frozen=True)
+class Cloud:
+    """The best fits of other samples from the true line."""
+
+    fits: Array
+    inside: int
+    """How many lie in this sample's confidence region."""
+    holding: int
+    """How many have a region of their own that holds the truth."""
+
+
+@dataclass(frozen=True)
 class Subject:
     problem: Problem
     target: str
@@ -75,6 +86,10 @@ class Subject:
     held_out: Points | None = None
     standardising: str = ""
     """What it saves, in words."""
+    cloud: Cloud | None = None
+    ids: Indices | None = None
+    """Of the points, where they can be edited."""
+    next_id: int = 0
 
     @property
     def is_line(self) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 from plotly.colors import sequential
 
 from core import Array
+from core.curvature import curvature_of
 from core.method import Method
 from core.problem import Problem
 from core.sweep import Sweep, highest_rate, sweep
@@ -37,6 +38,15 @@ def _outcomes(found: Sweep, steps: int) -> list[str]:
     ]
 
 
+def _decades(problem: Problem, method: Method, steps: int) -> float:
+    """How far under the limit to begin: a little past the lowest rate that is in time."""
+    if not method.is_linear:
+        return 3.5
+    boost = 1 / (1 - method.momentum) if method.kind.has_momentum else 1.0
+    reach = max(steps, 1) * boost / curvature_of(problem).condition_number
+    return float(np.clip(np.log10(reach) - 0.2, 1.0, 3.5))
+
+
 def _rate_axis(rates: Array) -> Json:
     span = look.padded(np.log10(rates), share=0.015)
     return look.axis("learning rate") | look.log_ticks(span)
@@ -44,7 +54,7 @@ def _rate_axis(rates: Array) -> Json:
 
 def _rate_chart(problem: Problem, method: Method, lane: Lane, steps: int, start: Array) -> Chart:
     rates = rates_around(
-        highest_rate(problem, method, start), 2.3 if method.is_linear else 3.5, RATES
+        highest_rate(problem, method, start), _decades(problem, method, steps), RATES
     )
     found, note = sweep(problem, method, rates, steps, start), ""
     heights, top, up = np.maximum(found.steps, 1), 1.4 * max(steps, 1), "steps to converge"
@@ -94,7 +104,7 @@ def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, star
     rates = rates_around(float(limits.max()), 2.5, MAP_RATES)
     every_rate, every_momentum = (each.ravel() for each in np.meshgrid(rates, MOMENTA))
     found = sweep(problem, method, every_rate, steps, start, every_momentum)
-    heights = np.log10(np.maximum(np.nan_to_num(found.steps, nan=steps), 1))
+    heights, highest = np.log10(np.maximum(found.steps, 1)), np.log10(max(steps, 1))
     ticks = [count for count in (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000) if count <= steps]
 
     def grid(values: list[str]) -> list[list[str]]:
@@ -104,7 +114,9 @@ def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, star
         "type": "heatmap",
         "x": rates,
         "y": MOMENTA,
-        "z": np.where(found.diverged, np.nan, heights).reshape(len(MOMENTA), -1),
+        "z": heights.reshape(len(MOMENTA), -1),
+        "zmin": min(np.nanmin(heights, initial=highest), highest - 0.3),
+        "zmax": highest,
         "customdata": grid(
             [f"{a:g} {b:g}" for a, b in zip(every_rate, every_momentum, strict=True)]
         ),
@@ -121,15 +133,33 @@ def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, star
         },
         "hovertemplate": "rate %{x:.3~g}, momentum %{y:.2f}<br>%{text}<extra></extra>",
     }
+    # Grey is too slow. The cells above take the clicks and the hover for it.
+    is_slow = np.where(np.isnan(found.steps) & ~found.diverged, 0.0, np.nan).reshape(
+        len(MOMENTA), -1
+    )
+    grey = {"colorscale": [[0, look.GRID], [1, look.GRID]], "showscale": False, "hoverinfo": "skip"}
+    slow = {
+        "type": "heatmap",
+        "x": rates,
+        "y": MOMENTA,
+        "z": is_slow,
+        "zmin": -1,
+        "zmax": 1,
+        **grey,
+    }
     edge = look.decoration("lines", x=limits, y=MOMENTA, line=LIMIT_LINE)
     layout = look.flat_layout(_rate_axis(rates), look.axis("momentum", [-0.025, 0.975]))
     layout["margin"]["r"], layout["dragmode"] = 70, False
     ring = look.decoration("markers", marker={"color": look.BEST, "size": 10, "line": look.OUTLINE})
     layers = [Track(ring, {"x": "rate", "y": "momentum"}, "first")]
-    legend = [Key("Limit", "dashed", look.FLAG), Key("Playing", "dot", look.BEST)]
+    legend = [
+        Key("Too slow", "band", look.MUTED),
+        Key("Limit", "dashed", look.FLAG),
+        Key("Playing", "dot", look.BEST),
+    ]
     title = "Rate and momentum"
     return Chart(
-        "momentum", title, [cells, edge], layout, layers, legend, picks=[f"pick {lane.index}"]
+        "momentum", title, [slow, cells, edge], layout, layers, legend, picks=[f"pick {lane.index}"]
     )
 
 

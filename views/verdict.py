@@ -107,6 +107,12 @@ def assess(
     if run.verdict == Verdict.CONVERGED:
         since = f"from step {arrival(problem, run.coefficients):,} on"
         return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
+    if not run.planned_steps:
+        label, loss = problem.convention.label, brief(run.losses[0], 5)
+        return Assessment(
+            f"No step is taken. The start has an {label} of {loss}, and the least is "
+            f"{brief(problem.least_loss, 5)}.".replace("an ½", "a ½")
+        )
     if not run.method.is_textbook:
         return _of_another_method(problem, terms, run)
     if run.verdict == Verdict.DIVERGED:

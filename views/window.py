@@ -33,8 +33,18 @@ class Framing:
     """Whether the bowl's axes are drawn."""
     by_hand: bool = False
     batches: bool = False
+    hands: str = ""
+    """`points` or `line`, where a drag on the fit chart moves one of them."""
+    squares: bool = False
+    answers: bool = True
+    """Whether the best line and the gradient are shown, which would give a fit by hand away."""
     racers: int = 0
     """0 for a single run."""
+
+    @property
+    def has_scaled_x(self) -> bool:
+        """What is moved by hand is moved in its own units."""
+        return self.standardised and self.hands not in ("points", "line")
 
     @property
     def lanes(self) -> list[Lane]:
@@ -105,8 +115,7 @@ def window_on(subject: Subject, framing: Framing) -> Window:
     names = list(subject.coordinates if as_descent else subject.terms)
     if subject.is_line:
         names[-1] = names[-1].replace(subject.terms[-1], "slope", 1)
-    else:
-        names = [name.replace(", standardised", ", std.") for name in names]
+    names = [name.replace(", standardised", ", std.") for name in names]
 
     half_widths = MARGIN * reach(problem, np.zeros_like(start), into)
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():
@@ -118,8 +127,12 @@ def window_on(subject: Subject, framing: Framing) -> Window:
         half_widths = np.maximum(
             half_widths, MARGIN * np.abs(into @ (subject.truth - problem.exact))
         )
+    if subject.cloud:
+        offsets = (subject.cloud.fits - problem.exact) @ into.T
+        half_widths = np.maximum(half_widths, 1.05 * np.abs(offsets).max(axis=0))
     half_widths = half_widths[shown]
-    equal_axes = framing.equal_axes and len(shown) == 2
+    # A standardised line's bowl is round, and looks it only on equal axes.
+    equal_axes = (framing.equal_axes or (as_descent and subject.is_line)) and len(shown) == 2
     if equal_axes:
         half_widths = (half_widths / EQUAL_AXES_SHAPE).max() * EQUAL_AXES_SHAPE
 

@@ -20,12 +20,13 @@ export function mountBoard(parent, first, onInput) {
   const board = {
     /** @param {Message} message */
     update({ scene, replay }) {
-      if (replay) for (const chart of charts.all) chart.forgetZoom();
+      if (replay) for (const chart of charts.all) chart.plot.forgetZoom();
       if (scene) {
         const heights = scene.map(({ layout }) => layout.height ?? 0);
-        charts.element.style.gridAutoRows = heights.some(Boolean)
-          ? `${Math.max(...heights)}px`
-          : "";
+        charts.element.style.setProperty(
+          "--row",
+          heights.some(Boolean) ? `${Math.max(...heights)}px` : "",
+        );
         charts.arrange(scene);
       }
       charts.show(null);

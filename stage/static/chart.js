@@ -3,39 +3,47 @@
 
 import { Cover } from "./cover.js";
 import { element, swatch } from "./dom.js";
-import { Handle } from "./handle.js";
+import { Grips } from "./grips.js";
 import { emptyTrace, traceAt } from "./layers.js";
 import { paint } from "./paint.js";
 import { Plot } from "./plot.js";
-import { projectionOf, showTraces, solidCanvasOf } from "./plotly-internals.js";
+import { hasWebGl, projectionOf, showTraces, solidCanvasOf } from "./plotly-internals.js";
 
-/** @import {ChartSpec, Json, Motion, OnInput} from "./payload.js" */
+/** @import {ChartSpec, Json, Layer, Motion, OnInput} from "./payload.js" */
 /** @import {Theme} from "./theme.js" */
+
+const NO_WEBGL =
+  "This chart is 3D, which needs WebGL, and this browser has it turned off or lacks it. " +
+  "The other charts show the same run.";
+const isOnlyPainted = (/** @type {{trace: Json}} */ { trace }) => trace.meta === "squares";
 
 export class Chart {
   /** Where this chart's own controls go. */
   controls = element("div", { class: "sw-chart-controls" });
+  enlarge = element("button", { type: "button", class: "sw-enlarge", title: "Enlarge" }, "⤢");
   #title = element("strong");
   #legend = element("span", { class: "sw-legend" });
   #note = element("small");
   #canvas = element("canvas", { "aria-hidden": "true" });
   #cover = new Cover();
-  #plot = new Plot(
-    () => this.#placeHandle(),
+  plot = new Plot(
+    () => this.#placeGrips(),
     (event) => this.#pick(event),
   );
   area = element(
     "div",
     { class: "sw-area" },
-    this.#plot.element,
+    this.plot.element,
     this.#cover.element,
     this.#canvas,
     this.#note,
-    this.#plot.zoomed,
+    this.plot.zoomed,
   );
   #size = { width: 0, height: 0 };
-  /** @type {Handle | undefined} */
-  #handle;
+  /** @type {Grips | undefined} */
+  #grips;
+  /** @type {Layer[]} */
+  #layers = [];
   /** @type {{source: ChartSpec, spec: ChartSpec, theme: Theme, motion: Motion | null} | undefined} */
   #shown;
   /** @type {Json[] | null} The layers as Plotly's own traces, while at rest. */
@@ -47,19 +55,31 @@ export class Chart {
 
   /**
    * @param {string} name
+   * @param {() => void} onEnlarge
    * @param {OnInput} [onInput]
    */
-  constructor(name, onInput) {
+  constructor(name, onEnlarge, onInput) {
+    this.name = name;
     this.onInput = onInput;
-    const caption = element("figcaption", {}, this.#title, this.#legend, this.controls);
+    this.#grips = onInput && new Grips(onInput);
+    this.enlarge.onclick = onEnlarge;
+    const parts = [
+      this.#title,
+      this.#legend,
+      this.#grips?.tools ?? "",
+      this.controls,
+      this.enlarge,
+    ];
+    const caption = element("figcaption", {}, ...parts);
     this.element = element("figure", { class: "sw-chart", "data-chart": name }, caption, this.area);
     this.area.onpointerenter = () => {
       if (this.#cover.isUp) this.#hideTraces();
     };
-    if (onInput) {
-      this.#handle = new Handle(onInput);
-      this.area.append(this.#handle.element);
-    }
+    this.area.append(this.#grips?.element ?? "");
+  }
+
+  get title() {
+    return this.#title.textContent ?? "";
   }
 
   get isResting() {
@@ -78,11 +98,12 @@ export class Chart {
     /** @type {ChartSpec} */
     const spec = isSameScene ? old.spec : theme.apply(source);
     this.#shown = { source, spec, theme, motion };
+    this.#layers = theme.apply(motion?.layers[spec.name]) ?? spec.layers;
     this.#painted = "";
     if (!isSameScene) this.#caption(spec);
     const axes = [old?.motion, motion].map((run) => JSON.stringify(run?.axes[spec.name]));
     this.wake();
-    if (isSameScene && axes[0] === axes[1]) this.#placeHandle();
+    if (isSameScene && axes[0] === axes[1]) this.#placeGrips();
     else this.#draw();
   }
 
@@ -103,7 +124,7 @@ export class Chart {
   wake() {
     if (!this.#resting) return;
     this.#resting = null;
-    this.#canvas.hidden = false;
+    this.#painted = "";
     this.#canvas.classList.remove("sw-faint");
     if (!this.area.matches(":hover")) this.#cover.raise(this.#view());
     if (!this.#cover.isUp) this.#hideTraces();
@@ -111,11 +132,32 @@ export class Chart {
 
   /** @param {number} position */
   paint(position) {
-    const projection = projectionOf(this.#plot.element);
+    const projection = projectionOf(this.plot.element);
     const wanted = `${position} ${this.#view()}`;
-    if (!projection || this.#canvas.hidden || wanted === this.#painted) return;
+    if (!projection || wanted === this.#painted) return;
     this.#painted = wanted;
-    paint(this.#canvas, this.#tracesAt(position), projection);
+    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    context.reset();
+    context.scale(devicePixelRatio, devicePixelRatio);
+    const isPlotlys = this.#resting && projection.ranges.length === 2;
+    const layers = isPlotlys ? this.#layers.filter(isOnlyPainted) : this.#layers;
+    paint(context, this.#tracesAt(position, layers), projection);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} position
+   */
+  paintOn(context, position) {
+    const projection = projectionOf(this.plot.element);
+    if (projection) paint(context, this.#tracesAt(position), projection);
+  }
+
+  /** @param {number} scale A picture without the layers, if the chart could be drawn. */
+  still(scale) {
+    return (
+      projectionOf(this.plot.element) && this.plot.picture(this.#shown?.spec.data ?? [], scale)
+    );
   }
 
   /**
@@ -123,28 +165,26 @@ export class Chart {
    * @param {number} frame
    */
   rest(frame) {
-    const bare = solidCanvasOf(this.#plot.element);
+    const bare = solidCanvasOf(this.plot.element);
     if (bare && !this.#cover.isUp)
       this.#cover.capture(bare, this.#view(), this.#shown?.spec.layout.paper_bgcolor);
-    this.#resting = this.#tracesAt(frame);
+    this.#resting = this.#tracesAt(frame).map((trace) =>
+      isOnlyPainted({ trace }) ? emptyTrace({ trace }) : trace,
+    );
+    this.#painted = "";
     this.#draw();
     this.#cover.lower();
-    this.#canvas.hidden = !bare;
-    this.#canvas.classList.add("sw-faint");
-  }
-
-  forgetZoom() {
-    this.#plot.forgetZoom();
+    this.#canvas.classList.toggle("sw-faint", Boolean(bare));
   }
 
   remove() {
-    this.#plot.purge();
+    this.plot.purge();
     this.element.remove();
   }
 
   /** A text that changes whenever the axes, the camera or the size do. */
   #view() {
-    const projection = projectionOf(this.#plot.element);
+    const projection = projectionOf(this.plot.element);
     if (!projection) return "unknown";
     const corners = [0, 1].map((end) =>
       projection.toPixel(projection.ranges.map((range) => range[end])),
@@ -154,13 +194,15 @@ export class Chart {
 
   #hideTraces() {
     this.#hiddenFrom = this.#shown?.spec.data.length ?? 0;
-    showTraces(this.#plot.element, this.#hiddenFrom, false);
+    showTraces(this.plot.element, this.#hiddenFrom, false);
     this.#cover.lower();
   }
 
   /** @param {ChartSpec} spec */
   #caption({ title, note, legend }) {
     this.#title.textContent = title;
+    this.enlarge.ariaLabel = `Enlarge ${title}`;
+    this.plot.element.ariaLabel = `${title}. Shift and the arrow keys move it, Z and X zoom, 0 resets`;
     this.#note.textContent = note;
     const keys = legend.map((key) => element("span", {}, swatch(key), key.label));
     this.#legend.replaceChildren(...keys);
@@ -168,14 +210,18 @@ export class Chart {
   }
 
   /** @param {number} position */
-  #tracesAt(position) {
-    const { spec, motion } = this.#shown ?? {};
-    return spec && motion ? spec.layers.map((layer) => traceAt(layer, motion, position)) : [];
+  #tracesAt(position, layers = this.#layers) {
+    const motion = this.#shown?.motion;
+    return motion ? layers.map((layer) => traceAt(layer, motion, position)) : [];
   }
 
   #draw() {
     if (!this.#shown || !this.#size.width) return;
     const { spec, motion, theme } = this.#shown;
+    if (spec.layout.scene && !hasWebGl()) {
+      this.plot.element.replaceChildren(element("p", { class: "sw-absent" }, NO_WEBGL));
+      return;
+    }
     /** @type {Json} */
     const layout = {
       ...spec.layout,
@@ -187,15 +233,15 @@ export class Chart {
       layout.uirevision += part.type ?? "";
     }
     if (!this.#resting) this.#cover.discard();
-    if (this.#hiddenFrom !== null) showTraces(this.#plot.element, this.#hiddenFrom, true);
+    if (this.#hiddenFrom !== null) showTraces(this.plot.element, this.#hiddenFrom, true);
     this.#hiddenFrom = null;
-    this.#plot.draw([...spec.data, ...(this.#resting ?? spec.layers.map(emptyTrace))], layout);
+    this.plot.draw([...spec.data, ...(this.#resting ?? spec.layers.map(emptyTrace))], layout);
   }
 
-  #placeHandle() {
-    const projection = projectionOf(this.#plot.element);
+  #placeGrips() {
+    const projection = projectionOf(this.plot.element);
     if (!this.#shown?.motion || !projection) return;
-    this.#handle?.place(this.#shown.spec.handle, this.#shown.motion, projection);
+    this.#grips?.place(this.#shown.spec, this.#shown.motion, projection);
   }
 
   /** @param {Json} event */

@@ -13,6 +13,7 @@ export class Charts {
   /** @type {ChartSpec[]} */
   #scene = [];
   #isArranged = true;
+  #enlarged = "";
   #resizes = new ResizeObserver(() => this.#resize());
 
   /**
@@ -27,7 +28,30 @@ export class Charts {
   }
 
   get all() {
-    return [...this.#charts.values()];
+    return this.#scene.flatMap(({ name }) => this.#charts.get(name) ?? []);
+  }
+
+  /** Where the user has turned and zoomed, and what is enlarged, as parameters of a link. */
+  get pose() {
+    const views = this.all.map(({ name, plot }) => [
+      name,
+      ...plot.view.map((n) => Number(n.toPrecision(7))),
+    ]);
+    const camera = views
+      .filter((view) => view.length > 1)
+      .map((view) => view.join("_"))
+      .join("~");
+    return { ...(camera && { camera }), ...(this.#enlarged && { enlarge: this.#enlarged }) };
+  }
+
+  /** @param {string} name Again, or with no chart's name, it shows them all. */
+  enlarge(name) {
+    this.#enlarged = name !== this.#enlarged && this.#charts.has(name) ? name : "";
+    this.element.classList.toggle("sw-enlarged", Boolean(this.#enlarged));
+    for (const chart of this.all) {
+      chart.element.hidden = ![chart.name, ""].includes(this.#enlarged);
+      chart.enlarge.ariaPressed = String(chart.name === this.#enlarged);
+    }
   }
 
   get isThemeStale() {
@@ -54,12 +78,16 @@ export class Charts {
       this.#charts.delete(name);
     }
     scene.forEach(({ name }, index) => {
-      const chart = this.#charts.get(name) ?? new Chart(name, this.onInput);
+      const chart =
+        this.#charts.get(name) ?? new Chart(name, () => this.enlarge(name), this.onInput);
       if (!this.#charts.has(name)) this.#resizes.observe(chart.area);
       this.#charts.set(name, chart);
       const occupant = this.element.children[index] ?? null;
       if (occupant !== chart.element) this.element.insertBefore(chart.element, occupant);
     });
+    const enlarged = this.#enlarged;
+    this.#enlarged = "";
+    this.enlarge(enlarged);
   }
 
   /** @param {Motion | null} motion */

@@ -146,6 +146,13 @@ export class Controls {
     this.element.hidden = [...this.#groups.values()].every((group) => !group.childElementCount);
   }
 
+  /** @param {string} key A button's. */
+  press(key) {
+    for (const [identity, { row }] of this.#fields) {
+      if (JSON.parse(identity)[0] === key) row.querySelector("button")?.click();
+    }
+  }
+
   /** @param {string} place */
   #group(place) {
     if (/^[A-Z]/.test(place) && !this.#groups.has(place)) {

@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-/** @import {HandleSpec, Motion, OnInput} from "./payload.js" */
+/** @import {OnInput} from "./payload.js" */
 /** @import {Projection} from "./plotly-internals.js" */
 
 const KEY_PIXELS = 6;
@@ -11,85 +11,102 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export class Handle {
   element = element("button", { class: "sw-handle", type: "button", hidden: "" });
-  #pixel = [0, 0];
-  #held = false;
-  /** @type {{spec: HandleSpec, projection: Projection} | null} */
+  pixel = [0, 0];
+  isHeld = false;
+  /** @type {{settings: string[], projection: Projection} | null} */
   #placed = null;
 
   /** @param {OnInput} onInput */
   constructor(onInput) {
     this.onInput = onInput;
     const button = this.element;
-    button.onpointerdown = (down) => {
-      const [x, y] = this.#pixel;
-      button.setPointerCapture(down.pointerId);
-      button.onpointermove = (move) =>
-        this.#move(x + move.clientX - down.clientX, y + move.clientY - down.clientY);
-    };
+    button.onpointerdown = (down) => this.grab(down);
     button.onkeydown = (event) => {
       const arrow = ARROWS[event.key];
       if (!arrow) return;
       event.preventDefault();
-      this.#move(this.#pixel[0] + KEY_PIXELS * arrow[0], this.#pixel[1] + KEY_PIXELS * arrow[1]);
+      const pixels = event.shiftKey ? 1 : KEY_PIXELS;
+      this.move(this.pixel[0] + pixels * arrow[0], this.pixel[1] + pixels * arrow[1]);
     };
-    const release = () => {
-      button.onpointermove = null;
-      if (this.#held) this.#report(true);
-      this.#held = false;
-    };
-    for (const type of ["lostpointercapture", "keyup", "blur"])
-      button.addEventListener(type, release);
+    for (const type of ["lostpointercapture", "keyup", "blur"]) {
+      button.addEventListener(type, () => this.release());
+    }
   }
 
   /**
-   * @param {HandleSpec | null} spec
-   * @param {Motion} motion
-   * @param {Projection} projection
+   * Follow this pointer until it is lifted, wherever it went down.
+   * @param {PointerEvent} down
    */
-  place(spec, motion, projection) {
-    this.#placed = spec && { spec, projection };
-    if (this.#held) return;
-    if (spec) {
-      this.element.ariaLabel = this.element.title = spec.label;
-      this.#put(projection.toPixel(spec.columns.map((name) => Number(motion.columns[name][0]))));
-    }
-    const [left, top, width, height] = projection.box;
-    const [x, y] = [this.#pixel[0] - left, this.#pixel[1] - top];
-    this.element.hidden = !spec || x < -1 || y < -1 || x > width + 1 || y > height + 1;
+  grab(down) {
+    const [x, y] = this.pixel;
+    down.preventDefault();
+    down.stopPropagation();
+    this.element.focus({ preventScroll: true });
+    this.element.setPointerCapture(down.pointerId);
+    this.element.onpointermove = (move) => {
+      const [across, along] = [move.clientX - down.clientX, move.clientY - down.clientY];
+      if (this.isHeld || Math.hypot(across, along) > 2) this.move(x + across, y + along);
+    };
   }
 
-  /** @param {number[]} pixel */
-  #put(pixel) {
-    this.#pixel = pixel;
-    this.element.style.translate = `${pixel[0]}px ${pixel[1]}px`;
+  release() {
+    this.element.onpointermove = null;
+    if (this.isHeld) this.#report(true);
+    this.isHeld = false;
+  }
+
+  /**
+   * @param {string} label
+   * @param {string[]} settings What it reports for x and y. With none for x, it only rises and falls.
+   * @param {number[]} point
+   * @param {Projection} projection
+   */
+  place(label, settings, point, projection) {
+    this.#placed = { settings, projection };
+    if (this.isHeld) return;
+    this.element.ariaLabel = this.element.title = label;
+    // One that lies beyond the chart waits at its edge, within reach.
+    const [x, y] = projection.toPixel(point);
+    this.#put(x, y);
+    this.element.hidden =
+      Boolean(settings[0]) && Math.hypot(x - this.pixel[0], y - this.pixel[1]) > 1;
   }
 
   /**
    * @param {number} x
    * @param {number} y
    */
-  #move(x, y) {
-    if (!this.#placed) return;
-    const [left, top, width, height] = this.#placed.projection.box;
-    this.#held = true;
-    this.#put([
+  move(x, y) {
+    this.isHeld = true;
+    this.element.hidden = false;
+    this.#put(this.#placed?.settings[0] ? x : this.pixel[0], y);
+    this.#report(false);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #put(x, y) {
+    const [left, top, width, height] = this.#placed?.projection.box ?? [0, 0, 0, 0];
+    this.pixel = [
       Math.min(Math.max(x, left), left + width),
       Math.min(Math.max(y, top), top + height),
-    ]);
-    this.#report(false);
+    ];
+    this.element.style.translate = `${this.pixel[0]}px ${this.pixel[1]}px`;
   }
 
   /** @param {boolean} settled */
   #report(settled) {
     if (!this.#placed) return;
-    const { spec, projection } = this.#placed;
+    const { settings, projection } = this.#placed;
     const [left, top, width, height] = projection.box;
-    const shares = [(this.#pixel[0] - left) / width, 1 - (this.#pixel[1] - top) / height];
+    const shares = [(this.pixel[0] - left) / width, 1 - (this.pixel[1] - top) / height];
     const values = projection.ranges.map(([low, high], axis) => {
       // No more decimals than a pixel can mean.
       const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(high - low)), 0), 20);
-      return [spec.settings[axis], Number((low + (high - low) * shares[axis]).toFixed(decimals))];
+      return [settings[axis], Number((low + (high - low) * shares[axis]).toFixed(decimals))];
     });
-    this.onInput(Object.fromEntries(values), settled);
+    this.onInput(Object.fromEntries(values.filter(([setting]) => setting)), settled);
   }
 }

@@ -74,7 +74,7 @@ export function traceAt(layer, motion, position) {
 
 /**
  * A layer with nothing to draw. Plotly is quicker when the number of traces stays the same.
- * @param {Layer} layer
+ * @param {{trace: Json}} layer
  * @returns {Json}
  */
 export function emptyTrace({ trace }) {

@@ -127,20 +127,36 @@ function paintArrowhead(context, points, { size, color }, { toPixel }) {
 }
 
 /**
- * @param {HTMLCanvasElement} canvas
+ * A square on each upright segment. Only a canvas knows how wide in pixels that is.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Json} trace
+ * @param {Projection} projection
+ */
+function paintSquares(context, { x, y, line }, { toPixel }) {
+  context.fillStyle = line.color;
+  for (let i = 0; i + 1 < x.length; i += 3) {
+    const [[left, from], [, to]] = [toPixel([x[i], y[i]]), toPixel([x[i], y[i + 1]])];
+    context.fillRect(left, from, from - to, to - from);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
  * @param {Json[]} traces
  * @param {Projection} projection
  */
-export function paint(canvas, traces, projection) {
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+export function paint(context, traces, projection) {
   const [left, top, width, height] = projection.box;
-  context.reset();
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.beginPath();
   context.rect(left, top, width, height);
   context.clip();
   for (const trace of traces) {
-    const points = pointsOf(trace, projection);
     context.globalAlpha = trace.opacity ?? 1;
+    if (trace.meta === "squares") {
+      paintSquares(context, trace, projection);
+      continue;
+    }
+    const points = pointsOf(trace, projection);
     if (trace.mode.includes("lines")) paintLine(context, points, trace.line, projection);
     if (!trace.mode.includes("markers")) continue;
     const paintEach = trace.marker.symbol === "arrow" ? paintArrowhead : paintMarkers;

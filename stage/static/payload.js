@@ -15,6 +15,7 @@
 /** @typedef {Track | Prediction | Spotlight} Layer */
 /** @typedef {{label: string, shape: string, colour: string, dash: string}} Key */
 /** @typedef {{label: string, columns: [string, string], settings: [string, string]}} HandleSpec */
+/** @typedef {{ids: Float64Array, x: Float64Array, y: Float64Array, next: number}} Points */
 /**
  * @typedef {object} ChartSpec
  * @property {string} name
@@ -24,7 +25,8 @@
  * @property {Json} layout
  * @property {Layer[]} layers
  * @property {Key[]} legend
- * @property {HandleSpec | null} handle
+ * @property {HandleSpec[]} handles
+ * @property {Points | null} points
  * @property {string[]} picks
  */
 
@@ -41,6 +43,7 @@
  * @property {ReadoutSpec} readout
  * @property {Outcome} outcome
  * @property {ReadoutSpec | null} sheet
+ * @property {Record<string, Layer[]>} layers
  */
 
 /** @typedef {{low: number, high: number, step: number, logarithmic: boolean, zones: [string, number][], mark: [string, number] | null}} Slider */
@@ -57,13 +60,20 @@
  * @property {Values | null} sets
  */
 
+/** @typedef {{title: string, paragraphs: string[], choices: Action[], remark: string, tone: string, buttons: Action[]}} PanelSpec */
+
 /**
  * After the first message, a part that is left out stays as it was.
  * @typedef {object} Message
  * @property {ChartSpec[] | null} [scene]
  * @property {Motion | null} [motion]
  * @property {Control[] | null} [controls]
+ * @property {PanelSpec | null} [panel]
+ * @property {{query: Record<string, string>, note: string} | null} [link]
+ * @property {{step: number | null, views: Record<string, number[]>, enlarged: string} | null} [pose]
+ * @property {{name: string, text: string} | null} [file] To be saved.
  * @property {boolean} [isBehind] It answers an earlier input, so the controls keep their values.
+ * @property {boolean} [plays] False where a replay waits at the start.
  * @property {boolean} [replay] Play from the start with no zoom, as a new stage does.
  */
 

@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { cameraOf } from "./plotly-internals.js";
+import { moveOf, panned, turned } from "./steering.js";
 
 /** @import {Json} from "./payload.js" */
 
@@ -13,21 +14,27 @@ const plotly = () => Reflect.get(window, "Plotly");
  * @param {Json} camera
  * @param {Json} layout
  */
-function withRoom(camera, { width, height }) {
-  const back = Math.max(1, (260 / height) ** 0.85, (430 / width) ** 0.85);
+function withRoom(camera, { width, height, font }) {
+  const back = Math.max(
+    1,
+    ((21.7 * font.size) / height) ** 0.85,
+    ((36 * font.size) / width) ** 0.85,
+  );
   const { x, y, z } = camera.eye;
   return { ...camera, eye: { x: x * back, y: y * back, z: z * back } };
 }
 
 export class Plot {
   /** @type {HTMLElement & Json} */
-  element = element("div", { class: "sw-plot" });
+  element = element("div", { class: "sw-plot", role: "group", tabindex: "0" });
   /** Shown while the chart is zoomed, since the data may since have left the view. */
   zoomed = element("button", { type: "button", class: "sw-zoomed", hidden: "" }, "Reset zoom");
   /** @type {{data: Json[], layout: Json} | null} */
   #figure = null;
   /** @type {Record<string, number[]>} The ranges that the user chose. */
   #zoom = {};
+  /** @type {Json | undefined} The camera of a link, until it has been drawn. */
+  #camera;
   /** @type {Json | undefined} */
   #config;
 
@@ -39,6 +46,7 @@ export class Plot {
     this.onPick = onPick;
     this.onMove = onMove;
     this.zoomed.onclick = () => this.#reset();
+    this.element.onkeydown = (event) => this.#steer(event);
   }
 
   /**
@@ -49,8 +57,9 @@ export class Plot {
     const isFirst = !this.#figure;
     const isSameView = layout.uirevision === this.#figure?.layout.uirevision;
     this.#figure = { data, layout };
-    if (!isSameView) this.forgetZoom();
-    this.#render(isSameView ? cameraOf(this.element) : undefined);
+    if (!isSameView && !isFirst) this.forgetZoom();
+    this.#render(isSameView ? cameraOf(this.element) : this.#camera);
+    this.#camera = undefined;
     if (isFirst) this.#listen();
   }
 
@@ -59,8 +68,54 @@ export class Plot {
     this.#zoom = {};
   }
 
+  /** The camera's eye and centre, or the ends of both axes if the user has chosen any. */
+  get view() {
+    const camera = cameraOf(this.element);
+    if (camera) return [camera.eye, camera.center].flatMap(({ x, y, z }) => [x, y, z]);
+    const { xaxis, yaxis } = this.element.layout ?? {};
+    return Object.keys(this.#zoom).length ? [...xaxis.range, ...yaxis.range] : [];
+  }
+
+  /** @param {number[]} numbers As `view` gives them, for the first drawing. */
+  set view(numbers) {
+    const [eye, center] = [0, 3].map((at) => ({
+      x: numbers[at],
+      y: numbers[at + 1],
+      z: numbers[at + 2],
+    }));
+    if (numbers.length === 6) this.#camera = { eye, center };
+    if (numbers.length === 4) this.#zoom = { xaxis: numbers.slice(0, 2), yaxis: numbers.slice(2) };
+  }
+
+  /**
+   * A picture of other traces in the present view.
+   * @param {Json[]} data
+   * @param {number} scale
+   */
+  async picture(data, scale) {
+    const layout = structuredClone(this.element.layout);
+    if (layout.scene) layout.scene.camera = cameraOf(this.element);
+    const { width, height } = layout;
+    const picture = new Image();
+    picture.src = await plotly().toImage({ data, layout }, { width, height, scale });
+    await picture.decode();
+    return picture;
+  }
+
   purge() {
     plotly().purge(this.element);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #steer(event) {
+    if (event.key === "0") this.#reset();
+    const [move, camera] = [moveOf(event), cameraOf(this.element)];
+    if (!move || !this.#figure) return;
+    event.preventDefault();
+    for (const [index, axis] of (camera ? [] : ["xaxis", "yaxis"]).entries()) {
+      this.#zoom[axis] = panned(this.element.layout[axis].range, move[index], move[2]);
+    }
+    this.#render(camera && turned(camera, move));
   }
 
   /** @param {Json} [camera] */
@@ -68,7 +123,9 @@ export class Plot {
     if (!this.#figure) return;
     // Plotly's own memory of a zoom ends whenever the figure's ranges change, so it is kept here.
     const { uirevision, ...layout } = structuredClone(this.#figure.layout);
-    for (const [axis, range] of Object.entries(this.#zoom)) layout[axis].range = [...range];
+    for (const [axis, range] of Object.entries(this.#zoom)) {
+      if (layout[axis]) layout[axis].range = [...range];
+    }
     this.zoomed.hidden = !Object.keys(this.#zoom).length;
     if (layout.scene) layout.scene.camera = camera ?? withRoom(layout.scene.camera, layout);
     this.#config ??= this.#configure(layout);

@@ -108,3 +108,16 @@ export function showTraces(plot, first, shown) {
     trace.visible = shown;
   }
 }
+
+/** @type {boolean | undefined} */
+let webGl;
+
+/** Without it, Plotly would draw a message of its own that links to another site. */
+export function hasWebGl() {
+  if (webGl === undefined) {
+    const context = document.createElement("canvas").getContext("webgl");
+    webGl = Boolean(context);
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+  return webGl;
+}

@@ -13,8 +13,12 @@ export class Readout {
    * @param {OnInput} [onInput]
    */
   constructor(name, onInput) {
-    this.element = element("section", { class: "sw-readout", "aria-label": name });
+    this.element = element("section", { class: "sw-readout", "aria-label": name, tabindex: "0" });
     this.onInput = onInput;
+  }
+
+  get lines() {
+    return [...this.element.querySelectorAll("p")].map((line) => line.textContent).join("     ");
   }
 
   get hasButtons() {

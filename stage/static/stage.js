@@ -4,8 +4,12 @@ import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { Outcome } from "./outcome.js";
+import { Panel } from "./panel.js";
+import { save } from "./pictures.js";
 import { Player } from "./player.js";
+import { Presenter } from "./presenter.js";
 import { Readout } from "./readout.js";
+import { Share } from "./share.js";
 import { Transport } from "./transport.js";
 
 /** @import {Message, Motion, OnInput} from "./payload.js" */
@@ -29,60 +33,77 @@ class Stage {
    * @param {OnInput} [onInput]
    */
   constructor(parent, message, onInput) {
-    this.onInput = onInput;
     const { signal } = this.#lifetime;
     this.player = new Player(message.motion, () => this.#wake());
-    this.transport = new Transport(this.player, signal);
+    this.root = parent.appendChild(
+      element("div", { class: "sw-root sw-stage", "data-testid": "stage" }),
+    );
+    this.charts = new Charts(this.root, this.#onDrag(onInput), () => this.#noteActivity());
+    this.presenter = new Presenter(this.root, () => this.update({}), signal);
+    this.transport = new Transport(this.player, signal, this.#keys());
     this.readout = new Readout("Readout", onInput);
     this.sheet = new Readout("Worked step", onInput);
     this.sheet.element.classList.add("sw-sheet");
     this.outcome = new Outcome(onInput);
-    this.controls = this.onInput && new Controls(this.onInput);
-    const side = element(
-      "div",
-      { class: "sw-side" },
-      this.controls?.element ?? "",
-      this.readout.element,
-    );
-    this.root = parent.appendChild(
-      element("div", { class: "sw-root sw-stage", "data-testid": "stage" }),
-    );
-    this.charts = new Charts(this.root, onInput, () => this.#noteActivity());
+    this.panel = new Panel(onInput);
+    this.controls = onInput && new Controls(onInput);
+    this.share = new Share(this.charts, this.player, () => this.readout.lines, signal, onInput);
+    this.transport.element.append(this.presenter.button, this.share.element);
+    const side = [this.panel.element, this.controls?.element ?? "", this.readout.element];
     this.root.append(
-      side,
+      element("div", { class: "sw-side" }, ...side),
       this.outcome.element,
       this.charts.element,
       this.sheet.element,
       this.transport.element,
     );
+    const undo = (/** @type {KeyboardEvent} */ event) => {
+      const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+      if (isUndo && !(event.target instanceof HTMLInputElement)) this.controls?.press("undo");
+    };
+    document.addEventListener("keydown", undo, { signal });
 
-    for (const type of ["pointerdown", "pointerup", "pointercancel", "wheel", "input", "click"]) {
+    for (const type of [
+      "pointerdown",
+      "pointerup",
+      "pointercancel",
+      "wheel",
+      "input",
+      "click",
+      "keydown",
+    ]) {
       const note = () => {
         if (type.startsWith("pointer")) this.#isPointerDown = type === "pointerdown";
         this.#noteActivity();
       };
       document.addEventListener(type, note, { signal, capture: true, passive: true });
     }
-    this.update({ ...message, replay: true });
+    this.#takePose(message);
   }
 
   /** @param {Message} message */
-  update({ scene, motion, controls, replay, isBehind = false }) {
-    if (replay) for (const chart of this.charts.all) chart.forgetZoom();
+  update({ scene, motion, controls, panel, link, file, replay, plays = true, isBehind = false }) {
+    if (file) save(file.name, new Blob([file.text], { type: "text/html" }));
+    if (link !== undefined) this.share.link = link;
+    if (panel) this.panel.show(panel);
+    if (panel) this.root.classList.add("sw-with-panel");
+    if (replay && this.#runs) for (const chart of this.charts.all) chart.plot.forgetZoom();
     if (scene) this.charts.arrange(scene);
-    if (controls)
-      this.controls?.show(controls, isBehind, (name) => this.charts.named(name)?.controls);
-    if (!(scene || motion || this.charts.isThemeStale)) return;
+    const placeOf = (/** @type {string} */ name) =>
+      (name === "panel" ? this.panel : this.charts.named(name))?.controls;
+    if (controls) this.controls?.show(controls, isBehind, placeOf);
+    if (!(scene || motion || replay || this.charts.isThemeStale)) return;
     if (motion) {
       this.#runs += 1;
       this.player.load(motion);
-      if (replay) this.player.open();
       this.readout.show(motion.readout, motion.columns);
       this.sheet.show(motion.sheet, motion.columns);
       this.outcome.show(motion.outcome);
       this.root.classList.toggle("sw-with-sheet", Boolean(motion.sheet));
       this.root.classList.toggle("sw-with-race", this.readout.hasButtons);
     }
+    if (replay) this.player.open();
+    if (replay && !plays) this.player.pauseAt(0);
     this.charts.show(this.player.motion);
     this.#wake();
   }
@@ -92,6 +113,41 @@ class Stage {
     cancelAnimationFrame(this.#frameRequest);
     this.charts.remove();
     this.root.remove();
+  }
+
+  /** @param {Message} message The first, which may open where a link was copied. */
+  #takePose(message) {
+    const { step, views, enlarged } = message.pose ?? { step: null, views: {}, enlarged: "" };
+    this.charts.arrange(message.scene ?? []);
+    for (const { name, plot } of this.charts.all) plot.view = views[name] ?? [];
+    this.update({ ...message, replay: true });
+    this.charts.enlarge(enlarged);
+    if (step !== null) this.player.seek(step);
+  }
+
+  /**
+   * @param {OnInput} [onInput]
+   * @returns {OnInput | undefined} A line that is dragged is the start, so the start is shown.
+   */
+  #onDrag(onInput) {
+    if (!onInput) return undefined;
+    return (values, settled) => {
+      if (Object.keys(values).some((key) => key.startsWith("line "))) this.player.pauseAt(0);
+      onInput(values, settled);
+    };
+  }
+
+  #keys() {
+    /** @type {Record<string, () => void>} */
+    const keys = { f: () => this.presenter.toggle() };
+    keys.Escape = () => {
+      this.charts.enlarge("");
+      this.presenter.set(false);
+    };
+    for (let index = 0; index < 6; index++) {
+      keys[index + 1] = () => this.charts.enlarge(this.charts.all[index]?.name ?? "");
+    }
+    return keys;
   }
 
   #wake() {

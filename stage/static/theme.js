@@ -1,6 +1,10 @@
-// Plotly and canvases cannot read CSS variables, so the stylesheet's colours are looked up for them.
+// Plotly and canvases cannot read CSS variables, so the stylesheet's colours and scale are looked
+// up for them.
 
 import { element } from "./dom.js";
+
+/** The sizes that grow with the scale, by what they are part of. */
+const SCALED = /^(\w*font|marker)\.size|^line\.width|^margin\.|^colorbar\.thickness/;
 
 export class Theme {
   /** @type {Map<string, string>} */
@@ -9,34 +13,41 @@ export class Theme {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    const { colorScheme, fontFamily } = getComputedStyle(root);
-    this.name = colorScheme;
-    this.font = fontFamily;
+    const style = getComputedStyle(root);
+    this.scheme = style.colorScheme;
+    this.scale = Number(style.getPropertyValue("--scale"));
+    this.name = `${this.scheme} ${this.scale}`;
+    this.font = style.fontFamily;
   }
 
   /** @param {string} variable */
-  #colour(variable) {
+  colour(variable) {
     if (!this.#colours.has(variable)) {
       const probe = this.root.appendChild(element("span"));
       probe.style.color = variable;
       this.#colours.set(variable, getComputedStyle(probe).color);
       probe.remove();
     }
-    return this.#colours.get(variable);
+    return this.#colours.get(variable) ?? "";
   }
 
   /**
-   * A copy of a part of a figure, in this theme's colours. Typed arrays are shared.
+   * A copy of a part of a figure, in this theme. Typed arrays are shared.
    * @param {any} part
    * @param {string} [key]
+   * @param {string} [owner] The key of what it is part of.
    * @returns {any}
    */
-  apply(part, key = "") {
+  apply(part, key = "", owner = "") {
     if (typeof part === "string") {
-      return /color(scale)?$/.test(key) && part.startsWith("var(") ? this.#colour(part) : part;
+      return /color(scale)?$/.test(key) && part.startsWith("var(") ? this.colour(part) : part;
     }
-    if (Array.isArray(part)) return part.map((each) => this.apply(each, key));
+    if (typeof part === "number" && this.scale !== 1 && SCALED.test(`${owner}.${key}`)) {
+      return part * this.scale ** (owner === "line" ? 2 : 1);
+    }
+    if (Array.isArray(part)) return part.map((each) => this.apply(each, key, owner));
     if (part?.constructor !== Object) return part;
-    return Object.fromEntries(Object.entries(part).map(([name, v]) => [name, this.apply(v, name)]));
+    const entries = Object.entries(part).map(([name, v]) => [name, this.apply(v, name, key)]);
+    return Object.fromEntries(entries);
   }
 }

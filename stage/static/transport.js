@@ -33,8 +33,9 @@ export class Transport {
   /**
    * @param {Player} player
    * @param {AbortSignal} signal Ends the listening for keys.
+   * @param {Record<string, () => void>} otherKeys
    */
-  constructor(player, signal) {
+  constructor(player, signal, otherKeys) {
     this.player = player;
     /** @type {Record<string, () => void>} */
     const keys = {
@@ -47,7 +48,13 @@ export class Transport {
       "-": () => this.#setSpeed(this.#speed.selectedIndex - 1),
       "+": () => this.#setSpeed(this.#speed.selectedIndex + 1),
     };
-    keys["="] = keys["+"];
+    // A presenter's clicker sends the page keys, and a full stop or B for its third button.
+    const { ArrowLeft: PageUp, ArrowRight: PageDown } = keys;
+    Object.assign(
+      keys,
+      { "=": keys["+"], PageUp, PageDown, ".": keys[" "], b: keys[" "] },
+      otherKeys,
+    );
     // Capturing comes before the host page's own shortcuts.
     document.addEventListener("keydown", (event) => this.#onKey(event, keys), {
       signal,
@@ -94,6 +101,12 @@ export class Transport {
     this.player.speed = SPEEDS[index];
   }
 
+  /** On a long page, the keys scroll once the stage is out of sight. */
+  #isInView() {
+    const { top, bottom } = (this.element.parentElement ?? this.element).getBoundingClientRect();
+    return bottom > innerHeight / 3 && top < innerHeight;
+  }
+
   /**
    * A key is the player's unless the control that has the focus needs it.
    * @param {KeyboardEvent} event
@@ -101,8 +114,7 @@ export class Transport {
    */
   #onKey(event, keys) {
     const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const isOnHiddenTab = !this.element.offsetWidth;
-    if (!action || isOnHiddenTab || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || !this.#isInView() || event.ctrlKey || event.metaKey || event.altKey) return;
     const target = /** @type {Element} */ (event.target);
     const takers = [
       "input:not([type=range], [type=checkbox])",
@@ -112,9 +124,13 @@ export class Transport {
     ];
     if (event.key === " ") takers.push("button", "summary", "[type=checkbox]");
     else if (event.key.length > 1) takers.push("[type=range]", ".sw-handle");
-    if (target.matches(takers.join())) return;
-    event.preventDefault();
-    event.stopPropagation();
+    const isClicker = event.key.startsWith("Page") && this.element.closest(".sw-presenting");
+    if (!isClicker && event.shiftKey && event.key.length > 1) return;
+    if (!isClicker && target.matches(takers.join())) return;
+    if (event.key !== "Escape") {
+      event.preventDefault();
+      event.stopPropagation();
+    }
     action();
   }
 }

@@ -5,6 +5,12 @@ from tests.browser.driver import Driver
 from tests.browser.rig import ROOT, VIEWPORT, launch, serving, streamlit_run
 
 expect.set_options(timeout=20_000)
+NO_WEBGL = """{
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...more) {
+    return kind.includes("webgl") ? null : getContext.call(this, kind, ...more);
+  };
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -27,13 +33,17 @@ def warm_context(browser):
 
 @pytest.fixture
 def visit(browser, warm_context):
-    """Open an address in a new session. Any script error or outside request fails the test."""
+    """Open an address in a new session. Any script error or outside request fails the test.
+
+    WebGL in software is most of a test's time, so a page has it only if `solid` asks for it.
+    """
     pages, faults = [], []
 
-    def open_page(address, **options):
-        page = (
-            browser.new_page(viewport=VIEWPORT, **options) if options else warm_context.new_page()
-        )
+    def open_page(address, solid=False, **options):
+        own_context = {"viewport": VIEWPORT} | options
+        page = browser.new_page(**own_context) if options else warm_context.new_page()
+        if not solid:
+            page.add_init_script(NO_WEBGL)
         pages.append(page)
         own = ("/".join(address.split("/")[:3]) + "/", "data:", "blob:")
 

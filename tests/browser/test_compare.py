@@ -21,7 +21,7 @@ def test_a_race_opens_playing_on_one_screen_and_every_edit_reaches_the_link(visi
     expect(page).to_have_url(re.compile("newton%2Cnesterov%3A%3A8&run=6&by=row"))
     driver.finish()
     assert driver.plot("fit").evaluate("p => p.data.find(t => t.name == 'Batch').x.length") == 8
-    for part in [table.last, driver.slider("Step"), driver.plot("surface"), driver.plot("contour")]:
+    for part in [table.last, driver.slider("Step"), driver.plot("contour")]:
         expect(part).to_be_in_viewport(ratio=0.99)
 
 

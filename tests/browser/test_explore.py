@@ -10,7 +10,7 @@ VIEW = "p => p.layout.scene ? p._fullLayout.scene._scene.getCamera().eye : p.lay
 
 
 def test_the_defaults_give_the_reference_run_on_one_dark_screen(visit, url):
-    driver = visit(url)
+    driver = visit(url, solid=True)
     expect(driver.button("Pause")).to_be_visible()
     driver.finish()
     expect(driver.readout).to_contain_text("y = 3.4844x + 7.2644")
@@ -31,6 +31,8 @@ def test_the_light_theme_reaches_the_charts(visit, url):
     expect(driver.plot("loss").locator(".main-svg").first).to_have_css(
         "background-color", "rgb(244, 246, 250)"
     )
+    driver.page.goto(f"{url}/compare")
+    expect(driver.stage).to_have_css("color-scheme", "light")
 
 
 def test_a_diverged_run_names_the_limit_and_one_click_mends_it(visit, url):
@@ -132,7 +134,7 @@ def test_the_path_follows_a_dragged_start_in_a_window_that_holds_still(visit, ur
 
 
 def test_the_camera_and_every_zoom_survive_playback_and_sliders(visit, url):
-    driver, charts = visit(url).finish(), ["fit", "loss", "surface", "contour"]
+    driver, charts = visit(url, solid=True).finish(), ["fit", "loss", "surface", "contour"]
 
     def views():
         return [driver.rest().plot(chart).evaluate(VIEW) for chart in charts]

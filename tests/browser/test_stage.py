@@ -91,7 +91,7 @@ def test_someone_who_asks_for_less_motion_gets_the_finished_run(stage):
 
 
 def test_at_rest_the_path_is_a_plotly_trace_that_answers_to_hover(stage):
-    driver = stage().finish()
+    driver = stage(solid=True).finish()
     for chart in CHARTS[1:]:
         assert (
             driver.plot(chart).evaluate("p => p.data.find(t => t.name == 'Path').x.length") == 501
@@ -122,7 +122,7 @@ def painted_and_native(driver, charts):
 
 
 def test_the_canvas_paints_where_plotly_draws_after_orbit_zoom_and_resize(stage):
-    driver = stage(rate=0.025, log_loss=True).finish()
+    driver = stage(rate=0.025, log_loss=True, solid=True).finish()
 
     def compare():
         for painted, native in painted_and_native(driver, CHARTS):
@@ -140,7 +140,7 @@ def test_the_canvas_paints_where_plotly_draws_after_orbit_zoom_and_resize(stage)
 
 
 def test_going_back_from_a_rest_leaves_no_trace_of_the_later_steps(stage):
-    driver = stage().finish()
+    driver = stage(solid=True).finish()
     whole = [driver.green(chart).sum() for chart in CHARTS[1:]]
     driver.verdict.hover()
     driver.page.mouse.down()

@@ -76,6 +76,16 @@ def test_on_a_line_newton_takes_one_step_and_conjugate_gradient_two(name, steps,
     assert run.coefficients[-1] == pytest.approx(problem.exact, rel=1e-9)
 
 
+@pytest.mark.parametrize("name", ["momentum", "nesterov"])
+def test_at_their_good_rates_momentum_beats_plain_descent_in_a_narrow_valley(name):
+    problem = posed(*noisy_line(x_range=(50, 200)))
+    plain, other = (
+        descend(problem, good_rate(problem, method, ORIGIN), 100_000, method=method)
+        for method in (Method(), Method(name))
+    )
+    assert problem.excess(other.coefficients[-1]) < 1e-3 * problem.excess(plain.coefficients[-1])
+
+
 def test_each_step_of_an_exact_line_search_is_at_right_angles_to_the_last():
     run = descend(DEFAULT, 1.0, 6, method=Method("line-search"))
     moves = np.diff(run.coefficients, axis=0)

@@ -1,0 +1,50 @@
+"""Lessons: short guided ones on the live stage, each read from a file."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from ui import settings
+from ui.lesson import Place, Teaching
+from ui.lesson_file import Lesson, library
+from ui.link import linked_settings, restore_link
+from ui.markdown import literal
+from ui.stage import Request, show_stage, take_request
+
+
+def find_place(lessons: dict[str, Lesson], request: Request) -> tuple[Place, dict[str, str]]:
+    """Moving on clears the student's changes from the URL, unless the next part keeps them."""
+    table, query = Place.table(lessons), st.query_params.to_dict()
+    linked, wrong = settings.read(table, query)
+    moves, _ = settings.read(table, request.values)
+    fresh = (
+        {"part": 1, "guess": 0} if "lesson" in moves else {"guess": 0} if "part" in moves else {}
+    )
+    linked = settings.defaults(table) | linked
+    before, place = (
+        Place(lessons, str(each["lesson"]), each["part"], each["guess"])
+        for each in (linked, linked | fresh | moves)
+    )
+    if moves:
+        is_onward = place.name == before.name and place.index == before.index + 1
+        keeps = "guess" in moves or (is_onward and place.part.keeps)
+        kept = {key: value for key, value in query.items() if keeps and key in place.rules.table}
+        st.query_params.from_dict(place.query | kept)
+    return place, wrong
+
+
+@st.fragment
+def teach(lessons: dict[str, Lesson]) -> None:
+    request = take_request("lessons")
+    restore_link("lessons")
+    place, wrong = find_place(lessons, request)
+    if request.values.keys() & Place.table(lessons):
+        request = replace(request, values={})
+    current = linked_settings("lessons", place.rules, request, wrong)
+    show_stage("lessons", request, Teaching(place, current).act, current.sharing)
+
+
+found, faults = library()
+if faults:
+    st.warning("  \n".join(map(literal, faults)))
+teach(found)

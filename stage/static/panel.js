@@ -1,0 +1,67 @@
+// A lesson's words and buttons.
+
+import { element } from "./dom.js";
+
+/** @import {Action, OnInput, PanelSpec} from "./payload.js" */
+
+export class Panel {
+  #title = element("h2");
+  #body = element("div", { class: "sw-panel-body" });
+  #remark = element("p", { class: "sw-remark", role: "status" });
+  #buttons = element("div", { class: "sw-panel-buttons" });
+  /** Where the menu of lessons goes. */
+  controls = element("div");
+  element = element(
+    "section",
+    { class: "sw-panel", "aria-label": "Lesson", hidden: "" },
+    this.controls,
+    this.#title,
+    this.#body,
+    this.#remark,
+    this.#buttons,
+  );
+  /** @type {Map<HTMLElement, string>} */
+  #shown = new Map();
+
+  /** @param {OnInput} [onInput] */
+  constructor(onInput) {
+    this.onInput = onInput;
+  }
+
+  /** @param {PanelSpec} panel */
+  show({ title, paragraphs, choices, remark, tone, buttons }) {
+    const hadFocus = this.element.contains(document.activeElement);
+    this.element.hidden = false;
+    this.#title.textContent = title;
+    this.#fill(this.#body, [paragraphs, choices], () => [
+      ...paragraphs.map((text) => element("p", {}, text)),
+      ...choices.map((choice) => this.#button(choice)),
+    ]);
+    this.#fill(this.#remark, remark, () => [remark]);
+    this.#remark.dataset.tone = tone;
+    this.#fill(this.#buttons, buttons, () => buttons.map((each) => this.#button(each)));
+    if (hadFocus && !this.element.contains(document.activeElement)) {
+      // The button that was pressed is gone, so the keyboard carries on from the next thing to do.
+      const next = this.#body.querySelector("button") ?? this.#buttons.lastElementChild;
+      if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+    }
+  }
+
+  /**
+   * What has not changed is left alone, so that it keeps the focus and is not read out again.
+   * @param {HTMLElement} part
+   * @param {unknown} content
+   * @param {() => (Node | string)[]} make
+   */
+  #fill(part, content, make) {
+    if (this.#shown.get(part) !== JSON.stringify(content)) part.replaceChildren(...make());
+    this.#shown.set(part, JSON.stringify(content));
+  }
+
+  /** @param {Action} action */
+  #button({ label, values, pressed }) {
+    const button = element("button", { type: "button", class: pressed ? "sw-primary" : "" }, label);
+    button.onclick = () => this.onInput?.(values, true);
+    return button;
+  }
+}

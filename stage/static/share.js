@@ -1,0 +1,81 @@
+// The Share menu: a link, pictures, a video and an offline page.
+
+import { element } from "./dom.js";
+import { savePicture, saveVideo } from "./pictures.js";
+
+/** @import {Charts} from "./charts.js" */
+/** @import {OnInput} from "./payload.js" */
+/** @import {Player} from "./player.js" */
+
+export class Share {
+  #menu = element("div", { class: "sw-menu" });
+  #status = element("p", { role: "status" });
+  #link = element("input", { type: "text", readonly: "", "aria-label": "Link", hidden: "" });
+  element = element("details", { class: "sw-share" }, element("summary", {}, "Share"), this.#menu);
+  /** @type {{query: Record<string, string>, note: string} | null} Null where a scene has no link. */
+  link = null;
+
+  /**
+   * @param {Charts} charts
+   * @param {Player} player
+   * @param {() => string} caption
+   * @param {AbortSignal} signal
+   * @param {OnInput} [onInput]
+   */
+  constructor(charts, player, caption, signal, onInput) {
+    this.charts = charts;
+    this.player = player;
+    this.caption = caption;
+    this.onInput = onInput;
+    this.element.ontoggle = () => this.element.open && this.#fill();
+    this.element.onkeydown = ({ key }) => key === "Escape" && this.element.removeAttribute("open");
+    const closeFromOutside = (/** @type {Event} */ event) => {
+      if (!event.composedPath().includes(this.element)) this.element.open = false;
+    };
+    document.addEventListener("pointerdown", closeFromOutside, { signal, capture: true });
+  }
+
+  #fill() {
+    const { charts, player, onInput } = this;
+    const shown = charts.all.filter((chart) => chart.element.offsetWidth);
+    /** @type {[string, () => unknown][]} */
+    const items = shown.map((chart) => [
+      `Picture: ${chart.title}`,
+      () => savePicture(chart, charts.theme, player.position),
+    ]);
+    if (this.link) items.unshift(["Copy link", () => this.#copyLink()]);
+    if ("MediaRecorder" in window) items.push(["Video of the run", () => this.#record(shown)]);
+    if (onInput)
+      items.push(["Offline page", () => onInput({ offline: charts.theme.scheme }, true)]);
+    const buttons = items.map(([label, action]) =>
+      Object.assign(element("button", { type: "button" }, label), { onclick: action }),
+    );
+    this.#link.hidden = true;
+    this.#menu.replaceChildren(this.#status, this.#link, ...buttons);
+  }
+
+  async #copyLink() {
+    const pose = { step: String(this.player.step), ...this.charts.pose };
+    const url = new URL(location.pathname, location.href);
+    url.search = String(new URLSearchParams({ ...this.link?.query, ...pose }));
+    Object.assign(this.#link, { value: url.href, hidden: false });
+    this.#link.select();
+    // Only a secure page has `clipboard`, and a server on a classroom's network is not one.
+    const isCopied = await (navigator.clipboard?.writeText(url.href) ?? Promise.reject()).then(
+      () => true,
+      () => document.execCommand("copy"),
+    );
+    this.#status.textContent = `${isCopied ? "Copied." : "Copy this link."} ${this.link?.note}`;
+  }
+
+  /** @param {Charts["all"]} shown */
+  async #record(shown) {
+    const summary = /** @type {HTMLElement} */ (this.element.firstElementChild);
+    if (summary.textContent !== "Share") return;
+    this.element.open = false;
+    summary.textContent = "Recording…";
+    await saveVideo(shown, this.charts.theme, this.player, this.caption).finally(() => {
+      summary.textContent = "Share";
+    });
+  }
+}

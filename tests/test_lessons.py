@@ -1,0 +1,126 @@
+"""Every lesson, played without a browser."""
+
+import random
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+from reading.refusal import Refusal
+from stage.payload import encode
+from tests.test_views import validated
+from ui import race_settings, settings
+from ui.lesson import Place, Teaching
+from ui.lesson_file import BUILT_IN, library, parse
+from ui.link import Settings
+from views.facts import FACTS
+
+LESSONS, FAULTS = library()
+PARTS = [(name, at + 1) for name, each in LESSONS.items() for at in range(len(each.parts))]
+MANUAL = (Path(__file__).parents[1] / "docs/lessons.md").read_text("utf-8")
+EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
+
+
+def taught(place, changes=None):
+    rules = place.rules
+    values, errors = rules.change(settings.defaults(rules.table), changes or {})
+    assert not errors
+    return Teaching(place, Settings(values, values))
+
+
+def shown(teaching):
+    act = teaching.act
+    scene, motion = act.scene[1](), act.motion[1]()
+    validated(encode({"scene": scene}))
+    assert {chart.name for chart in scene} >= set(teaching.place.setup.charts)
+    assert not re.search(r"[{}]|\b(nan|inf)\b", " ".join([*act.panel.paragraphs, act.panel.remark]))
+    return act, motion
+
+
+def test_there_are_eight_and_each_asks_for_a_prediction_and_ends_with_a_challenge():
+    assert (len(LESSONS), FAULTS) == (8, [])
+    for lesson in LESSONS.values():
+        assert any(part.question for part in lesson.parts)
+        assert lesson.parts[-1].challenge
+
+
+def play(lessons, name, number):
+    place = Place(lessons, name, number)
+    act, motion = shown(taught(place))
+    if question := place.part.question:
+        assert (len(motion.steps), len(act.controls)) == (1, 1)
+        assert "prediction" in motion.outcome.sentence
+        answered = taught(Place(lessons, name, number, question.answer))
+        assert shown(answered)[0].panel.tone == "right"
+        assert answered.meets(question.checks), answered.panel.remark
+        wrong = question.answer % len(question.choices) + 1
+        assert taught(Place(lessons, name, number, wrong)).panel.tone == "wrong"
+    if challenge := place.part.challenge:
+        assert act.panel.remark.startswith("Not yet")
+        solved = shown(taught(place, challenge.solution))[0].panel
+        assert solved.remark.startswith("Done"), solved.remark
+
+
+@pytest.mark.parametrize(("name", "number"), PARTS)
+def test_a_part_hides_its_outcome_until_asked_and_only_its_solution_meets_its_challenge(
+    name, number
+):
+    play(LESSONS, name, number)
+
+
+def test_the_manuals_lesson_is_found_in_a_teachers_folder_beside_a_broken_one(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "mine.toml").write_bytes(EXAMPLE.replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "broken.toml").write_text(EXAMPLE.replace("lr =", "rate ="))
+    monkeypatch.setenv("SLOPEWISE_LESSONS", str(tmp_path))
+    lessons, (fault,) = library()
+    assert list(lessons)[8:] == ["mine"]
+    assert re.match("broken.toml is left out.*no setting 'rate'", fault)
+    for number in (1, 2):
+        play(lessons, "mine", number)
+
+
+def test_the_manual_lists_every_number():
+    assert set(FACTS) <= set(re.findall(r"`(\w+)`", MANUAL))
+
+
+def test_a_damaged_file_is_a_lesson_that_plays_or_a_refusal():
+    chance, outcomes = random.Random(0), set()
+    wrongs = [
+        "1",
+        "-1e999",
+        '"x"',
+        "[]",
+        "[1]",
+        "{}",
+        "true",
+        '"{nonesuch}"',
+        '["steps < x"]',
+        "nan",
+    ]
+    for _ in range(300):
+        lines = chance.choice(sorted(BUILT_IN.glob("*.toml"))).read_text("utf-8").splitlines()
+        at = chance.randrange(len(lines))
+        keys = re.findall(r"\w+ = ", lines[at])
+        head = lines[at].partition(chance.choice(keys))[:2] if keys else ("", "")
+        lines[at] = "".join(head) + chance.choice(wrongs) * bool(keys) + " }" * head[0].count("{")
+        try:
+            lesson = parse("\n".join(lines).encode())
+        except Refusal:
+            outcomes.add("refused")
+            continue
+        place = Place({"a": lesson}, "a", chance.randint(1, 4), 1)
+        outcomes.add(taught(place).act.panel.title[:4])
+    assert outcomes == {"refused", "Part"}
+
+
+def test_every_link_in_the_teachers_guide_is_valid():
+    guide = (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8")
+    tables = {"lessons": Place.table(LESSONS), "compare": race_settings.TABLE}
+    links = re.findall(r"8501/(\w+)\?(.*?)\)", guide)
+    assert len(links) > 8
+    for page, query in links:
+        given = dict(parse_qsl(query))
+        assert settings.read(tables[page], given)[0].keys() == given.keys()

@@ -1,0 +1,239 @@
+"""A lesson, from its TOML file. `docs/lessons.md` defines the form."""
+
+import operator
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from reading.refusal import Refusal, quoted
+from ui import settings
+from ui.lesson_stages import CHARTS, STAGES
+from ui.settings import Values
+from views.facts import FACTS, Fact, split
+
+BUILT_IN = Path(__file__).parents[1] / "lessons"
+MOST_BYTES = 100_000
+SLOT = re.compile(r"\{([^{}]*)\}")
+CHECK = re.compile(r"\s*(\w+)\s*(<=|>=|==|<|>)\s*(\S+)\s*")
+OPERATORS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+VERDICTS = ("converged", "unfinished", "hovering", "diverged")
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    sign: str
+    value: Fact
+
+    def holds(self, fact_of: Callable[[str], Fact]) -> bool:
+        return bool(OPERATORS[self.sign](fact_of(self.name), self.value))
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: Values = field(default_factory=dict)
+    controls: list[str] = field(default_factory=list)
+    charts: list[str] = field(default_factory=list)
+    """None stands for all."""
+    plays: bool = True
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: str
+    choices: list[str]
+    answer: int
+    """From 1."""
+    explanation: str
+    checks: list[Check]
+    """What the run must show for that to be the answer."""
+    setup: Setup
+    """Once it is answered."""
+
+
+@dataclass(frozen=True)
+class Challenge:
+    goal: str
+    checks: list[Check]
+    progress: str
+    success: str
+    solution: Values
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    setup: Setup
+    keeps: bool
+    question: Question | None
+    challenge: Challenge | None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    stage: str
+    parts: list[Part]
+
+
+class _Section:
+    """A table of the file. Whatever is not taken from it is a mistake."""
+
+    def __init__(self, name: str, content: object, stage: str = "") -> None:
+        self.name, self.stage = name, stage
+        self.left: dict[str, Any] = dict(self._typed("it", content, dict))
+
+    def fault(self, message: str) -> Refusal:
+        return Refusal(f"In {self.name}, {message}")
+
+    def _typed(self, what: str, value: object, kind: type[Kind]) -> Kind:
+        if type(value) is not kind:
+            names = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
+            raise self.fault(f"{what} must be {names.get(kind, 'true or false')}.")
+        return value
+
+    def take(self, key: str, kind: type[Kind], default: Kind | None = None) -> Kind:
+        if key not in self.left and default is None:
+            raise self.fault(f"{key} is missing.")
+        return self._typed(key, self.left.pop(key, default), kind)
+
+    def known(self, what: str, names: Iterator[str] | list[str], allowed: Any) -> None:
+        for name in names:
+            if name not in allowed:
+                raise self.fault(
+                    f"there is no {what} {quoted(name)}. Use one of {', '.join(allowed)}."
+                )
+
+    def texts(self, key: str, default: list[str] | None) -> list[str]:
+        return [self._typed(f"each of {key}", each, str) for each in self.take(key, list, default)]
+
+    def prose(self, key: str, default: str | None = None) -> str:
+        text = self.take(key, str, default)
+        self.known("number", (split(name)[0] for name in SLOT.findall(text)), FACTS)
+        return text.strip()
+
+    def settings(self, key: str, default: Values | None) -> Values:
+        given, table = self.take(key, dict, default), STAGES[self.stage].rules.table
+        self.known("setting", list(given), table)
+        values, errors = settings.read(table, given)
+        if errors:
+            raise self.fault(next(iter(errors.values())))
+        return values
+
+    def setup(self, under: Setup) -> Setup:
+        own = self.settings("settings", {})
+        controls, charts = (
+            self.texts("controls", under.controls),
+            self.texts("charts", under.charts),
+        )
+        self.known("control", controls, STAGES[self.stage].controls)
+        self.known("chart", charts, CHARTS)
+        return Setup(under.settings | own, controls, charts, self.take("play", bool, under.plays))
+
+    def checks(self, default: list[str] | None) -> list[Check]:
+        checks = []
+        for text in self.texts("checks", default):
+            if not (found := CHECK.fullmatch(text)):
+                raise self.fault(f"{quoted(text)} is no check. Write it as in steps <= 20.")
+            name, sign, value = found.groups()
+            self.known("number", [split(name)[0]], FACTS)
+            if split(name)[0] == "verdict":
+                self.known("check", [f"{sign} {value}"], [f"== {each}" for each in VERDICTS])
+            elif (value := settings.Number("", 0, -1e300, 1e300).parse(value)) is None:
+                raise self.fault(f"{quoted(text)} must end with a number.")
+            checks.append(Check(name, sign, value))
+        return checks
+
+    def section(self, key: str) -> "_Section | None":
+        content = self.left.pop(key, None)
+        return (
+            None if content is None else _Section(f"the {key} of {self.name}", content, self.stage)
+        )
+
+    def done(self, result: Kind) -> Kind:
+        for key in self.left:
+            raise self.fault(
+                f"{quoted(key)} is not a key of a lesson. Check its spelling and place."
+            )
+        return result
+
+
+def _question(section: _Section, under: Setup) -> Question:
+    choices, answer = section.texts("choices", None), section.take("answer", int)
+    if len(choices) < 2 or not 1 <= answer <= len(choices):
+        raise section.fault("there must be two choices or more, and answer counts them from 1.")
+    words = section.prose("ask"), choices, answer, section.prose("explanation")
+    return section.done(Question(*words, section.checks([]), section.setup(under)))
+
+
+def _challenge(section: _Section) -> Challenge:
+    goal, checks = section.prose("goal"), section.checks(None)
+    if not checks:
+        raise section.fault("checks needs at least one.")
+    words = section.prose("progress", ""), section.prose("success", "")
+    return section.done(Challenge(goal, checks, *words, section.settings("solution", None)))
+
+
+def _part(section: _Section, under: Setup) -> Part:
+    text, setup, keeps = (
+        section.prose("text", ""),
+        section.setup(under),
+        section.take("keep", bool, False),
+    )
+    asking, daring = section.section("question"), section.section("challenge")
+    if asking and daring:
+        raise section.fault(
+            "there is both a question and a challenge. Give each a part of its own."
+        )
+    return section.done(
+        Part(
+            text,
+            setup,
+            keeps,
+            _question(asking, setup) if asking else None,
+            _challenge(daring) if daring else None,
+        )
+    )
+
+
+def parse(data: bytes) -> Lesson:
+    if len(data) > MOST_BYTES:
+        raise Refusal(f"The file is over the limit of {MOST_BYTES:,} bytes.")
+    try:
+        top = _Section("the lesson", tomllib.loads(data.decode("utf-8-sig")))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"The file is not TOML in UTF-8: {error}.") from None
+    title, top.stage = top.take("title", str), top.take("stage", str, "explore")
+    top.known("stage", [top.stage], STAGES)
+    setup, parts = top.setup(Setup()), top.take("parts", list)
+    if not parts:
+        raise top.fault("parts needs at least one.")
+    sections = (_Section(f"part {at}", each, top.stage) for at, each in enumerate(parts, 1))
+    return top.done(Lesson(title, top.stage, [_part(each, setup) for each in sections]))
+
+
+def library() -> tuple[dict[str, Lesson], list[str]]:
+    """The lessons by their files' names, and what is wrong with the files that are none.
+
+    They are read at each visit, so that a teacher sees an edit on reloading the page.
+    """
+    lessons, faults = {}, []
+    for folder in filter(None, [BUILT_IN, os.environ.get("SLOPEWISE_LESSONS")]):
+        for path in sorted(Path(folder).glob("*.toml")):
+            try:
+                with path.open("rb") as file:
+                    lessons[path.stem] = parse(file.read(MOST_BYTES + 1))
+            except (Refusal, OSError) as error:
+                faults.append(f"{path.name} is left out. {getattr(error, 'strerror', error)}")
+    return lessons, faults

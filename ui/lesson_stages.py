@@ -1,0 +1,155 @@
+"""What a lesson can play on: Explore's stage, Compare's, or one of the example tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Protocol
+
+import streamlit as st
+
+from core.descent import Run
+from core.method import Method
+from fitting.analysis import Analysis
+from fitting.inference import Confidence
+from fitting.solve import fit
+from fitting.training import Plan, Training
+from reading.table import read_table
+from stage.payload import Chart, Motion
+from ui import explore, made_up, race_settings, runners, settings
+from ui.examples import EXAMPLES
+from ui.link import Errors, Rules, Settings
+from ui.race import Race
+from ui.settings import Choice, Number, Switch, Table, Values
+from ui.stage import Act
+from views import forecast, report, staging
+from views.model_subject import first_framing, subject_of
+from views.neuron_chart import neuron_chart
+from views.subject import Subject
+from views.window import Framing
+
+CHARTS = [
+    "fit",
+    "loss",
+    "surface",
+    "contour",
+    "coefficients",
+    "plane",
+    "sweep",
+    "momentum",
+    "neuron",
+]
+TABLE: Table = {
+    "example": Choice("Table", "Restaurant tips", {each.title: each.title for each in EXAMPLES}),
+    "features": Number("Features", 4, 1, 4, "main", whole=True),
+    "optimizer": settings.OPTIMIZER,
+    "lr": replace(settings.LEARNING_RATE, default=0.1),
+    "momentum": settings.MOMENTUM,
+    "iterations": made_up.ITERATIONS,
+    "standardise": Switch("Standardise the features", True),
+    "start": Choice("Start", "zero", {"zero": "Zero", "random": "Random"}),
+    "seed": settings.SEED,
+    "descent": made_up.HANDS["descent"],
+    "neuron": Switch("Show one neuron’s loss", False),
+    "log_loss": settings.LOG_LOSS,
+}
+
+
+class Playing(Protocol):
+    @property
+    def subject(self) -> Subject: ...
+    @property
+    def runs(self) -> list[Run]: ...
+    @property
+    def act(self) -> Act: ...
+
+
+@st.cache_resource(max_entries=32, show_spinner=False)
+def _analysis(title: str, features: int) -> Analysis:
+    example = next(each for each in EXAMPLES if each.title == title)
+    table = read_table(example.table().to_csv(index=False).encode())
+    choices = replace(example.choices, features=(example.choices.features or ())[:features])
+    return Analysis(table, fit(table, choices), Confidence())
+
+
+@dataclass(frozen=True)
+class ExampleTable:
+    settings: Settings
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        return _analysis(self.settings.values["example"], self.settings.values["features"])
+
+    @cached_property
+    def _training(self) -> Training:
+        values = self.settings.values
+        seed = values["seed"] if values["start"] == "random" else None
+        steps, method = (
+            values["iterations"] * values["descent"],
+            Method(values["optimizer"], values["momentum"]),
+        )
+        plan = Plan(values["standardise"], values["lr"], steps, seed, method=method)
+        return Training(self._analysis.model, plan)
+
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(self._analysis, self.settings.values["standardise"])
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self._training.run]
+
+    def _scene(self, framing: Framing) -> list[Chart]:
+        more = [neuron_chart(self.subject)] if self.settings.values["neuron"] else []
+        return staging.scene(self.subject, framing) + more
+
+    def _motion(self, framing: Framing) -> Motion:
+        training, log_loss = self._training, self.settings.values["log_loss"]
+        return staging.motion(
+            self.subject, framing, training.run, report.verdict_of(training), log_loss
+        )
+
+    @property
+    def act(self) -> Act:
+        values, training = self.settings.values, self._training
+        framing = replace(first_framing(training), bands=False, standardised=values["standardise"])
+        own = settings.method_table(training.problem, training.plan.method)
+        table = {
+            k: own.get(k, each)
+            for k, each in TABLE.items()
+            if k in own or k not in ("lr", "momentum")
+        }
+        hints = {
+            "lr": forecast.forecast_of(
+                training.problem, training.plan.method, values["lr"], training.start
+            ),
+            "optimizer": training.plan.method.kind.purpose,
+        }
+        shown = [values[key] for key in ("example", "features", "neuron")]
+        return Act(
+            scene=((shown, framing), partial(self._scene, framing)),
+            motion=(values, partial(self._motion, framing)),
+            controls=settings.controls(table, values, self.settings.errors, hints),
+        )
+
+
+def _read(before: Values, given: Values) -> tuple[Values, Errors]:
+    changes, errors = settings.read(TABLE, given)
+    return before | changes, errors
+
+
+@dataclass(frozen=True)
+class Stage:
+    rules: Rules
+    play: Callable[[Settings], Playing]
+    more_controls: tuple[str, ...] = ()
+
+    @property
+    def controls(self) -> list[str]:
+        return [*self.rules.table, *self.more_controls]
+
+
+STAGES = {
+    "explore": Stage(explore.RULES, explore.Exploration),
+    "compare": Stage(race_settings.RULES, partial(Race, may_use_own=False), tuple(runners.PARTS)),
+    "table": Stage(Rules(TABLE, _read, _read, lambda values: ()), ExampleTable),
+}

@@ -1,0 +1,99 @@
+"""The numbers of a run that a lesson may quote, or check a challenge against."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.curvature import curvature_of
+from core.descent import Run
+from core.forecast import steps_needed
+from views.numbers import brief
+from views.race import arrival_of
+from views.subject import Subject
+
+Fact = float | str
+
+
+@dataclass(frozen=True)
+class _Of:
+    subject: Subject
+    run: Run
+
+    def original(self, step: int, index: int) -> float:
+        coefficients = self.run.coefficients[min(step, self.run.steps)]
+        return float(self.subject.problem.scaling.to_original(coefficients)[index])
+
+    def true(self, index: int) -> float:
+        truth = self.subject.truth
+        return math.nan if truth is None else self.subject.problem.scaling.to_original(truth)[index]
+
+
+def _or_never(count: int | None) -> float:
+    return math.inf if count is None else count
+
+
+def _slope_margin(of: _Of) -> float:
+    problem = of.subject.problem
+    reach = np.linalg.norm(problem.scaling.undo[-1] @ problem.inverse_factor)
+    return math.sqrt(of.subject.region or 0.0) * float(reach)
+
+
+FACTS: dict[str, Callable[[_Of], Fact]] = {
+    "verdict": lambda of: str(of.run.verdict),
+    "steps": lambda of: _or_never(arrival_of(of.subject, of.run)),
+    "rows_seen": lambda of: _or_never(arrival_of(of.subject, of.run, "row")),
+    "iterations": lambda of: of.run.steps,
+    "rate": lambda of: of.run.learning_rate,
+    "batch_size": lambda of: of.run.method.batch_size or of.subject.rows,
+    "points": lambda of: of.subject.rows,
+    "coefficients": lambda of: len(of.subject.terms),
+    "start_loss": lambda of: of.run.losses[0],
+    "loss": lambda of: of.run.losses[-1],
+    "best_loss": lambda of: of.subject.problem.least_loss,
+    "excess": lambda of: float(of.subject.problem.excess(of.run.coefficients[-1])),
+    "loss_ratio": lambda of: of.run.losses[-1] / max(of.subject.problem.least_loss, 1e-100),
+    "slope": lambda of: of.original(of.run.steps, -1),
+    "intercept": lambda of: of.original(of.run.steps, 0),
+    "first_slope": lambda of: of.original(1, -1),
+    "first_intercept": lambda of: of.original(1, 0),
+    "best_slope": lambda of: of.subject.problem.estimates[-1],
+    "best_intercept": lambda of: of.subject.problem.estimates[0],
+    "true_slope": lambda of: of.true(-1),
+    "true_intercept": lambda of: of.true(0),
+    "slope_gradient": lambda of: of.subject.problem.gradient(of.run.coefficients[0])[-1],
+    "intercept_gradient": lambda of: of.subject.problem.gradient(of.run.coefficients[0])[0],
+    "limit": lambda of: curvature_of(of.subject.problem).stability_limit,
+    "fastest": lambda of: curvature_of(of.subject.problem).fastest_rate,
+    "flattest": lambda of: curvature_of(of.subject.problem).flattest,
+    "condition": lambda of: curvature_of(of.subject.problem).condition_number,
+    "needed": lambda of: _or_never(
+        steps_needed(of.subject.problem, of.run.learning_rate, of.run.coefficients[0])
+    ),
+    "slope_margin": _slope_margin,
+    "resamples": lambda of: len(of.subject.cloud.fits) if of.subject.cloud else 0,
+    "inside": lambda of: of.subject.cloud.inside if of.subject.cloud else 0,
+    "holding": lambda of: of.subject.cloud.holding if of.subject.cloud else 0,
+}
+
+
+def split(name: str) -> tuple[str, int]:
+    """`steps_2` is the fact `steps` of the second run. With no number it is the first's."""
+    stem, _, number = name.rpartition("_")
+    return (stem, int(number) - 1) if number in tuple("123456") else (name, 0)
+
+
+def fact_of(name: str, subject: Subject, runs: list[Run]) -> Fact:
+    stem, index = split(name)
+    return FACTS[stem](_Of(subject, runs[index])) if index < len(runs) else math.nan
+
+
+def written(fact: Fact) -> str:
+    if isinstance(fact, str):
+        return fact
+    if not math.isfinite(fact):
+        return "endless" if fact > 0 else "–"
+    if abs(fact) >= 1000 or isinstance(fact, int):
+        return f"{round(fact) if abs(fact) < 1e6 else float(brief(fact)):,.0f}".replace("-", "−")
+    return brief(fact, 4 if abs(fact) > 1 else 3).replace("-", "−", int(fact < 0))

@@ -1,0 +1,73 @@
+"""Moving a line or its points by hand."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core import Array
+from stage.payload import Chart, Handle, Motion, Points, Prediction
+from views import look
+from views.fit_charts import line_chart
+from views.subject import Subject
+from views.window import Framing
+
+SHARES = np.array([0.15, 0.5, 0.85])
+"""Where along the line its three handles are."""
+NAMES = ["Left end of the line", "Whole line", "Right end of the line"]
+
+
+def _along(ends: Array) -> Array:
+    return ends[0] + np.multiply.outer(SHARES, ends[-1] - ends[0])
+
+
+def with_grips(chart: Chart, subject: Subject, hands: str) -> Chart:
+    if hands == "line":
+        handles = [
+            Handle(
+                f"{name}: drag it, or use the arrow keys",
+                (f"grip x {at}", f"grip y {at}"),
+                ("", f"line {at}"),
+            )
+            for at, name in enumerate(NAMES)
+        ]
+        return replace(chart, handles=handles)
+    if hands != "points" or subject.ids is None:
+        return chart
+    x = subject.inputs[0].values
+    order = x.argsort()
+    points = Points(subject.ids[order], x[order], subject.observed[order], subject.next_id)
+    # There is room around the points to put an outlier in.
+    layout = {**chart.layout}
+    for axis, share in [("xaxis", 0.06), ("yaxis", 0.15)]:
+        layout[axis] = layout[axis] | {"range": look.padded(*layout[axis]["range"], share=share)}
+    return replace(chart, points=points, layout=layout)
+
+
+def start_through(subject: Subject, start: Array, grip: int, height: float) -> Array:
+    """The middle handle lifts the line. One at an end turns it about the other."""
+    design = _along(subject.mesh_design)
+    heights = design @ start
+    heights += (height - heights[grip]) * (np.ones(3) if grip == 1 else np.eye(3)[grip])
+    return np.linalg.solve(design[::2], heights[::2])
+
+
+def following(motion: Motion, subject: Subject, anchor: Subject, framing: Framing) -> Motion:
+    """With the line's handles, and while a point is held, layers for the points as they now are."""
+    if framing.hands == "line":
+        start = np.asarray(motion.columns["coefficients"])[0]
+        places = {"x": _along(subject.inputs[0].mesh), "y": _along(subject.mesh_design) @ start}
+        grips = {
+            f"grip {s} {at}": each[at : at + 1] for s, each in places.items() for at in range(3)
+        }
+        return replace(motion, columns=motion.columns | grips)
+    if subject is anchor:
+        return motion
+    chart = line_chart(subject, framing)
+    line = look.decoration(
+        "lines", x=subject.inputs[0].mesh, line={"color": look.BEST, "width": 1.5}
+    )
+    best = Prediction(line, subject.mesh_design, coefficients="best")
+    columns = motion.columns | {"best": np.tile(subject.problem.exact, (len(motion.steps), 1))}
+    return replace(
+        motion, columns=columns, layers={chart.name: [*[best] * framing.answers, *chart.layers]}
+    )
