@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from fitting.threads import use_one_blas_thread
 from ui.privacy import keep_private
 from ui.routes import routes
 
@@ -24,4 +25,5 @@ def main() -> None:
 
 
 keep_private()
+use_one_blas_thread()
 app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]))

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from commands.arguments import build_parser, method_of, settings
 from commands.files import check_outputs, contents, write_whole
+from fitting.threads import use_one_blas_thread
 from reading.options import Options
 from reading.refusal import Question, Refusal, quoted
 
@@ -37,6 +38,7 @@ def _fit(arguments: argparse.Namespace) -> None:
     arguments.excluded = parse_spans(" ".join(arguments.exclude))
     arguments.method = method_of(arguments)
     table = read_table(data, settings(Options, arguments))
+    del data
     model = fit(table, settings(Choices, arguments))
     analysis = Analysis(table, model, settings(Confidence, arguments))
     training = Training(model, settings(Plan, arguments))
@@ -107,6 +109,7 @@ def start() -> int:
     """As a process of its own."""
     if sys.argv[1:2] in (["fit"], ["predict"]):
         sys.meta_path.insert(0, _WithoutPandas())
+        use_one_blas_thread()
     return main()
 
 

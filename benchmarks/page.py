@@ -11,13 +11,13 @@ from benchmarks.results import Result
 from tests.browser.rig import ROOT, VIEWPORT, launch, serving, streamlit_run
 
 HERE = Path(__file__).parent
-PRESSES, SECONDS = 7, 4
+PRESSES, SECONDS, VISITS = 7, 4, 3
 SLIDERS = {
-    "Learning rate": 10,
-    "Iterations": None,
-    "True slope": 3,
-    "True intercept": 3,
-    "Noise": 3,
+    "Learning rate": 20,
+    "Iterations": 20,
+    "True slope": 5,
+    "True intercept": 5,
+    "Noise": 5,
 }
 RACES = {
     "full-batch": "plain,momentum,nesterov,adagrad,rmsprop,adam",
@@ -45,6 +45,19 @@ def _playback(page: Page) -> float:
     return rate
 
 
+def _opening(browser: Browser, url: str) -> list[float]:
+    """Until all four charts are drawn: with an empty cache, and again with a full one."""
+    times = []
+    for _ in range(VISITS + 1):
+        with browser.new_context(viewport=VIEWPORT) as context:
+            context.add_init_script(path=HERE / "probes.js")
+            for _ in range(2):
+                with context.new_page() as page:
+                    page.goto(url)
+                    times.append(page.evaluate("probes.timeOpening()"))
+    return [statistics.median(times[visit + 2 :: 2]) for visit in range(2)]
+
+
 def _latency(page: Page, slider: str, probe: str, ready: str) -> float:
     """Each press comes after the page has gone quiet, and asks for a value not seen before."""
     page.get_by_role("slider", name=slider).focus()
@@ -60,15 +73,21 @@ def _latency(page: Page, slider: str, probe: str, ready: str) -> float:
 
 def measure() -> Iterator[Result]:
     with sync_playwright() as playwright, closing(launch(playwright)) as browser:
-        with serving(streamlit_run(HERE / "plain_page.py")) as url, _open(browser, url) as page:
-            display = page.evaluate(f"probes.frameRate({SECONDS})")
-            redrawn = page.evaluate(f"probes.redrawRate({SECONDS})")
-            plain = {
-                name: _latency(page, name, "probes.timePlain()", ".js-plotly-plot")
-                for name in SLIDERS
-            }
+        with serving(streamlit_run(HERE / "plain_page.py")) as url:
+            openings = _opening(browser, url)
+            with _open(browser, url) as page:
+                display = page.evaluate(f"probes.frameRate({SECONDS})")
+                redrawn = page.evaluate(f"probes.redrawRate({SECONDS})")
+                plain = {
+                    name: _latency(page, name, "probes.timePlain()", ".js-plotly-plot")
+                    for name in SLIDERS
+                }
 
         with serving(streamlit_run(ROOT / "app.py")) as url:
+            for visit, *times in zip(
+                ("first", "second"), _opening(browser, url), openings, strict=True
+            ):
+                yield Result(f"opening Explore, {visit} visit", times[0], times[1], "ms", 1)
             for query in ("", "points=100000&iterations=10000"):
                 with _open(browser, f"{url}/?{query}") as page:
                     rate = _playback(page)
@@ -82,6 +101,11 @@ def measure() -> Iterator[Result]:
                 yield Result(
                     f"playback of “{example}”, against the display", rate, display, "frames/s", 0.9
                 )
+            with _open(browser, f"{url}/lessons?lesson=3-learning-rate") as page:
+                rate = _playback(page)
+            yield Result(
+                "playback of a lesson, against the display", rate, display, "frames/s", 0.9
+            )
             for what, runs in RACES.items():
                 with _open(browser, f"{url}/compare?iterations=10000&runs={runs}") as page:
                     rate = _playback(page)

@@ -27,6 +27,12 @@ const probes = {
     );
   },
 
+  async timeOpening() {
+    while (plots().filter((plot) => plot._fullData).length < 4) await nextFrame();
+    await nextFrame();
+    return performance.now();
+  },
+
   timePlain() {
     const before = new Set(plots().map((plot) => plot._fullData));
     const drawn = async () => {

@@ -5,7 +5,9 @@ of columns the same sum of squares as the table does: |A v| = |R v|. R has one r
 of A, however many rows A had.
 """
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,31 +71,38 @@ def _factor_in_blocks(features: Array, target: Array, origin: Array) -> Array:
     return triangle(np.reshape(np.linalg.qr(blocks, mode="r"), (-1, width)))
 
 
-def summarise_batches(batches: Iterable[tuple[Array, Array]]) -> Summary:
-    """Summarise (features, target) a batch of rows at a time, so they never all need memory."""
-    rows = 0
-    origin: Array = np.empty(0)
-    factor: Array = np.empty(0)
-    for features, target in batches:
-        if rows == 0:
-            # Measuring from the first row keeps the digits of a column with a huge offset, and
-            # leaves a constant column exactly zero.
-            origin = np.append(features[0], target[0]).astype(float)
-        latest = _factor_in_blocks(features, target, origin)
-        factor = triangle(np.vstack([factor, latest])) if rows else latest
-        rows += len(target)
-    if rows == 0 or not np.isfinite(factor).all():
-        raise ValueError("The features and the target need at least one row, of finite numbers.")
-    # Taking the column of ones out of the others is centring: its row holds their means.
-    return Summary(rows, origin + factor[0, 1:] / factor[0, 0], factor[1:, 1:] / np.sqrt(rows))
-
-
 def batches_of(rows: int) -> list[slice]:
     return [slice(first, first + BATCH_ROWS) for first in range(0, rows, BATCH_ROWS)]
+
+
+def summarise_batches(
+    fetch: Callable[[slice], tuple[Array, Array]],
+    rows: int,
+    on_progress: Callable[[float], object] = float,
+) -> Summary:
+    """`fetch` gives the features and the target of some rows, so they never all need memory."""
+    if rows == 0:
+        raise ValueError("The features and the target need at least one row.")
+    # Measuring from the first row keeps the digits of a column with a huge offset, and leaves a
+    # constant column exactly zero.
+    origin = np.append(*fetch(slice(1))).astype(float)
+    first, *others = batches_of(rows)
+    factor = _factor_in_blocks(*fetch(first), origin)
+    if others:
+        # NumPy lets other threads run while it works.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            factors = pool.map(lambda batch: _factor_in_blocks(*fetch(batch), origin), others)
+            for batch, latest in zip(others, factors, strict=True):
+                factor = triangle(np.vstack([factor, latest]))
+                on_progress(batch.start / rows)
+    if not np.isfinite(factor).all():
+        raise ValueError("The features and the target must be finite numbers.")
+    # Taking the column of ones out of the others is centring: its row holds their means.
+    return Summary(rows, origin + factor[0, 1:] / factor[0, 0], factor[1:, 1:] / np.sqrt(rows))
 
 
 def summarise(features: Array, target: Array) -> Summary:
     """Summarise features of shape (rows,) or (rows, k) and a target of shape (rows,)."""
     if len(features) != len(target):
         raise ValueError("The features and the target need the same number of rows.")
-    return summarise_batches((features[rows], target[rows]) for rows in batches_of(len(target)))
+    return summarise_batches(lambda rows: (features[rows], target[rows]), len(target))

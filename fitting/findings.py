@@ -6,7 +6,7 @@ curve or a stray row leaves patterns of its own, and is taken out before the oth
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -61,14 +61,22 @@ def _numeric(model: Model) -> list[tuple[Powers, Array]]:
 def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
     """Each number's next two powers and, for features that may act together, the fit squared."""
     model, fitted = residuals.model, residuals.fitted
-    numeric = [(replace(f, degree=f.degree + 2), values) for f, values in _numeric(model)]
+    numeric = _numeric(model)
     names: list[tuple[str, ...]] = [(f.name,) for f, _ in numeric for _ in range(2)]
     centre, size = fitted.mean() * model.intercept, fitted.std()
     has_square = len(model.features) > 1 and bool(size > 0)
 
     def candidates(batch: slice) -> Array:
-        powers = [f.design(values[batch])[:, -2:].T for f, values in numeric]
-        return np.vstack([*powers, *[((fitted[batch] - centre) / size) ** 2] * has_square])
+        columns = np.empty((len(names) + has_square, len(fitted[batch])))
+        for at, (feature, values) in enumerate(numeric):
+            x = values[batch] - feature.zero
+            u = (x - feature.centre) / feature.scale
+            # Through the origin, every column is zero at zero.
+            lower = u**feature.degree if model.intercept else x * u ** (feature.degree - 1)
+            np.multiply(np.multiply(lower, u, out=columns[2 * at]), u, out=columns[2 * at + 1])
+        if has_square:
+            columns[-1] = ((fitted[batch] - centre) / size) ** 2
+        return columns
 
     return names + [()] * has_square, candidates
 
@@ -173,10 +181,12 @@ def _spread(residuals: Residuals, errors: Array, kept: Indices | slice) -> Findi
         along[()] = residuals.fitted
     sizes = np.sqrt(np.abs(scaled))
     sizes -= sizes.mean()
+    length, work = np.linalg.norm(sizes), np.empty(len(sizes))
 
     def correlation(names: tuple[str, ...]) -> float:
-        centred = along[names][kept] - along[names][kept].mean()
-        scale = np.linalg.norm(centred) * np.linalg.norm(sizes)
+        values = along[names][kept]
+        centred = np.subtract(values, values.mean(), out=work)
+        scale = np.linalg.norm(centred) * length
         return min(abs(float(centred @ sizes / scale)), 1.0 - 1e-16) if scale else 0.0
 
     r, names = max((correlation(names), names) for names in along)

@@ -6,16 +6,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from core import Array, Indices
+from core import Array
 from core.problem import Problem, pose
 from core.summary import Summary, batches_of
 from fitting.features import Feature, Indicators, Powers, basis_of, design_of
 from fitting.rows import Rows
 from reading.omission import Mask, Omission
-
-
-def _fetch(features: list[Feature], rows: Rows, indices: Indices) -> tuple[Array, Array]:
-    return design_of(features, rows.at(indices).inputs), rows.observed[indices]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +80,7 @@ class Model:
             standardise=standardise,
             intercept=self.intercept,
             basis=basis,
-            fetch=partial(_fetch, self.features, self.used),
+            fetch=partial(self.used.posed, self.features),
         )
 
     @cached_property

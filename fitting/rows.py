@@ -6,6 +6,7 @@ import numpy as np
 
 from core import Array
 from fitting.choices import Choices
+from fitting.features import Feature, design_of
 from reading.column import Column
 from reading.omission import Lines, Mask, Omission, Spans, written_spans
 from reading.refusal import Refusal, quoted
@@ -29,6 +30,10 @@ class Rows:
 
     def at(self, rows: Mask | Lines | slice) -> "Rows":
         return Rows(self.lines[rows], self.observed[rows], [each[rows] for each in self.inputs])
+
+    def posed(self, features: list[Feature], rows: Lines | slice) -> tuple[Array, Array]:
+        """The design of some rows, before any scaling, and their target."""
+        return design_of(features, [each[rows] for each in self.inputs]), self.observed[rows]
 
     def of_features(self, kept: list[int]) -> "Rows":
         return Rows(self.lines, self.observed, [self.inputs[index] for index in kept])

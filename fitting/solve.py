@@ -1,11 +1,11 @@
 """Fitting a table: its columns become features, and one pass over its rows solves for them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
-from core import Array
-from core.summary import Summary, batches_of, summarise_batches
+from core.summary import Summary, summarise_batches
 from fitting.choices import MOST_DEGREE, Choices, chosen_columns
-from fitting.features import Feature, Indicators, design_of, indicators_of, powers_of
+from fitting.features import Feature, Indicators, indicators_of, powers_of
 from fitting.model import Model
 from fitting.redundancy import is_constant, without_redundant
 from fitting.rows import Rows, split_rows
@@ -19,12 +19,7 @@ MOST_TERMS = 300
 def summary_of(
     features: list[Feature], rows: Rows, on_progress: Callable[[float], object] = float
 ) -> Summary:
-    def batches() -> Iterator[tuple[Array, Array]]:
-        for batch in batches_of(len(rows)):
-            on_progress(batch.start / len(rows))
-            yield design_of(features, rows.at(batch).inputs), rows.observed[batch]
-
-    return summarise_batches(batches())
+    return summarise_batches(partial(rows.posed, features), len(rows), on_progress)
 
 
 def _check_size(rows: int, dropped: int, features: list[Feature], intercept: bool) -> None:

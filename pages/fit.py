@@ -58,6 +58,8 @@ if space.offered and space.offered.refusal:
         fit_reading.explain_offer(space.offered.refusal, space.offered)
 if refusal_of_model := st.session_state.pop("model refusal", None):
     messages.error(literal(refusal_of_model))
+with messages:
+    fit_source.mark_address()
 if space.saved:
     bar.button("Close this model", on_click=fit_source.close_model)
     show_saved(space.saved)

@@ -5,11 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from ui import settings
+from ui.exchange import Request
 from ui.lesson import Place, Teaching
 from ui.lesson_file import Lesson, library
 from ui.link import linked_settings, restore_link
 from ui.markdown import literal
-from ui.stage import Request, show_stage, take_request
+from ui.stage import show_stage, take_request
 
 
 def find_place(lessons: dict[str, Lesson], request: Request) -> tuple[Place, dict[str, str]]:

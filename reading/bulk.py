@@ -1,7 +1,9 @@
 """The body of a delimited file through pyarrow's reader, which is many times faster than `csv`."""
 
 import io
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,8 @@ from reading.omission import Lines
 from reading.options import SEPARATORS
 from reading.separator import BY_SPACES, records_of
 
+PIECE_BYTES = 2**21
+
 
 def _fitted_to(width: int, columns: list[pa.StringArray]) -> tuple[list[pa.StringArray], Lines]:
     """The header's number of columns, and each row's length as `Cells` counts it."""
@@ -23,27 +27,32 @@ def _fitted_to(width: int, columns: list[pa.StringArray]) -> tuple[list[pa.Strin
     return [*columns[:width], *[pa.repeat("", rows)] * (width - len(columns))], lengths
 
 
-def bulk_cells(data: bytes, last_line: int, head: Head, separator: str) -> Cells | None:
-    """None where pyarrow would split cells otherwise than `csv` does, or lose count of lines."""
-    delimiter = SEPARATORS[separator]
-    if separator in BY_SPACES or (b'"' in data and f'{delimiter} "'.encode() in data):
-        return None
-    start = sum(map(len, islice(io.BytesIO(data), head.first_line - 1)))
+def _pieces(data: bytes, start: int, is_quoted: bool) -> list[tuple[int, int]]:
+    """Stretches of whole lines. Between quotes, the end of a line may not be that of a row."""
+    cuts = [] if is_quoted else range(start + PIECE_BYTES, len(data), PIECE_BYTES)
+    ends = {data.find(b"\n", cut) + 1 or len(data) for cut in cuts}
+    return list(pairwise(sorted({start, *ends, len(data)})))
+
+
+def _piece(data: bytes, span: tuple[int, int], head: Head, separator: str) -> Cells | None:
+    """Its lines are counted from 0."""
     names = [str(index) for index in range(head.usual_length)]
     odd_rows: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        odd_rows[head.first_line + row.number - 1] = row.text
+        odd_rows[row.number - 1] = row.text
         return "skip"
 
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(data)[start:],
+            pa.py_buffer(data)[slice(*span)],
             # Only on one thread does it know each row's number.
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=2 * PIECE_BYTES
+            ),
             pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=b'"' in data,
+                delimiter=SEPARATORS[separator],
+                newlines_in_values=data.find(b'"', *span) >= 0,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
@@ -53,17 +62,38 @@ def bulk_cells(data: bytes, last_line: int, head: Head, separator: str) -> Cells
         )
     except pa.ArrowInvalid:
         return None
-    lines = np.arange(head.first_line, last_line + 1)
+    text = np.frombuffer(data, np.uint8)[slice(*span)]
+    lines = np.arange(np.count_nonzero(text == ord("\n")) + (text[-1] != ord("\n")))
     if len(table) + len(odd_rows) != len(lines):
         return None
-    columns, lengths = _fitted_to(len(head.names), [trimmed(each) for each in table.columns])
+    # Most files have no space to trim, and trimming copies every cell.
+    is_tight = text.max() < 128 and not np.any(
+        (text <= 32) & (text != 10) & (text != ord(SEPARATORS[separator]))
+    )
+    cells = [each.combine_chunks() if is_tight else trimmed(each) for each in table.columns]
+    columns, lengths = _fitted_to(len(head.names), cells)
     if not odd_rows:
         return Cells(columns, lines, lengths)
 
-    records = ((line, next(records_of([text], separator))[1]) for line, text in odd_rows.items())
-    odd = gather(records, head)
-    order = np.argsort(
-        np.append(np.delete(lines, odd.lines - head.first_line), odd.lines), kind="stable"
-    )
+    records = ((line, next(records_of([row], separator))[1]) for line, row in odd_rows.items())
+    odd = gather(records, replace(head, first_line=0))
+    order = np.argsort(np.append(np.delete(lines, odd.lines), odd.lines), kind="stable")
     merged = [pa.concat_arrays(pair).take(order) for pair in zip(columns, odd.columns, strict=True)]
     return Cells(merged, lines, np.append(lengths, odd.lengths)[order])
+
+
+def bulk_cells(data: bytes, head: Head, separator: str) -> Cells | None:
+    """None where pyarrow would split cells otherwise than `csv` does, or lose count of lines."""
+    is_quoted = b'"' in data
+    if separator in BY_SPACES or (is_quoted and f'{SEPARATORS[separator]} "'.encode() in data):
+        return None
+    start = sum(map(len, islice(io.BytesIO(data), head.first_line - 1)))
+    spans = _pieces(data, start, is_quoted and data.find(b'"', start) >= 0)
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        pieces = [*filter(None, pool.map(lambda span: _piece(data, span, head, separator), spans))]
+    if not pieces or len(pieces) < len(spans):
+        return None
+    lengths = np.concatenate([each.lengths for each in pieces])
+    # Each column leaves its pieces as it is joined, so that the table is not held twice.
+    columns = [pa.concat_arrays([each.columns.pop(0) for each in pieces]) for _ in head.names]
+    return Cells(columns, head.first_line + np.arange(len(lengths)), lengths)

@@ -32,13 +32,16 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "--encoding",
         )
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        text = data.decode(encoding)
+        # Any one-byte encoding fits plain ASCII, and naming one would only puzzle the reader.
+        is_ascii = text.isascii() and 2 * len(text) > len(data)
         utf8 = text.removeprefix("\ufeff").encode()
+        utf8 = data if utf8 == data else utf8  # One copy of a large file is enough.
     except (LookupError, UnicodeError):
         message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."
         raise Refusal(message, "--encoding") from None
-    # Any one-byte encoding fits plain ASCII, and naming one would only puzzle the reader.
-    is_ascii = text.isascii() and 2 * len(text) > len(data)
+    if b"\r" in utf8:
+        utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return utf8, "ASCII" if is_ascii else encoding
 
 
@@ -85,7 +88,7 @@ def read_text(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
             "--separator, --header",
         )
     check_shape(last_line - head.first_line + 1, len(head.names))
-    body = bulk_cells(data, last_line, head, separator)
+    body = bulk_cells(data, head, separator)
     return Sheet(
         head, body or gather(records_of(_lines(data), separator), head), encoding, separator
     )

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 import cli
+from fitting.threads import use_one_blas_thread
 
+use_one_blas_thread()
 SHARED = Path(__file__).parents[2] / "shared"
 
 

@@ -2,10 +2,9 @@
 
 import { mountBoard } from "../stage/static/board.js";
 import { element } from "../stage/static/dom.js";
-import { decode } from "../stage/static/payload.js";
 import { mount } from "../stage/static/stage.js";
+import { Exchange } from "./exchange.js";
 
-/** @import {Values} from "../stage/static/payload.js" */
 /**
  * @typedef {object} Component
  * @property {Uint8Array} data
@@ -31,14 +30,10 @@ const loaded = Promise.all(
 class Bridge {
   /** @type {ReturnType<typeof mount | typeof mountBoard> | undefined} */
   stage;
-  /** @type {Record<string, string>} The fingerprint of each part that the stage holds. */
-  #has = {};
-  /** @type {Values} Every change that Python has not yet stored. */
-  #values = {};
-  #settled = true;
-  /** The request that is with Python. A drag has one at a time, so that no backlog builds. */
-  #awaited = "";
-  #hasMore = false;
+  exchange = new Exchange(
+    (request) => this.component.setStateValue("request", request),
+    (message) => this.#show(message),
+  );
   #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#fitWindow()));
 
   /** @param {Component} component */
@@ -49,55 +44,26 @@ class Bridge {
   /** @param {Component} component */
   receive(component) {
     this.component = component;
-    const { answers, prints, ...message } = decode(new TextDecoder().decode(component.data));
-    if (answers === this.#awaited) this.#awaited = "";
-    else message.file = null;
-    if (message.file) delete this.#values.offline;
-    const parts = ["scene", "motion"].filter((part) => part in prints);
-    for (const part of parts) if (prints[part] === this.#has[part]) message[part] = null;
-    const isWhole = parts.every((part) => message[part] || prints[part] === this.#has[part]);
-    message.replay = prints.replay !== this.#has.replay;
-    const isLatest = !this.#awaited && !this.#hasMore;
-    if (isLatest && this.#settled) this.#values = {};
-    if (isWhole) this.#has = prints;
-    if (!this.#awaited && (this.#hasMore || !isWhole)) this.#send();
-    if (!isWhole) return;
-
-    // An answer to an earlier input must not pull a slider back from under the pointer.
-    message.isBehind = !isLatest;
-    if (this.stage) this.stage.update(message);
-    else {
-      this.#fitWindow();
-      // The page changes size when a message above the stage comes or goes, or a tab is changed.
-      for (let part = component.parentElement; part.parentElement; part = part.parentElement) {
-        this.#resizes.observe(part);
-      }
-      const put = "motion" in prints ? mount : mountBoard;
-      this.stage = put(component.parentElement, message, (values, settled) => {
-        Object.assign(this.#values, values);
-        this.#settled = settled;
-        this.#hasMore = true;
-        // The end of an input never waits, so a lost answer cannot leave the stage stuck.
-        if (settled || !this.#awaited) this.#send();
-      });
-    }
+    this.exchange.receive(new TextDecoder().decode(component.data));
   }
 
   close() {
     this.#resizes.disconnect();
+    this.exchange.close();
     this.stage?.unmount();
   }
 
-  #send() {
-    this.#awaited = Math.random().toString(36).slice(2);
-    this.#hasMore = false;
-    const request = {
-      id: this.#awaited,
-      values: this.#values,
-      settled: this.#settled,
-      has: this.#has,
-    };
-    this.component.setStateValue("request", request);
+  /** @param {any} message */
+  #show(message) {
+    if (this.stage) return this.stage.update(message);
+    const { parentElement } = this.component;
+    this.#fitWindow();
+    // The page changes size when a message above the stage comes or goes.
+    for (let part = parentElement; part.parentElement; part = part.parentElement) {
+      this.#resizes.observe(part);
+    }
+    const put = message.motion ? mount : mountBoard;
+    this.stage = put(parentElement, message, (...input) => this.exchange.input(...input));
   }
 
   /** Tell the stage how much of the window the page above and beside it takes. */

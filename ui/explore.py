@@ -10,9 +10,9 @@ from core.descent import Run, descend
 from core.method import TEXTBOOK
 from stage.payload import Control, Motion
 from ui import made_up, settings
-from ui.link import Errors, Rules, Settings
+from ui.exchange import Act, Request, answer
+from ui.link import Errors, Rules, Settings, resolved
 from ui.settings import Table, Values
-from ui.stage import Act
 from views import forecast, staging
 from views.subject import Subject
 from views.verdict import STANDARDISE, assess
@@ -43,6 +43,7 @@ TABLE: Table = {
     "bands": settings.BANDS,
     "zoom": settings.ZOOM,
 }
+ROUTE = "slopewise/explore"
 FAR_FROM_ZERO: Values = {"x_min": 1000, "x_max": 3000, "standardise": False, "lr": "good"}
 
 
@@ -134,4 +135,11 @@ class Exploration:
             scene=((made_up.data_of(anchored), framing), scene),
             motion=(values, partial(self._motion, anchor, framing)),
             controls=self._controls(),
+            route=f"./{ROUTE}",
         )
+
+
+def respond(request: Request) -> bytes:
+    """What the page would answer. A link is all of its state, so this needs no session."""
+    current, _ = resolved(RULES, request.query or {}, request)
+    return answer(request, Exploration(current).act, current.sharing)

@@ -11,8 +11,9 @@ from fitting.model import Model
 from fitting.training import Plan, Training
 from stage.payload import Motion, Slider
 from ui import settings
+from ui.exchange import Act
 from ui.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
-from ui.stage import Act, show_stage, take_request
+from ui.stage import show_stage, take_request
 from ui.workspace import workspace
 from views import forecast, report, staging
 from views.model_subject import first_framing, subject_of

@@ -76,11 +76,17 @@ def _typed(predictor: Predictor, identity: object, controls: Callable[[], None])
 def _on_upload(key: str) -> None:
     upload = st.session_state[key]
     workspace().new_rows = Source(upload.name, upload.getvalue()) if upload else None
+    workspace().file_ids += [upload.file_id] if upload else []
 
 
 def _forget_rows() -> None:
     workspace().new_rows = None
-    workspace().inputs_version += 1
+    workspace().empty_inputs()
+
+
+def _predicted(predictor: Predictor, source: Source) -> Predictions:
+    with source.reading():
+        return predict(predictor, predictor.read(source.data, source.options))
 
 
 def _uploaded(predictor: Predictor, identity: object) -> None:
@@ -93,7 +99,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         found = workspace().latest(
             "predictions",
             (identity, source.id, source.options),
-            lambda: predict(predictor, predictor.read(source.data, source.options)),
+            partial(_predicted, predictor, source),
         )
     except Refusal as refusal:
         fit_reading.explain(refusal, source)

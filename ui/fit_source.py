@@ -12,6 +12,7 @@ def _on_upload(key: str) -> None:
     # The uploader is also empty for a moment between two files, so the table stays.
     upload, space = st.session_state[key], workspace()
     space.offered = None
+    space.file_ids += [upload.file_id] if upload else []
     if upload and upload.name.lower().endswith(".json"):
         try:
             space.saved = SavedModel(upload.name, *saved.loads(upload.getvalue()))
@@ -64,6 +65,22 @@ def example_buttons(with_lessons: bool) -> None:
             st.button(example.title, on_click=_on_example, args=(example,), width="stretch")
             if with_lessons:
                 st.caption(f"{example.lesson} {example.credit}")
+
+
+def mark_address() -> None:
+    """The address remembers that a table was open, so that a new visit can say that it is gone."""
+    space = workspace()
+    if space.source or space.saved:
+        st.session_state["had a table"] = True
+        if "table" not in st.query_params:
+            st.query_params["table"] = "open"
+    elif st.session_state.get("had a table"):
+        st.query_params.pop("table", None)
+    elif "table" in st.query_params:
+        st.info(
+            "Your table is no longer here: it is kept only in memory, and the page was reloaded or "
+            "the server restarted. Please open it again."
+        )
 
 
 def welcome() -> None:

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from stage.payload import Action, Chart, Control, Motion, Outcome, Panel
 from ui import settings
+from ui.exchange import Act
 from ui.lesson_file import SLOT, Check, Lesson, Part, Setup
 from ui.lesson_stages import STAGES, Playing
 from ui.link import Rules, Settings
 from ui.settings import Choice, Number, Table
-from ui.stage import Act
 from views import facts
 
 UNANSWERED = Outcome("waiting", "Make your prediction, and then see what happens.")
@@ -148,13 +148,16 @@ class Teaching:
     def act(self) -> Act:
         act, setup = self.playing.act, self.place.setup
 
+        assert act.motion
+        depends_on, make_motion = act.motion
+
         def scene() -> list[Chart]:
             every = act.scene[1]()
             charts = [each for each in every if each.name in setup.charts] or every
             return [_plainer(each, setup) if each.name == "contour" else each for each in charts]
 
         def motion() -> Motion:
-            found = act.motion[1]()
+            found = make_motion()
             # A button that mends the run would do the student's work.
             outcome = UNANSWERED if self.place.is_waiting else replace(found.outcome, action=None)
             return replace(found, outcome=outcome)
@@ -164,7 +167,7 @@ class Teaching:
                 (self.place.lesson.stage, act.scene[0], setup),
                 scene,
             ),
-            motion=((act.motion[0], self.place.is_waiting), motion),
+            motion=((depends_on, self.place.is_waiting), motion),
             controls=self._controls(act.controls),
             replay_on=(self.place.query, act.replay_on),
             panel=self.panel,

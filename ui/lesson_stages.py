@@ -17,10 +17,10 @@ from reading.table import read_table
 from stage.payload import Chart, Motion
 from ui import explore, made_up, race_settings, runners, settings
 from ui.examples import EXAMPLES
+from ui.exchange import Act
 from ui.link import Errors, Rules, Settings
 from ui.race import Race
 from ui.settings import Choice, Number, Switch, Table, Values
-from ui.stage import Act
 from views import forecast, report, staging
 from views.model_subject import first_framing, subject_of
 from views.neuron_chart import neuron_chart
@@ -150,6 +150,6 @@ class Stage:
 
 STAGES = {
     "explore": Stage(explore.RULES, explore.Exploration),
-    "compare": Stage(race_settings.RULES, partial(Race, may_use_own=False), tuple(runners.PARTS)),
+    "compare": Stage(race_settings.RULES, Race, tuple(runners.PARTS)),
     "table": Stage(Rules(TABLE, _read, _read, lambda values: ()), ExampleTable),
 }

@@ -10,9 +10,9 @@ import streamlit as st
 
 from stage.payload import Link
 from ui import pose, settings
+from ui.exchange import Request, Sharing
 from ui.markdown import literal
 from ui.settings import Table, Values
-from ui.stage import Request, Sharing
 
 Errors = dict[str, str]
 
@@ -58,6 +58,17 @@ def restore_link(page: str) -> None:
         _save(st.session_state.get(f"{page} link", {}))
 
 
+def resolved(rules: Rules, query: Values, request: Request) -> tuple[Settings, Errors]:
+    """A link's settings with a request laid over them, and what is wrong with the link."""
+    saved, wrong = rules.read(settings.defaults(rules.table), query)
+    opening, misplaced = pose.read(query)
+    wrong |= misplaced
+    values, errors = rules.change(saved, request.values) if request.values else (saved, {})
+    if request.values and request.settled:
+        saved, wrong = values, {}
+    return Settings(values, saved, errors, Sharing(Link(rules.query(saved)), opening)), wrong
+
+
 def linked_settings(
     page: str, rules: Rules, request: Request, known: Errors | None = None
 ) -> Settings:
@@ -66,14 +77,13 @@ def linked_settings(
     `known` holds faults that were already found in the URL.
     """
     restore_link(page)
-    saved, wrong = rules.read(settings.defaults(rules.table), st.query_params.to_dict())
-    opening, misplaced = pose.read(st.query_params.to_dict())
-    wrong |= misplaced | (known or {})
-    values, errors = rules.change(saved, request.values) if request.values else (saved, {})
-    if request.values and request.settled:
-        _save(rules.query(values))
-        saved, wrong = values, {}
-    st.session_state[f"{page} link"] = rules.query(saved)
+    query = st.query_params.to_dict() if request.query is None else request.query
+    current, wrong = resolved(rules, query, request)
+    st.session_state[f"{page} link"] = rules.query(current.settled)
+    if request.query is not None or (request.values and request.settled):
+        _save(rules.query(current.settled))
+    else:
+        wrong |= known or {}
     # The slot is always there, so that the stage keeps its place in the page and stays mounted.
     slot = st.empty()
     if wrong:
@@ -84,4 +94,4 @@ def linked_settings(
             for key, error in sorted(wrong.items())
         )
         slot.warning("  \n".join(map(literal, complaints)))
-    return Settings(values, saved, errors, Sharing(Link(rules.query(saved)), opening))
+    return current

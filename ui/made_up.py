@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from core import Array, Indices
 from core.generator import noisy_line, random_start
@@ -45,14 +46,15 @@ HANDS: Table = {
     "edits": edits.Edits("The edited points", ""),
     "descent": Switch("Run the descent", True, HANDS_ON),
 }
+Data = tuple[tuple[str, Any], ...]
 START_KEYS = ("start_intercept", "start_slope")
 START_HANDLE = Handle("Start: drag it, or use the arrow keys", ("across", "up"), START_KEYS[::-1])
 
 
-def data_of(values: Values) -> tuple[object, ...]:
+def data_of(values: Values) -> Data:
     """All that the subject depends on."""
     keys = (*LINE, *SAMPLE, "edits", "standardise", "loss", "resamples", "lines")
-    return tuple(values.get(key) for key in keys)
+    return tuple((key, values[key]) for key in keys if key in values)
 
 
 def _points(values: Values) -> tuple[Array, Array, Indices]:
@@ -61,9 +63,10 @@ def _points(values: Values) -> tuple[Array, Array, Indices]:
     return edits.applied(x, y, values["edits"]) if values["edits"] else (x, y, np.arange(points))
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _generate(data: tuple[object, ...], _values: Values) -> Subject:
-    (x, y, ids), values = _points(_values), _values
+@lru_cache(maxsize=64)
+def _generate(data: Data) -> Subject:
+    values = dict(data)
+    x, y, ids = _points(values)
     subject = made_up(
         x, y, values["slope"], values["intercept"], values["standardise"], values["loss"]
     )
@@ -75,7 +78,7 @@ def _generate(data: tuple[object, ...], _values: Values) -> Subject:
 
 
 def subject_of(values: Values) -> Subject:
-    return _generate(data_of(values), values)
+    return _generate(data_of(values))
 
 
 def anchored(current: Settings) -> Values:

@@ -16,11 +16,11 @@ from fitting.analysis import Analysis
 from fitting.training import Plan, Training
 from stage.payload import Chart, Control, Motion
 from ui import made_up, race_settings, runners, settings
+from ui.exchange import Act
 from ui.link import Settings
 from ui.race_settings import DATA, RACES, TABLE
 from ui.runners import MOST_RUNNERS, Runner
 from ui.settings import Values
-from ui.stage import Act
 from ui.workspace import workspace
 from views import forecast, race
 from views.lanes import RACE
@@ -30,19 +30,16 @@ from views.sweep_charts import is_affordable, sweep_charts
 from views.verdict import STANDARDISE, assess
 from views.window import Framing
 
+GONE = "No table is open in this visit, so the data is made up. Upload one on Fit your data."
+
 
 @dataclass(frozen=True)
 class Race:
     settings: Settings
-    may_use_own: bool = True
 
     @cached_property
     def own(self) -> Analysis | None:
-        return (
-            race_settings.own_table()
-            if self.may_use_own and race_settings.is_on_own_table()
-            else None
-        )
+        return race_settings.own_table() if self.settings.values["data"] == "own" else None
 
     @cached_property
     def subject(self) -> Subject:
@@ -191,7 +188,7 @@ class Race:
 
     def _controls(self) -> list[Control]:
         values = self.settings.values
-        table = {key: each for key, each in TABLE.items() if key not in ("runs", "run")}
+        table = {key: each for key, each in TABLE.items() if key not in ("runs", "run", "data")}
         hints = {
             "loss": forecast.loss_hint(self.subject.problem),
             "standardise": self.subject.standardising,
@@ -210,10 +207,10 @@ class Race:
         )
         races = [("", "Choose a race…"), *RACES.items()]
         controls = [Control("race", "Race", named, "main", options=races)]
-        if race_settings.own_table():
-            sources = [("made-up", "Made up"), ("own", "Your table")]
-            controls.append(
-                Control("data", "Data", sources[bool(self.own)][0], "main", options=sources)
+        if race_settings.own_table() or values["data"] == "own":
+            is_gone = values["data"] == "own" and not self.own
+            controls += settings.controls(
+                {"data": TABLE["data"]}, values, {"data": GONE * is_gone}, {}
             )
         shared = settings.controls(table, values, self.settings.errors, hints)
         return [
@@ -237,6 +234,5 @@ class Race:
             motion=(values, self._motion),
             controls=self._controls(),
             replay_on=st.session_state.get("races started"),
-            link_note="It has the settings, on made-up data: your table is not in it."
-            * bool(self.own),
+            link_note="Your table is not in it." * bool(self.own),
         )

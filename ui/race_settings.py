@@ -34,6 +34,7 @@ LONGER: dict[str, Values] = {
 TABLE: Table = {
     "runs": Runners("The runs", next(iter(RACES))),
     "run": Number("The chosen run", 1, 1, MOST_RUNNERS, whole=True),
+    "data": Choice("Data", "made-up", {"made-up": "Made up", "own": "Your table"}, "main"),
     "iterations": replace(made_up.ITERATIONS, default=1000, place=settings.MORE),
     "by": Choice("Compare by", "step", {"step": "Steps", "row": "Rows seen"}, "loss"),
     "sweep": Switch("Sweep this run’s rate", False, "main"),
@@ -55,13 +56,8 @@ def own_table() -> Analysis | None:
     return workspace().last("analysis")
 
 
-def is_on_own_table() -> bool:
-    """It is never part of a link."""
-    return bool(st.session_state.get("races own table") and own_table())
-
-
 def subject_of(values: Values) -> Subject:
-    if not (is_on_own_table() and (analysis := own_table())):
+    if not (values["data"] == "own" and (analysis := own_table())):
         return made_up.subject_of(values)
     view = (analysis, values["standardise"], values["loss"])
     return workspace().latest("race subject", view, lambda: model_subject.subject_of(*view))
@@ -83,6 +79,10 @@ def runs_of(race: str, subject: Subject) -> str:
     return race
 
 
+def _rescaled(rate: float, ratio: float) -> float | None:
+    return settings.read(runners.PARTS, {"lr": f"{rate * ratio:.3g}"})[0].get("lr")
+
+
 def _edited(index: int, runner: Runner, given: Values, errors: Errors) -> Runner:
     own = {key: given[f"{key} {index}"] for key in runners.PARTS if f"{key} {index}" in given}
     own |= zip(("lr", "momentum"), str(given.get(f"pick {index}", "")).split(), strict=False)
@@ -94,19 +94,17 @@ def _edited(index: int, runner: Runner, given: Values, errors: Errors) -> Runner
 def _change(before: Values, given: Values) -> tuple[Values, Errors]:
     values, errors = made_up.change(TABLE, before, given)
     old_limit = _limit(subject_of(before))
-    if "data" in given:
-        st.session_state["races own table"] = values["standardise"] = given["data"] == "own"
+    if values["data"] != before["data"]:
+        values["standardise"] = values["data"] == "own"
     if (race := str(given.get("race"))) in RACES:
         values |= {"runs": runs_of(race, subject_of(values)), "run": 1, "by": "step"}
         values |= {"iterations": 1000} | LONGER.get(RACES[race], {})
     field = runners.parsed(values["runs"])
-    if "data" in given or values["standardise"] != before["standardise"]:
+    if any(values[key] != before[key] for key in ("data", "standardise")):
         # In the other bowl a rate keeps its share of the limit or, with no limit, is chosen anew.
         ratio = _limit(subject_of(values)) / old_limit
         field = [
-            replace(
-                r, rate=float(f"{r.rate * ratio:.3g}") if r.rate and r.method.kind.limit else None
-            )
+            replace(r, rate=_rescaled(r.rate, ratio) if r.rate and r.method.kind.limit else None)
             for r in field
         ]
     values["runs"] = runners.joined(_edited(*each, given, errors) for each in enumerate(field))

@@ -1,24 +1,17 @@
-"""What the server answers beside Streamlit's own routes: the stage's files, and the first page."""
+"""What the server answers beside Streamlit's own routes: files, the first page, Explore's input."""
 
-import gzip
-import hashlib
-from collections.abc import Callable
-from functools import cache
+import json
 from importlib.resources import files
-from pathlib import Path
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from stage.assets import MODULES, PLOTLY, stylesheet
-
-# Each has the path that it has in the checkout, so that its imports resolve in both places.
-SCRIPTS = {f"stage/static/{path.name}": path for path in MODULES}
-SCRIPTS |= {"ui/bridge.js": Path(__file__).with_name("bridge.js")}
-ASSETS: dict[str, Callable[[], bytes]] = {name: path.read_bytes for name, path in SCRIPTS.items()}
-ASSETS |= {"ui/plotly.min.js": PLOTLY.read_bytes, "ui/stage.css": lambda: stylesheet().encode()}
+from ui import explore
+from ui.assets import ASSETS, SCRIPTS, asset_folder, compressed
+from ui.exchange import MOST_TEXT, request_from
 
 # Streamlit follows the system's theme, has no setting for a default, and keeps a choice for each
 # address apart. This makes it "Dark" until the visitor chooses, and then that choice on every page.
@@ -32,28 +25,28 @@ Storage.prototype.setItem = function (key, value) {
 }</script>"""
 
 
-@cache
-def _version() -> str:
-    return hashlib.sha256(b"".join(read() for read in ASSETS.values())).hexdigest()[:12]
-
-
-def asset_folder() -> str:
-    """Its name changes with any of the files, so a browser may keep them for good."""
-    return f"./slopewise/{_version()}/ui"
-
-
-@cache
-def _compressed(name: str) -> bytes:
-    return gzip.compress(ASSETS[name](), compresslevel=4)
-
-
 def _asset(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in ASSETS:
         return Response(status_code=404)
     headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
     kind = "text/css" if name.endswith(".css") else "text/javascript"
-    return Response(_compressed(name), headers=headers, media_type=kind)
+    return Response(compressed(name), headers=headers, media_type=kind)
+
+
+async def _explore(request: Request) -> Response:
+    """Another site cannot post JSON here without leave, which is never given."""
+    if request.headers.get("content-type") != "application/json":
+        return Response(status_code=415)
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > 3 * MOST_TEXT:
+            return Response(status_code=413)
+    try:
+        asked = request_from(json.loads(body))
+    except (ValueError, RecursionError):
+        return Response(status_code=400)
+    return Response(await run_in_threadpool(explore.respond, asked), media_type="application/json")
 
 
 def _first_page(_: Request) -> Response:
@@ -69,4 +62,5 @@ def _first_page(_: Request) -> Response:
 def routes(page_paths: list[str]) -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     pages = [Route(f"{base}/{path}", _first_page) for path in page_paths]
-    return [Route(base + "/slopewise/{version}/{name:path}", _asset), *pages]
+    direct = Route(f"{base}/{explore.ROUTE}", _explore, methods=["POST"])
+    return [direct, Route(base + "/slopewise/{version}/{name:path}", _asset), *pages]

@@ -45,7 +45,7 @@ class Number:
             return None
         if not self.low <= value <= self.high or (self.whole and value != math.floor(value)):
             return None
-        return int(value) if self.whole else value
+        return int(value) if self.whole else value + 0.0  # Never -0.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """One visitor's table and choices. They live in that visitor's session, and nowhere else."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -15,13 +16,14 @@ from reading.omission import Lines
 from reading.options import Options
 from reading.refusal import Refusal
 from reading.table import Table, read_table
+from ui import uploads
 from ui.settings import Values
 
 Result = TypeVar("Result")
 PASTED = "Pasted cells"
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     name: str
     data: bytes
@@ -49,13 +51,18 @@ class Source:
     def excluded(self, lines: Lines) -> None:
         self._excluded[self.table.sheet if self.table else ""] = np.unique(lines).astype(int)
 
+    def reading(self) -> AbstractContextManager[object]:
+        uploads.hold(self, len(self.data))
+        return uploads.ONE_LARGE_READING if len(self.data) > uploads.LARGE else nullcontext()
+
     def read(self) -> None:
         """Only a change of reading options reads the file again."""
         if self._read_with == self.options:
             return
         table, refusal = None, None
         try:
-            table = read_table(self.data, self.options)
+            with self.reading():
+                table = read_table(self.data, self.options)
             self.sheets = table.sheets
             first_target(table)
         except Refusal as error:
@@ -84,8 +91,10 @@ class Workspace:
     new_rows: Source | None = None
     typed: dict[str, str] = field(default_factory=dict)
     """What was typed to predict for, by feature."""
-    inputs_version: int = 0
-    """Raised to empty the uploader and close the menus, once they no longer match the table."""
+    inputs_version: str = field(default_factory=lambda: uuid4().hex)
+    """Changed to empty the uploaders and close the menus, once they no longer match the table."""
+    file_ids: list[str] = field(default_factory=list)
+    """Of the files in those uploaders."""
     _known_as: list[str] = field(default_factory=list)
     _by_table: dict[str, tuple[Choices, Values]] = field(default_factory=dict)
     _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
@@ -117,7 +126,11 @@ class Workspace:
 
     def dismiss_offer(self) -> None:
         self.offered = None
-        self.inputs_version += 1
+        self.empty_inputs()
+
+    def empty_inputs(self) -> None:
+        uploads.forget(self.file_ids)
+        self.inputs_version, self.file_ids = uuid4().hex, []
 
     def close(self) -> None:
         """Let go of the table. The choices stay, for another with the same columns."""
@@ -152,9 +165,12 @@ class Workspace:
     def latest(self, name: str, depends_on: object, make: Callable[[], Result]) -> Result:
         """A cache of one result for each name."""
         if name not in self._latest or self._latest[name][0] != depends_on:
+            self._latest.pop(name, None)
             self._latest[name] = depends_on, make()
         return self._latest[name][1]
 
 
 def workspace() -> Workspace:
-    return st.session_state.setdefault("workspace", Workspace())
+    if "workspace" not in st.session_state:
+        st.session_state["workspace"] = Workspace()
+    return st.session_state["workspace"]

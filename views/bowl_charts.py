@@ -7,6 +7,7 @@ from plotly.colors import sequential
 
 from core import Array
 from core.curvature import curvature_of
+from core.summary import column_norms
 from core.surface import Surface, loss_surface
 from stage.payload import Chart, Handle, Json, Key, Track
 from views import look, resamples
@@ -45,7 +46,7 @@ def _shades(window: Window, surface: Surface) -> tuple[Array, float, float]:
     The range stops where the grid can no longer resolve the valley, which would break into beads.
     """
     cell = 2.0 * window.half_widths / (GRID - 1)
-    lowest = float((np.diag(window.bowl.hessian) * cell**2).max()) / 3
+    lowest = 2 * float((column_norms(window.bowl.factor) * cell).max()) ** 2 / 3
     shades = np.log10(np.maximum(surface.excess, lowest / 2))
     return shades, float(np.log10(lowest)), float(np.log10(_highest_excess(window)))
 

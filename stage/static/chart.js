@@ -235,7 +235,11 @@ export class Chart {
     if (!this.#resting) this.#cover.discard();
     if (this.#hiddenFrom !== null) showTraces(this.plot.element, this.#hiddenFrom, true);
     this.#hiddenFrom = null;
-    this.plot.draw([...spec.data, ...(this.#resting ?? spec.layers.map(emptyTrace))], layout);
+    this.plot.draw(
+      [...spec.data, ...(this.#resting ?? spec.layers.map(emptyTrace))],
+      layout,
+      this.isResting,
+    );
   }
 
   #placeGrips() {

@@ -71,8 +71,16 @@ function number({ key, label, slider }, onInput) {
     write(value);
     onInput({ [key]: value }, settled);
   };
-  range.oninput = () => report(false);
-  range.onchange = () => report(true);
+  // A key press is a whole input by itself, and is reported once.
+  let isKey = false;
+  range.onkeydown = range.onpointerdown = (/** @type {Event} */ { type }) => {
+    isKey = type === "keydown";
+  };
+  range.onkeyup = () => {
+    isKey = false;
+  };
+  range.oninput = () => report(isKey);
+  range.onchange = () => isKey || report(true);
   const zones = new Zones();
   const set = (/** @type {Control} */ { value, slider }) => {
     write(Number(value));

@@ -78,5 +78,12 @@ export function traceAt(layer, motion, position) {
  * @returns {Json}
  */
 export function emptyTrace({ trace }) {
-  return { ...trace, x: [null], y: [null], ...(trace.type === "scatter3d" && { z: [null] }) };
+  // In 3D, anything see-through has the whole chart rendered twice.
+  return {
+    ...trace,
+    opacity: 1,
+    x: [null],
+    y: [null],
+    ...(trace.type === "scatter3d" && { z: [null] }),
+  };
 }

@@ -1,7 +1,7 @@
 // One Plotly figure, which keeps the user's zoom and camera whatever is drawn in it.
 
 import { element } from "./dom.js";
-import { cameraOf } from "./plotly-internals.js";
+import { cameraOf, renderOnce } from "./plotly-internals.js";
 import { moveOf, panned, turned } from "./steering.js";
 
 /** @import {Json} from "./payload.js" */
@@ -29,7 +29,7 @@ export class Plot {
   element = element("div", { class: "sw-plot", role: "group", tabindex: "0" });
   /** Shown while the chart is zoomed, since the data may since have left the view. */
   zoomed = element("button", { type: "button", class: "sw-zoomed", hidden: "" }, "Reset zoom");
-  /** @type {{data: Json[], layout: Json} | null} */
+  /** @type {{data: Json[], layout: Json, isResting: boolean} | null} */
   #figure = null;
   /** @type {Record<string, number[]>} The ranges that the user chose. */
   #zoom = {};
@@ -52,11 +52,12 @@ export class Plot {
   /**
    * @param {Json[]} data
    * @param {Json} layout
+   * @param {boolean} isResting
    */
-  draw(data, layout) {
+  draw(data, layout, isResting) {
     const isFirst = !this.#figure;
     const isSameView = layout.uirevision === this.#figure?.layout.uirevision;
-    this.#figure = { data, layout };
+    this.#figure = { data, layout, isResting };
     if (!isSameView && !isFirst) this.forgetZoom();
     this.#render(isSameView ? cameraOf(this.element) : this.#camera);
     this.#camera = undefined;
@@ -129,7 +130,10 @@ export class Plot {
     this.zoomed.hidden = !Object.keys(this.#zoom).length;
     if (layout.scene) layout.scene.camera = camera ?? withRoom(layout.scene.camera, layout);
     this.#config ??= this.#configure(layout);
-    plotly().react(this.element, this.#figure.data, layout, this.#config);
+    const { data, isResting } = this.#figure;
+    renderOnce(this.element, isResting, () =>
+      plotly().react(this.element, data, layout, this.#config),
+    );
     this.onMove();
   }
 

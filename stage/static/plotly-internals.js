@@ -121,3 +121,29 @@ export function hasWebGl() {
   }
   return webGl;
 }
+
+/**
+ * While it updates a 3D chart, Plotly renders it twice and then a third time for hover, on a mesh
+ * that it has refined fourfold. This renders it once, and for hover only if that is wanted.
+ * @param {any} plot
+ * @param {boolean} withHover
+ * @param {() => void} update
+ */
+export function renderOnce(plot, withHover, update) {
+  const scene = plot._fullLayout?.scene?._scene;
+  if (!scene?.glplot) return update();
+  for (const trace of Object.values(scene.traces)) {
+    if (!trace.surface) continue;
+    trace.estimateScale = () => 1;
+    if (withHover) delete trace.surface.drawPick;
+    else trace.surface.drawPick = () => {};
+  }
+  scene.glplot._stopped = true;
+  try {
+    update();
+  } finally {
+    scene.glplot._stopped = false;
+  }
+  scene.glplot.redraw();
+  scene.glplot.gl.flush();
+}

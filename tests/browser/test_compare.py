@@ -60,7 +60,7 @@ def test_one_switch_rounds_a_valley_that_fools_raw_descent_and_the_sheet_follows
     expect(sheet.get_by_role("row")).to_have_count(7)
 
 
-def test_a_table_has_the_optimizers_too_and_races_without_entering_the_link(visit, url):
+def test_a_table_has_the_optimizers_too_and_races_and_no_link_holds_it(visit, url):
     driver = visit(f"{url}/fit")
     page = driver.page
     driver.button("Restaurant tips").click()
@@ -71,4 +71,6 @@ def test_a_table_has_the_optimizers_too_and_races_without_entering_the_link(visi
     page.get_by_label("Data", exact=True).select_option("own")
     expect(driver.stage).to_contain_text("Restaurant tips, 244 rows")
     expect(driver.stage).to_contain_text("4 of 4 converged")
-    expect(page).to_have_url(f"{url}/compare?standardise=true")
+    expect(page).to_have_url(f"{url}/compare?data=own&standardise=true")
+    page.reload()
+    expect(driver.stage).to_contain_text("No table is open in this visit")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from reading import bulk
 from reading.bulk import bulk_cells
 from reading.cells import gather
 from reading.header import Head
@@ -226,8 +227,17 @@ def test_the_bulk_reader_and_the_row_by_row_one_give_the_same_cells(seed):
     lengths = random.choice([0, 1, 2, 3, 3, 3, 4, 5], 40)
     lines = ["a,b,c\n", *(",".join(random.choice(cells, length)) + "\n" for length in lengths)]
     head = Head(["a", "b", "c"], 1, 2, [], [], usual_length=random.integers(2, 5))
-    bulk = bulk_cells("".join(lines).encode(), len(lines), head, "comma")
+    quick = bulk_cells("".join(lines).encode(), head, "comma")
     plain = gather(records_of(lines, "comma"), head)
-    assert bulk.columns == plain.columns
-    assert bulk.lines.tolist() == plain.lines.tolist()
-    assert ((bulk.lengths > 3) == (plain.lengths > 3)).all()
+    assert quick.columns == plain.columns
+    assert quick.lines.tolist() == plain.lines.tolist()
+    assert ((quick.lengths > 3) == (plain.lengths > 3)).all()
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_a_file_read_in_many_pieces_is_the_same_table(monkeypatch, name):
+    whole = read_table(LAYOUTS[name].encode())
+    monkeypatch.setattr(bulk, "PIECE_BYTES", 25)
+    parts = read_table(LAYOUTS[name].encode())
+    assert parts.lines.tolist() == whole.lines.tolist()
+    assert [each.cells for each in parts.columns] == [each.cells for each in whole.columns]

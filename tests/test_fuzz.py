@@ -1,0 +1,203 @@
+"""Seeded odd input. Every outcome is a right answer or a refusal, and comes soon.
+
+`FUZZ_ROUNDS=50 make test ARGS=tests/test_fuzz.py` tries fifty times as much.
+"""
+
+import datetime
+import json
+import os
+import random
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import streamlit as st
+
+from reading.table import read_table
+from stage.payload import encode
+from ui import pose, settings
+from ui.exchange import MOST_VALUES, request_from
+from ui.lesson_stages import STAGES
+from ui.link import Settings
+
+SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "1")) * 20)
+ODD = [
+    "",
+    "0",
+    "-0",
+    "1",
+    "2",
+    "-1",
+    "1e-300",
+    "1e300",
+    "nan",
+    "inf",
+    "1e999",
+    "1,5",
+    "\u0661",
+    "9" * 400,
+]
+ODD += [
+    "true",
+    "good",
+    "<b>",
+    "0_0_0~1_0_0",
+    "3~4~5",
+    "0_1e9_-1e9",
+    "0.1 0.99",
+    "fit_0_0_1_1",
+    "\0",
+]
+ODD += [
+    "plain:1e300,adam:1e-300:1:cosine",
+    "newton,nesterov::7::0.999",
+    "rates",
+    "schedules",
+    "own",
+]
+GESTURES = [
+    "x 0",
+    "y 0",
+    "x 999999",
+    "y 999999",
+    "delete 1",
+    "delete x",
+    "line 0",
+    "line 1",
+    "line 9",
+]
+GESTURES += [
+    "lr 0",
+    "optimizer 0",
+    "batch_size 1",
+    "pick 0",
+    "good 0",
+    "race",
+    "data",
+    "step",
+    "camera",
+]
+
+
+def odd_value(chance, setting):
+    if isinstance(setting, settings.Number) and chance.random() < 0.7:
+        # Long runs and large tables are slow by right, and have tests of their own.
+        return chance.choice(
+            [setting.low, min(setting.high, 3000) if setting.whole else setting.high]
+        )
+    if isinstance(setting, settings.Choice) and chance.random() < 0.8:
+        return chance.choice(list(setting.options))
+    return chance.random() < 0.5 if isinstance(setting, settings.Switch) else chance.choice(ODD)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", STAGES)
+def test_any_link_and_any_events_give_a_scene_whose_link_comes_back(name, seed):
+    chance, stage = random.Random(seed), STAGES[name]
+    table, rules = stage.rules.table, stage.rules
+    st.session_state.clear()
+
+    def given(more):
+        keys = chance.sample([*table, *more], chance.randint(1, 9))
+        return {key: odd_value(chance, table.get(key)) for key in keys}
+
+    link = {"iterations": "60"} | {key: str(value) for key, value in given(GESTURES).items()}
+    pose.read(link)
+    values, _ = rules.read(settings.defaults(table), link)
+    for _ in range(2):
+        before, (values, errors) = values, rules.change(values, given(GESTURES))
+        act = stage.play(Settings(values, chance.choice([before, values]), errors)).act
+        motion = act.motion[1]()
+        encode({"scene": act.scene[1](), "motion": motion, "controls": act.controls})
+        words = [motion.outcome.sentence, *(each.hint for each in act.controls)]
+        assert not re.search(r"\b(nan|inf)\b", str([words, motion.readout.rows]))
+        assert rules.read(settings.defaults(table), rules.query(values)) == (values, {})
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        None,
+        [],
+        {"lr": [1]},
+        {"lr": None},
+        {"edits": "1" * 10**6},
+        dict.fromkeys(range(MOST_VALUES + 1), 1),
+    ],
+)
+def test_an_event_of_the_wrong_shape_or_size_changes_nothing(values):
+    assert request_from({"id": "a", "values": values, "has": {}}).values == {}
+    assert request_from({"id": "a", "values": {"lr": 1}, "has": {}}).values == {"lr": 1}
+
+
+def exact_line(xs, ys):
+    xs, ys = list(map(Fraction, xs)), list(map(Fraction, ys))
+    x_mean, y_mean = sum(xs) / len(xs), sum(ys) / len(ys)
+    slope = sum((x - x_mean) * y for x, y in zip(xs, ys, strict=True)) / sum(
+        (x - x_mean) ** 2 for x in xs
+    )
+    return y_mean - slope * x_mean, slope
+
+
+@pytest.mark.parametrize("seed", range(2 * len(SEEDS)))
+def test_any_sizes_and_offsets_give_the_exact_line_or_a_refusal(run_fit, tmp_path, seed):
+    chance, rows = random.Random(seed), random.Random(seed).choice([3, 12, 40])
+    sizes = [10.0 ** chance.choice([-300, -99, -12, 0, 0, 12, 85, 98, 280]) for _ in "xy"]
+    offset = chance.choice([0, 0, 1e6, 1e12])
+    xs = [sizes[0] * (offset + chance.uniform(1, 9)) for _ in range(rows)]
+    ys = [sizes[1] * (x / sizes[0] - offset + chance.gauss(0, 1)) for x in xs]
+    table = "x,y / " + " / ".join(f"{x!r},{y!r}" for x, y in zip(xs, ys, strict=True))
+    options = chance.choice(
+        ["--robust", "--no-standardize", "--optimizer adam", "--batch-size 2", "--loss sum"]
+    )
+    exports = [f"--{key}={tmp_path}/{key}" for key in ("save", "report", "predictions")]
+    status, out, error = run_fit(table, "--json", "--iterations=50", *options.split(), *exports)
+    if status:
+        assert re.match(r"Column '[xy]' has values of about .* Give it another unit", error)
+        assert not all(1e-100 <= max(map(abs, each)) <= 1e100 for each in (xs, ys))
+    else:
+        found = [term["estimate"] for term in json.loads(out)["terms"]]
+        assert found == pytest.approx(list(map(float, exact_line(xs, ys))), rel=1e-9, abs=0)
+
+
+NUMBER_STYLES = [
+    lambda v: f"{v:.2f}",
+    lambda v: f"{v:,.2f}",
+    lambda v: f"{v:,.2f}".translate(str.maketrans(",.", ".,")),
+    lambda v: f"{v:,.2f}".translate(str.maketrans(",.", "\u202f,")),
+    lambda v: f"${v:,.2f}" if v >= 0 else f"(${-v:,.2f})",
+    lambda v: f"{v:.2f} kg".replace("-", "−"),
+    lambda v: f"{v:.12E}",
+]
+DATE_STYLES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y", "%B %d, %Y", "%Y%m%d"]
+
+
+@pytest.mark.parametrize("seed", range(3 * len(SEEDS)))
+def test_numbers_and_dates_in_any_style_and_layout_are_read_back_or_asked_about(seed):
+    chance = random.Random(seed)
+    rows, size = chance.choice([3, 8, 60]), 10 ** chance.randint(1, 7)
+    numbers = [round(chance.uniform(-size, size), 2) for _ in range(rows)]
+    days = [chance.randint(12_000, 21_000) for _ in range(rows)]
+    write, calendar, separator = (
+        chance.choice(NUMBER_STYLES),
+        chance.choice(DATE_STYLES),
+        chance.choice(",;\t|"),
+    )
+    dates = [
+        (datetime.date(1970, 1, 1) + datetime.timedelta(day)).strftime(calendar) for day in days
+    ]
+    lines = [
+        separator.join(f'"{cell}"' if separator in cell else cell for cell in row)
+        for row in [("date", "amount"), *zip(dates, map(write, numbers), strict=True)]
+    ]
+    lines = (
+        chance.choice([[], ["Monthly report", ""]])
+        + lines
+        + chance.choice([[], ["", "Source: us"]])
+    )
+    text = chance.choice(["\n", "\r\n"]).join(lines)
+    table = read_table(text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    for column, expected in zip(table.columns, (days, numbers), strict=True):
+        if not column.question:
+            np.testing.assert_allclose(column.values, expected, rtol=1e-12)

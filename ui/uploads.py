@@ -1,0 +1,37 @@
+"""What uploads may cost a server that a whole class shares."""
+
+import threading
+import weakref
+
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from reading.limits import MEGABYTE
+from reading.refusal import Refusal
+
+MOST_HELD_BYTES = 600 * MEGABYTE
+"""Of all visitors' files together. A table in memory is about five times its file."""
+LARGE = 5 * MEGABYTE
+ONE_LARGE_READING = threading.Lock()
+"""Reading takes more memory still, for a moment, so large files take turns."""
+
+_held: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
+_holding = threading.Lock()
+
+
+def hold(owner: object, size: int) -> None:
+    """Count a file for as long as its owner lives. A small one is never turned away."""
+    with _holding:
+        others = sum(each for key, each in _held.items() if key is not owner)
+        if size > LARGE and others + size > MOST_HELD_BYTES:
+            raise Refusal(
+                f"The server holds {others // MEGABYTE} MB of tables, and has room for "
+                f"{MOST_HELD_BYTES // MEGABYTE}. Close a table, or try again later."
+            )
+        _held[owner] = size
+
+
+def forget(file_ids: list[str]) -> None:
+    """Streamlit keeps a file until its visit ends, even when its uploader has left the page."""
+    if context := get_script_run_ctx():
+        for file_id in file_ids:
+            context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
