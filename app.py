@@ -6,6 +6,7 @@ import streamlit as st
 
 from fitting.threads import use_one_blas_thread
 from ui.privacy import keep_private
+from ui.reconnect import rerun_on_reconnect
 from ui.routes import routes
 
 
@@ -21,6 +22,7 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     st.session_state["has arrived"] = st.session_state.get("page") != page.title
     st.session_state["page"] = page.title
+    rerun_on_reconnect()
     page.run()
 
 

@@ -4,6 +4,8 @@ Each command imports what it needs when it runs, so that none waits for another'
 """
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import os
@@ -18,9 +20,15 @@ from reading.options import Options
 from reading.refusal import Question, Refusal, quoted
 
 
-def _fit(arguments: argparse.Namespace) -> None:
-    data = contents(arguments.file)
+def _table_file(name: str) -> bytes:
     from fitting import saved
+
+    if saved.FORMAT.encode() in (data := contents(name))[:50]:
+        raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
+    return data
+
+
+def _fit(arguments: argparse.Namespace) -> None:
     from fitting.analysis import Analysis
     from fitting.choices import Choices
     from fitting.inference import Confidence
@@ -31,14 +39,11 @@ def _fit(arguments: argparse.Namespace) -> None:
     from views import report
     from views.exports import EXPORTS
 
-    if saved.FORMAT.encode() in data[:50]:
-        raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
     outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
     check_outputs(outputs, arguments.file)
     arguments.excluded = parse_spans(" ".join(arguments.exclude))
     arguments.method = method_of(arguments)
-    table = read_table(data, settings(Options, arguments))
-    del data
+    table = read_table(_table_file(arguments.file), settings(Options, arguments))
     model = fit(table, settings(Choices, arguments))
     analysis = Analysis(table, model, settings(Confidence, arguments))
     training = Training(model, settings(Plan, arguments))
@@ -110,6 +115,9 @@ def start() -> int:
     if sys.argv[1:2] in (["fit"], ["predict"]):
         sys.meta_path.insert(0, _WithoutPandas())
         use_one_blas_thread()
+        # The process is short and makes few cycles, so looking for them is time lost.
+        gc.disable()
+        atexit.register(gc.freeze)
     return main()
 
 

@@ -2,14 +2,16 @@
 
 import sys
 
-from benchmarks import command_line, descent, inference, mathematics, page
+from benchmarks import classroom, command_line, descent, endurance, inference, mathematics, page
 
 PARTS = {
     "mathematics": mathematics.measure,
     "descent": descent.measure,
-    "page": page.measure,
-    "fit": command_line.measure,
     "inference": inference.measure,
+    "fit": command_line.measure,
+    "page": page.measure,
+    "classroom": classroom.measure,
+    "endurance": endurance.measure,
 }
 
 print("| what | Slopewise | baseline | ratio | target |\n|---|---|---|---|---|")

@@ -1,17 +1,18 @@
 """The whole `slopewise fit` process, against a script with pandas and statsmodels."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.results import Result, milliseconds
+from benchmarks.results import Result
 
 # The baseline is told the file's layout, which Slopewise has to work out.
 BASELINE = """
@@ -24,6 +25,12 @@ table.insert(0, "intercept", 1.0)
 fit = OLS(y, table).fit()
 print(json.dumps([list(fit.params), list(fit.bse)]))
 """
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+COMPILING = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 MESSY = {"sep": ";", "decimal": ",", "skiprows": 1, "na_values": "?", "comment": "S"}
 
 
@@ -40,21 +47,48 @@ def _write(path: Path, rows: int, features: int, messy: bool) -> None:
     path.write_text(f"A title\n{text}Source: generated\n")
 
 
-def _compare(path: Path, rows: int, features: int, messy: bool, target: float | None) -> Result:
+def _run(command: list[str]) -> tuple[float, float]:
+    """The median milliseconds and peak megabytes of three runs, after one that compiles it."""
+    found = []
+    for _ in range(4):
+        start = time.perf_counter()
+        # A child's peak starts from its parent's size, so a small process starts it.
+        peak = subprocess.check_output([sys.executable, "-c", PEAK, *command], env=COMPILING)
+        found.append((1000 * (time.perf_counter() - start), int(peak) / 1024))
+    return tuple(np.median(found[1:], axis=0))
+
+
+def _ours(path: Path) -> list[str]:
+    return [sys.executable, str(Path(__file__).parents[1] / "cli.py"), "fit", str(path), "--json"]
+
+
+def _compare(path: Path, rows: int, features: int, messy: bool) -> Iterator[Result]:
     _write(path, rows, features, messy)
-    ours = [sys.executable, str(Path(__file__).parents[1] / "cli.py"), "fit", str(path), "--json"]
     theirs = [sys.executable, "-c", BASELINE, str(path), json.dumps(MESSY if messy else {})]
-    terms = json.loads(subprocess.check_output(ours))["terms"]
+    terms = json.loads(subprocess.check_output(_ours(path)))["terms"]
     found = [[term[key] for term in terms] for key in ("estimate", "std_error")]
     np.testing.assert_allclose(found, json.loads(subprocess.check_output(theirs)), rtol=1e-6)
-    times = [milliseconds(partial(subprocess.check_output, c), 3) for c in (ours, theirs)]
+    ours, baseline = _run(_ours(path)), _run(theirs)
     what = f"`slopewise fit`, {'messy' if messy else 'clean'} CSV of {rows:,} x {features + 1}"
-    return Result(what, times[0], times[1], "ms", target)
+    yield Result(what, ours[0], baseline[0], "ms", 2)
+    if rows > 1000:
+        yield Result("its peak memory", ours[1], baseline[1], "MB", 1)
+        _write(path, rows // 10, features, messy)
+        for name, unit, large, small in zip(
+            ("time", "memory"), ("ms", "MB"), ours, _run(_ours(path)), strict=True
+        ):
+            yield Result(
+                f"its {name}, against 12 times that for a tenth of the rows",
+                large,
+                12 * small,
+                unit,
+                1,
+            )
 
 
 def measure() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
-        yield _compare(path, 30, 1, False, 2)
-        yield _compare(path, 1_000_000, 13, False, 2)
-        yield _compare(path, 1_000_000, 13, True, 2)
+        yield from _compare(path, 30, 1, False)
+        yield from _compare(path, 1_000_000, 13, False)
+        yield from _compare(path, 1_000_000, 13, True)

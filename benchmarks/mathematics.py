@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+from sklearn.linear_model import LinearRegression
+from statsmodels.api import OLS, add_constant
 
 from benchmarks.results import Result, milliseconds
 from core import Array
@@ -11,6 +13,7 @@ from core.generator import noisy_line
 from core.problem import pose
 from core.summary import summarise
 from core.surface import loss_surface
+from fitting.uncertainty import classical
 
 STEPS, GRID, RATE = 500, 100, 0.01
 CENTRE, HALF_WIDTHS = np.array([7.0, 3.5]), np.array([9.0, 4.0])
@@ -67,6 +70,30 @@ def _compare(rows: int, points: int, repeats: int, rounds: int, target: float) -
     return Result(what, our_time, baseline_time, "ms", target)
 
 
+def _many_features() -> Iterator[Result]:
+    random = np.random.default_rng(0)
+    x = random.normal(50, 20, (1_000_000, 13))
+    y, design = x @ random.normal(size=13) + random.normal(size=len(x)), add_constant(x)
+
+    def fitted() -> Array:
+        summary = summarise(x, y)
+        problem = pose(summary, standardise=True)
+        uncertainty = classical(problem, summary)
+        assert uncertainty
+        return np.array([problem.estimates, uncertainty.std_errors(problem.scaling.undo)])
+
+    def by_statsmodels() -> Array:
+        found = OLS(y, design, hasconst=True).fit()
+        return np.array([found.params, found.bse])
+
+    np.testing.assert_allclose(fitted(), by_statsmodels(), rtol=1e-8)
+    time, what = milliseconds(fitted, 7), "a million rows x 13 to coefficients and errors, against"
+    alone = milliseconds(lambda: LinearRegression().fit(x, y), 5)
+    yield Result(f"{what} scikit-learn's coefficients", time, alone, "ms", 2)
+    yield Result(f"{what} statsmodels", time, milliseconds(by_statsmodels, 5), "ms", 5)
+
+
 def measure() -> Iterator[Result]:
     yield _compare(200, GRID**2, 25, 9, 20)
     yield _compare(1_000_000, SAMPLED_POINTS, 1, 1, 1000)
+    yield from _many_features()

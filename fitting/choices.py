@@ -40,7 +40,9 @@ class Choices:
 def _is_identifier(table: Table, column: Column) -> bool:
     if column.kind != "number":
         return False
-    values = column.values[np.isfinite(column.values)]
+    values = column.values
+    if np.isnan(values.sum()):
+        values = values[np.isfinite(values)]
     counts_rows = len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all()
     if ID_NAME.fullmatch(column.name) or (table.header_line and column.name == "column 1"):
         return bool((values % 1 == 0).all() and (column.name != "NO" or counts_rows))
@@ -76,7 +78,9 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
     def merit(column: Column) -> tuple[bool, bool, bool, int]:
         name = column.name.casefold()
         is_called_so = name == "target" or (name == "y" and "z" not in names)
-        varies = np.fmax.reduce(column.values) > np.fmin.reduce(column.values)
+        varies = any(
+            np.fmax.reduce(v) > np.fmin.reduce(v) for v in (column.values[:99], column.values)
+        )
         is_measured = not CALENDAR_NAME.fullmatch(name) and (bool(varies) or len(numeric) < 3)
         return is_called_so, not _why_unused(table, column), is_measured, column.position
 

@@ -52,7 +52,7 @@ def _check(column: Column) -> None:
         raise column.question
     if column.kind == "empty" or np.isnan(column.values).all():
         raise Refusal(f"Column {quoted(column.name)} has no values to use. Choose another column.")
-    size = np.nanmax(np.abs(column.values))
+    size = max(np.fmax.reduce(column.values), -np.fmin.reduce(column.values))
     if size > LARGEST or 0 < size < SMALLEST:
         raise Refusal(
             f"Column {quoted(column.name)} has values of about {size:.0e}, and a fit takes sizes "

@@ -14,7 +14,7 @@ from ui.stage import show_stage, take_request
 
 
 def find_place(lessons: dict[str, Lesson], request: Request) -> tuple[Place, dict[str, str]]:
-    """Moving on clears the student's changes from the URL, unless the next part keeps them."""
+    """Moving on clears the student's changes from the URL, unless the later part keeps them."""
     table, query = Place.table(lessons), st.query_params.to_dict()
     linked, wrong = settings.read(table, query)
     moves, _ = settings.read(table, request.values)
@@ -27,8 +27,9 @@ def find_place(lessons: dict[str, Lesson], request: Request) -> tuple[Place, dic
         for each in (linked, linked | fresh | moves)
     )
     if moves:
-        is_onward = place.name == before.name and place.index == before.index + 1
-        keeps = "guess" in moves or (is_onward and place.part.keeps)
+        is_beside = place.name == before.name and abs(place.index - before.index) == 1
+        later = max(place, before, key=lambda each: each.index)
+        keeps = "guess" in moves or (is_beside and later.part.keeps)
         kept = {key: value for key, value in query.items() if keeps and key in place.rules.table}
         st.query_params.from_dict(place.query | kept)
     return place, wrong

@@ -30,9 +30,12 @@ class Cells:
         if not rows.any():
             return self
         noted = [Omission(reason, self.lines[rows], was_data)] if reason else []
+        # Rows at the end, such as a footnote, go with no copy of the others.
+        end = int(rows.argmax())
+        is_tail = rows[end:].all()
         return replace(
             self,
-            columns=[column.filter(~rows) for column in self.columns],
+            columns=[each[:end] if is_tail else each.filter(~rows) for each in self.columns],
             lines=self.lines[~rows],
             lengths=self.lengths[~rows],
             omissions=self.omissions + noted,

@@ -104,9 +104,16 @@ def _refuse_a_header_among_rows(cells: Cells, head: Head) -> None:
             )
 
 
+def _blank(cells: Cells) -> Mask:
+    blank = cells.lengths <= len(cells.columns)
+    for column in cells.columns:
+        if blank.any():
+            blank &= ~is_filled(column)
+    return blank
+
+
 def observations(sheet: Sheet) -> Cells:
-    head, cells = sheet.head, sheet.cells
-    cells = cells.without(~_filled(cells).any(axis=0) & (cells.lengths <= len(head.names)))
+    head, cells = sheet.head, sheet.cells.without(_blank(sheet.cells))
     cells = cells.without(_repeated_header(cells, head), "the header again")
     if head.value_columns:
         cells = cells.without(_second_table(cells, head), "under the table, apart from it")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from reading.cells import Cells, Sheet
 from reading.column import Column
@@ -84,6 +85,7 @@ def read_sheet(data: bytes, options: Options, known: Sequence[str] = ()) -> Shee
 def read_table(data: bytes, options: Options | None = None) -> Table:
     options = options or Options()
     sheet = read_sheet(data, options)
+    del data  # It may be large, and no longer needed by anyone.
     cells, names = observations(sheet), distinct_names(sheet.head.names)
     if not len(cells.lines):
         raise Refusal(NO_ROWS)
@@ -91,6 +93,7 @@ def read_table(data: bytes, options: Options | None = None) -> Table:
     if not options.keep_totals and (rows := totals(cells, columns)).any():
         cells = cells.without(rows, "a total or an average of other rows")
         columns = _typed(cells, names, sheet.separator, options)
+    pa.default_memory_pool().release_unused()
     above = [Omission("above the data", np.array(sheet.head.skipped))] if sheet.head.skipped else []
     return Table(
         columns=[c for c in columns if c.kind != "empty" or sheet.head.names[c.position - 1]],

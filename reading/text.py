@@ -35,8 +35,9 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         text = data.decode(encoding)
         # Any one-byte encoding fits plain ASCII, and naming one would only puzzle the reader.
         is_ascii = text.isascii() and 2 * len(text) > len(data)
-        utf8 = text.removeprefix("\ufeff").encode()
-        utf8 = data if utf8 == data else utf8  # One copy of a large file is enough.
+        # Such a file is its own UTF-8, and a large one is not worth copying.
+        is_same = is_ascii and len(text) == len(data) and data.isascii()
+        utf8 = data if is_same else text.removeprefix("\ufeff").encode()
     except (LookupError, UnicodeError):
         message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."
         raise Refusal(message, "--encoding") from None

@@ -189,6 +189,8 @@ class Panel:
     remark: str
     tone: Literal["", "right", "wrong"]
     buttons: list[Action]
+    turns: list[dict[str, Value] | None]
+    """What a clicker reports to go back, and to go on."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import html
 import json
 
 from stage.assets import MODULES, PLOTLY, stylesheet
-from stage.payload import Chart, Motion, encode
+from stage.payload import Chart, Motion, Panel, encode
 
 POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; "
@@ -30,10 +30,10 @@ def _data_url(source: str) -> str:
     return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
 
 
-def embedded(scene: list[Chart], motion: Motion | None = None) -> str:
+def embedded(scene: list[Chart], motion: Motion | None = None, panel: Panel | None = None) -> str:
     """The HTML for a stage or, with no motion, a board."""
     # With no "<" in it, no text in the message can close its script element.
-    message = encode({"scene": scene, "motion": motion}).replace("<", "\\u003c")
+    message = encode({"scene": scene, "motion": motion, "panel": panel}).replace("<", "\\u003c")
     return f'<div><script type="application/json" class="message">{message}</script></div>'
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from stage.payload import Action, Chart, Control, Motion, Outcome, Panel
 from ui import settings
 from ui.exchange import Act
-from ui.lesson_file import SLOT, Check, Lesson, Part, Setup
+from ui.lesson_file import SLOT, Check, Lesson, Part, Question, Setup
 from ui.lesson_stages import STAGES, Playing
 from ui.link import Rules, Settings
-from ui.settings import Choice, Number, Table
+from ui.settings import Choice, Number, Table, Values
 from views import facts
 
 UNANSWERED = Outcome("waiting", "Make your prediction, and then see what happens.")
@@ -49,8 +49,7 @@ class Place:
 
     @property
     def is_waiting(self) -> bool:
-        question = self.part.question
-        return question is not None and not 1 <= self.guess <= len(question.choices)
+        return self.part.question is not None and not self.guess
 
     @property
     def setup(self) -> Setup:
@@ -88,8 +87,8 @@ class Teaching:
     def meets(self, checks: list[Check]) -> bool:
         return all(check.holds(self.fact) for check in checks)
 
-    def _filled(self, text: str) -> str:
-        return SLOT.sub(lambda slot: facts.written(self.fact(slot[1])), text)
+    def filled(self, text: str) -> str:
+        return " ".join(SLOT.sub(lambda slot: facts.written(self.fact(slot[1])), text).split())
 
     def _buttons(self, is_stuck: bool) -> list[Action]:
         place, names = self.place, list(self.place.lessons)
@@ -104,34 +103,52 @@ class Teaching:
             return buttons
         return buttons if place.is_waiting else [*buttons, replace(onward, pressed=not is_stuck)]
 
+    def _asked(self, question: Question) -> tuple[list[str], str, bool]:
+        """The words as they were before the answer, the remark on it, and whether it was right."""
+        place = replace(self.place, guess=0)
+        values = settings.defaults(place.rules.table)
+        before = self if self.place.is_waiting else Teaching(place, Settings(values, values))
+        texts = [before.filled(each) for each in (*place.part.text.split("\n\n"), question.ask)]
+        if self.place.is_waiting:
+            return texts, "", False
+        is_right, answer = (
+            self.place.guess == question.answer,
+            question.choices[question.answer - 1],
+        )
+        guessed = question.choices[self.place.guess - 1 : self.place.guess]
+        opening = "Right:" if is_right else f"Not “{guessed[0]}” but" if guessed else "It is"
+        return texts, f"{opening} “{answer}”. {self.filled(question.explanation)}", is_right
+
     @property
     def panel(self) -> Panel:
         place, part = self.place, self.place.part
-        texts, choices, remark, is_right = part.text.split("\n\n"), [], "", False
+        texts, choices, remark, is_right = (
+            list(map(self.filled, part.text.split("\n\n"))),
+            [],
+            "",
+            False,
+        )
         if question := part.question:
-            texts = [*texts * place.is_waiting, question.ask]
-            if place.is_waiting:
-                choices = [
-                    Action(each, {"guess": at}) for at, each in enumerate(question.choices, 1)
-                ]
-            else:
-                is_right, answer = (
-                    place.guess == question.answer,
-                    question.choices[question.answer - 1],
-                )
-                verdict = "Right:" if is_right else "In fact:"
-                remark = f"{verdict} “{answer}”. {question.explanation}"
+            texts, remark, is_right = self._asked(question)
+            every = enumerate(question.choices, 1) if place.is_waiting else ()
+            choices = [Action(each, {"guess": at}) for at, each in every]
         if challenge := part.challenge:
-            texts.append(f"Challenge: {challenge.goal}")
+            texts.append(self.filled(f"Challenge: {challenge.goal}"))
             is_right = self.meets(challenge.checks)
             remark = f"Done! {challenge.success}" if is_right else f"Not yet. {challenge.progress}"
+            remark = self.filled(remark)
+        buttons = self._buttons(is_stuck=bool(challenge) and not is_right)
+        turns = {button.label.split()[0]: button.values for button in buttons}
+        # A clicker cannot choose, so it shows the outcome with no guess.
+        onward: Values | None = {"guess": len(choices) + 1} if choices else turns.get("Next")
         return Panel(
             f"Part {place.index + 1} of {len(place.lesson.parts)}",
-            [" ".join(self._filled(text).split()) for text in texts if text],
+            list(filter(None, texts)),
             choices,
-            " ".join(self._filled(remark).split()),
+            remark,
             "right" if is_right else "wrong",
-            self._buttons(is_stuck=bool(challenge) and not is_right),
+            buttons,
+            [turns.get("Back"), onward],
         )
 
     def _controls(self, every: list[Control]) -> list[Control]:
@@ -139,7 +156,12 @@ class Teaching:
         allowed = [*allowed, *(button for key in allowed for button in WITH.get(key, ()))]
         menu = {"lesson": Place.table(self.place.lessons)["lesson"]}
         return settings.controls(menu, {"lesson": self.place.name}, {}, {}) + [
-            replace(each, place="main") if each.place[:1].isupper() else each
+            replace(
+                each,
+                place="main" if each.place[:1].isupper() else each.place,
+                # The forecast's figures would do a challenge's work.
+                hint=each.hint * (not self.place.part.challenge or each.key == "optimizer"),
+            )
             for each in every
             if each.key.partition(" ")[0] in allowed
         ]
@@ -158,9 +180,10 @@ class Teaching:
 
         def motion() -> Motion:
             found = make_motion()
-            # A button that mends the run would do the student's work.
-            outcome = UNANSWERED if self.place.is_waiting else replace(found.outcome, action=None)
-            return replace(found, outcome=outcome)
+            # Advice, or a button that mends the run, would do the student's work.
+            sentence = found.outcome.sentence.partition(";")[0].removesuffix(".") + "."
+            outcome = Outcome(found.outcome.verdict, sentence)
+            return replace(found, outcome=UNANSWERED if self.place.is_waiting else outcome)
 
         return Act(
             scene=(
@@ -176,8 +199,8 @@ class Teaching:
 
 
 def _plainer(chart: Chart, setup: Setup) -> Chart:
-    """The map has the confidence region if it is zoomed, and a start to drag if allowed."""
-    if not setup.settings.get("zoom"):
+    """The map has the confidence region only in a lesson on it, and a start if allowed."""
+    if not setup.settings.keys() & {"zoom", "resamples"}:
         data = [each for each in chart.data if not each.get("name", "").endswith("region")]
         chart = replace(
             chart, data=data, legend=[key for key in chart.legend if key.shape != "oval"]

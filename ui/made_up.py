@@ -154,4 +154,4 @@ def edit_buttons(values: Values) -> list[Control]:
         Control("undo", "Undo", "", "fit", sets={"edits": undone}),
         Control("reset", "Reset", "", "fit", sets={"edits": ""}),
     ]
-    return buttons if values["edits"] or values["hands"] == "points" else []
+    return buttons if values["hands"] == "points" else buttons[1:] * bool(values["edits"])

@@ -1,5 +1,6 @@
 """What uploads may cost a server that a whole class shares."""
 
+import gc
 import threading
 import weakref
 
@@ -20,6 +21,8 @@ _holding = threading.Lock()
 
 def hold(owner: object, size: int) -> None:
     """Count a file for as long as its owner lives. A small one is never turned away."""
+    if size > LARGE:
+        gc.collect()
     with _holding:
         others = sum(each for key, each in _held.items() if key is not owner)
         if size > LARGE and others + size > MOST_HELD_BYTES:

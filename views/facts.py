@@ -45,7 +45,7 @@ FACTS: dict[str, Callable[[_Of], Fact]] = {
     "steps": lambda of: _or_never(arrival_of(of.subject, of.run)),
     "rows_seen": lambda of: _or_never(arrival_of(of.subject, of.run, "row")),
     "iterations": lambda of: of.run.steps,
-    "rate": lambda of: of.run.learning_rate,
+    "lr": lambda of: of.run.learning_rate,
     "batch_size": lambda of: of.run.method.batch_size or of.subject.rows,
     "points": lambda of: of.subject.rows,
     "coefficients": lambda of: len(of.subject.terms),
@@ -93,7 +93,7 @@ def written(fact: Fact) -> str:
     if isinstance(fact, str):
         return fact
     if not math.isfinite(fact):
-        return "endless" if fact > 0 else "–"
+        return "infinitely many" if fact > 0 else "–"
     if abs(fact) >= 1000 or isinstance(fact, int):
         return f"{round(fact) if abs(fact) < 1e6 else float(brief(fact)):,.0f}".replace("-", "−")
     return brief(fact, 4 if abs(fact) > 1 else 3).replace("-", "−", int(fact < 0))

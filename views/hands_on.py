@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core import Array
-from stage.payload import Chart, Handle, Motion, Points, Prediction
+from stage.payload import Chart, Handle, Motion, Points, Prediction, Track
 from views import look
 from views.fit_charts import line_chart
 from views.subject import Subject
@@ -30,7 +30,11 @@ def with_grips(chart: Chart, subject: Subject, hands: str) -> Chart:
             )
             for at, name in enumerate(NAMES)
         ]
-        return replace(chart, handles=handles)
+        # The handles stay on the start, so it is drawn faintly once the run has left it.
+        line = {"color": look.PATH, "width": 1, "dash": "3px,3px"}
+        ends = {side: (f"grip {side} 0", f"grip {side} 2") for side in "xy"}
+        start = Track(look.decoration("lines", line=line), ends, "first")
+        return replace(chart, handles=handles, layers=[*chart.layers, start])
     if hands != "points" or subject.ids is None:
         return chart
     x = subject.inputs[0].values

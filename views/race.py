@@ -24,7 +24,7 @@ from views.lanes import journey
 from views.numbers import counted
 from views.playback import frames_of, seconds_at
 from views.subject import Subject
-from views.verdict import Assessment, particulars
+from views.verdict import Assessment, particulars, tone_of
 from views.window import Framing, window_on
 
 DEPTH = 1e-11
@@ -157,7 +157,7 @@ def motion(
         axes={"loss": {"xaxis": look.log_count_axis(end), "yaxis": up}},
         readout=table,
         outcome=Outcome(
-            own.verdict,
+            tone_of(own),
             sentence,
             assessment.action(f"lr {chosen}"),
             [_standings(subject, runs, unit), source],

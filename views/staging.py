@@ -17,7 +17,7 @@ from views.loss_chart import drawable, loss_axes, loss_chart
 from views.playback import frames_of, seconds_at
 from views.readout import readout
 from views.subject import Subject
-from views.verdict import Assessment
+from views.verdict import Assessment, tone_of
 from views.window import Framing, Window, window_on
 
 
@@ -103,7 +103,7 @@ def motion(
         columns={**columns, **texts},
         axes=axes,
         readout=table,
-        outcome=Outcome(run.verdict, assessment.sentence, assessment.action(), headline),
+        outcome=Outcome(tone_of(run), assessment.sentence, assessment.action(), headline),
         sheet=sheet,
     )
     return hands_on.following(found, subject, anchor or subject, framing)

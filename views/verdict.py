@@ -24,6 +24,11 @@ class Assessment:
         return Action(f"Use rate {brief(rate)}", {rate_key: rate}) if rate else self.remedy
 
 
+def tone_of(run: Run) -> str:
+    """A run of no steps has earned no verdict."""
+    return run.verdict if run.planned_steps else "waiting"
+
+
 STANDARDISE = Action("Standardise", {"standardise": True})
 
 
@@ -104,15 +109,14 @@ def assess(
     """The advice and the remedy are for a valley that no rate can cross in time."""
     curvature, steps, rate = curvature_of(problem), counted(run.steps, "step"), run.learning_rate
     good = curvature.good_rate
-    if run.verdict == Verdict.CONVERGED:
-        since = f"from step {arrival(problem, run.coefficients):,} on"
-        return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
     if not run.planned_steps:
         label, loss = problem.convention.label, brief(run.losses[0], 5)
         return Assessment(
-            f"No step is taken. The start has an {label} of {loss}, and the least is "
-            f"{brief(problem.least_loss, 5)}.".replace("an ½", "a ½")
+            f"At the start the {label} is {loss}. The least is {brief(problem.least_loss, 5)}."
         )
+    if run.verdict == Verdict.CONVERGED:
+        since = f"from step {arrival(problem, run.coefficients):,} on"
+        return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
     if not run.method.is_textbook:
         return _of_another_method(problem, terms, run)
     if run.verdict == Verdict.DIVERGED:

@@ -111,8 +111,8 @@ export class Chart {
   resize() {
     const box = this.area.getBoundingClientRect();
     const [width, height] = [box.width, box.height].map(Math.floor);
-    // A chart on a hidden tab has no size, and keeps the one that it had.
-    if (!width || (width === this.#size.width && height === this.#size.height)) return;
+    // A hidden chart has no size, and is not drawn until it has one again.
+    if (width === this.#size.width && height === this.#size.height) return;
     this.#size = { width, height };
     this.#painted = "";
     this.#canvas.width = width * devicePixelRatio;
@@ -166,7 +166,7 @@ export class Chart {
    */
   rest(frame) {
     const bare = solidCanvasOf(this.plot.element);
-    if (bare && !this.#cover.isUp)
+    if (bare?.width && bare.height && this.#size.width && !this.#cover.isUp)
       this.#cover.capture(bare, this.#view(), this.#shown?.spec.layout.paper_bgcolor);
     this.#resting = this.#tracesAt(frame).map((trace) =>
       isOnlyPainted({ trace }) ? emptyTrace({ trace }) : trace,

@@ -155,10 +155,9 @@ export class Controls {
   }
 
   /** @param {string} key A button's. */
-  press(key) {
-    for (const [identity, { row }] of this.#fields) {
-      if (JSON.parse(identity)[0] === key) row.querySelector("button")?.click();
-    }
+  button(key) {
+    const found = [...this.#fields].find(([identity]) => JSON.parse(identity)[0] === key);
+    return found?.[1].row.querySelector("button");
   }
 
   /** @param {string} place */

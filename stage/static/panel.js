@@ -6,7 +6,7 @@ import { element } from "./dom.js";
 
 export class Panel {
   #title = element("h2");
-  #body = element("div", { class: "sw-panel-body" });
+  #body = element("div", { class: "sw-panel-body", tabindex: "-1" });
   #remark = element("p", { class: "sw-remark", role: "status" });
   #buttons = element("div", { class: "sw-panel-buttons" });
   /** Where the menu of lessons goes. */
@@ -22,6 +22,8 @@ export class Panel {
   );
   /** @type {Map<HTMLElement, string>} */
   #shown = new Map();
+  /** @type {PanelSpec["turns"]} */
+  #turns = [];
 
   /** @param {OnInput} [onInput] */
   constructor(onInput) {
@@ -29,7 +31,8 @@ export class Panel {
   }
 
   /** @param {PanelSpec} panel */
-  show({ title, paragraphs, choices, remark, tone, buttons }) {
+  show({ title, paragraphs, choices, remark, tone, buttons, turns }) {
+    this.#turns = turns;
     const hadFocus = this.element.contains(document.activeElement);
     this.element.hidden = false;
     this.#title.textContent = title;
@@ -39,12 +42,16 @@ export class Panel {
     ]);
     this.#fill(this.#remark, remark, () => [remark]);
     this.#remark.dataset.tone = tone;
-    this.#fill(this.#buttons, buttons, () => buttons.map((each) => this.#button(each)));
-    if (hadFocus && !this.element.contains(document.activeElement)) {
-      // The button that was pressed is gone, so the keyboard carries on from the next thing to do.
-      const next = this.#body.querySelector("button") ?? this.#buttons.lastElementChild;
-      if (next instanceof HTMLElement) next.focus({ preventScroll: true });
-    }
+    this.#fill(this.#buttons, buttons, () =>
+      (this.onInput ? buttons : []).map((each) => this.#button(each)),
+    );
+    // Where the button that was pressed is gone, the keyboard carries on from the new words.
+    if (hadFocus && !this.element.contains(document.activeElement)) this.#body.focus();
+  }
+
+  /** @param {number} way 0 is back, and 1 is on. */
+  turn(way) {
+    if (this.#turns[way]) this.onInput?.(this.#turns[way], true);
   }
 
   /**
@@ -61,7 +68,12 @@ export class Panel {
   /** @param {Action} action */
   #button({ label, values, pressed }) {
     const button = element("button", { type: "button", class: pressed ? "sw-primary" : "" }, label);
-    button.onclick = () => this.onInput?.(values, true);
+    button.disabled = !this.onInput;
+    button.onclick = ({ detail }) => {
+      // After a click, Space is for the playback and not for this button again.
+      if (detail) button.blur();
+      this.onInput?.(values, true);
+    };
     return button;
   }
 }

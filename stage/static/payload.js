@@ -60,7 +60,7 @@
  * @property {Values | null} sets
  */
 
-/** @typedef {{title: string, paragraphs: string[], choices: Action[], remark: string, tone: string, buttons: Action[]}} PanelSpec */
+/** @typedef {{title: string, paragraphs: string[], choices: Action[], remark: string, tone: string, buttons: Action[], turns: (Values | null)[]}} PanelSpec */
 
 /**
  * After the first message, a part that is left out stays as it was.

@@ -18,6 +18,7 @@ function withRoom(camera, { width, height, font }) {
   const back = Math.max(
     1,
     ((21.7 * font.size) / height) ** 0.85,
+    (1.3 * height) / width,
     ((36 * font.size) / width) ** 0.85,
   );
   const { x, y, z } = camera.eye;

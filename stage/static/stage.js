@@ -59,7 +59,10 @@ class Stage {
     );
     const undo = (/** @type {KeyboardEvent} */ event) => {
       const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-      if (isUndo && !(event.target instanceof HTMLInputElement)) this.controls?.press("undo");
+      const button = this.controls?.button("undo");
+      if (!isUndo || !button || event.target instanceof HTMLInputElement) return;
+      event.preventDefault();
+      button.click();
     };
     document.addEventListener("keydown", undo, { signal });
 
@@ -140,6 +143,11 @@ class Stage {
   #keys() {
     /** @type {Record<string, () => void>} */
     const keys = { f: () => this.presenter.toggle() };
+    // A presenter's clicker sends the page keys. Past the ends of a run they turn a lesson's pages.
+    const { player } = this;
+    keys.PageDown = () =>
+      player.frame < player.lastFrame ? player.pauseAt(player.frame + 1) : this.panel.turn(1);
+    keys.PageUp = () => (player.frame ? player.pauseAt(player.frame - 1) : this.panel.turn(0));
     keys.Escape = () => {
       this.charts.enlarge("");
       this.presenter.set(false);

@@ -48,13 +48,8 @@ export class Transport {
       "-": () => this.#setSpeed(this.#speed.selectedIndex - 1),
       "+": () => this.#setSpeed(this.#speed.selectedIndex + 1),
     };
-    // A presenter's clicker sends the page keys, and a full stop or B for its third button.
-    const { ArrowLeft: PageUp, ArrowRight: PageDown } = keys;
-    Object.assign(
-      keys,
-      { "=": keys["+"], PageUp, PageDown, ".": keys[" "], b: keys[" "] },
-      otherKeys,
-    );
+    // A clicker's third button sends a full stop or B.
+    Object.assign(keys, { "=": keys["+"], ".": keys[" "], b: keys[" "] }, otherKeys);
     // Capturing comes before the host page's own shortcuts.
     document.addEventListener("keydown", (event) => this.#onKey(event, keys), {
       signal,

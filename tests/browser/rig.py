@@ -54,9 +54,9 @@ def streamlit_run(script: Path) -> list[str]:
 
 
 @contextmanager
-def serving(command: list[str]) -> Iterator[str]:
+def serving(command: list[str], port: int = 0) -> Iterator[str]:
     """Run a command that takes a port as its last argument, from an empty folder. Gives its URL."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
+    with socket.create_server(("127.0.0.1", port)) as spare:
         port = spare.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory() as folder:

@@ -49,13 +49,18 @@ def test_a_student_fits_by_hand_predicts_and_meets_a_challenge(visit, url):
     expect(driver.button("Next")).to_have_count(0)
     expect(driver.plot("contour")).to_have_count(0)
     driver.button("A flat slope").click()
-    expect(lesson.get_by_role("status")).to_contain_text("In fact: “A bowl")
+    expect(lesson.get_by_role("status")).to_contain_text("Not “A flat slope” but “A bowl")
     expect(driver.plot("contour")).to_be_visible()
     expect(driver.readout).to_contain_text(equation)
 
     page.get_by_role("combobox", name="Lesson").select_option("3-learning-rate")
     expect(page).to_have_url(f"{url}/lessons?lesson=3-learning-rate&part=1")
-    page.goto(f"{url}/lessons?lesson=3-learning-rate&part=4")
+    page.goto(f"{url}/lessons?lesson=3-learning-rate&part=3")
+    for words in ("It is “It flies off", "Challenge"):
+        driver.verdict.click()
+        for key in ("End", "PageDown"):
+            page.keyboard.press(key)
+        expect(lesson).to_contain_text(words)
     expect(lesson.get_by_role("status")).to_contain_text("Not yet")
     driver.type("Learning rate", "0.23")
     expect(lesson.get_by_role("status")).to_contain_text(re.compile(r"Done! It took 1\d steps"))
@@ -131,7 +136,7 @@ def test_a_link_restores_the_scene_and_the_stage_leaves_as_a_picture_a_video_and
 
 
 def test_a_presenter_steps_with_a_clicker_and_enlarges_a_chart(visit, url):
-    driver = visit(f"{url}/?step=5")
+    driver = visit(f"{url}/?step=5", solid=True)
     page, look = driver.page, "p => [p.layout.font.size, p.data.at(-2).line.width]"
     before = driver.rest().plot("loss").evaluate(look)
     driver.button("Present").click()
@@ -144,6 +149,8 @@ def test_a_presenter_steps_with_a_clicker_and_enlarges_a_chart(visit, url):
     driver.button("Enlarge Contour map").click()
     expect(driver.plot("loss")).to_be_hidden()
     assert driver.rest().plot("contour").bounding_box()["width"] > 900
+    driver.type("Noise", "9")
+    expect(driver.rest().readout).to_contain_text("Step 6 of")
     driver.button("Exit").click()
     page.keyboard.press("4")
     expect(driver.plot("loss")).to_be_visible()

@@ -55,18 +55,14 @@ def test_a_diverged_run_names_the_limit_and_one_click_mends_it(visit, url):
 def test_a_slider_redraws_while_it_is_held_and_only_its_end_reaches_the_url(visit, url, name, key):
     driver = visit(f"{url}/?iterations=2000").finish()
     frames = []
-    driver.page.on(
-        "websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f))
-    )
-    driver.page.reload()
-    driver.finish()
-    frames.clear()
+    driver.page.on("response", lambda response: frames.append(response))
     with driver.new_run():
         driver.drag(driver.slider(name), (0.3, 0.5), (0.0, 0.5), release=False)
     expect(driver.verdict).to_contain_text("Unfinished")
     assert driver.page.url == f"{url}/?iterations=2000"
     driver.page.mouse.up()
     expect(driver.page).to_have_url(re.compile(rf"{key}=(0\.0001|1)\b"))
+    frames = [each.body() for each in frames if each.request.method == "POST"]
     assert any(b'"motion":{' in frame for frame in frames)
     assert not any(b'"scene":[' in frame for frame in frames)
 

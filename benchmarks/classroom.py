@@ -1,0 +1,123 @@
+"""Thirty students on one server, against thirty on the plain page."""
+
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.results import Result
+from benchmarks.student import Student
+from reading.limits import MOST_BYTES
+from tests.browser.rig import ROOT, serving, streamlit_run
+
+STUDENTS, THINKING = 30, 2.0
+"""And the mean pause, in seconds, between a student's inputs."""
+SECONDS = float(os.environ.get("CLASS_SECONDS", "300"))
+PAGES = ["", "", "", "compare", "fit"]
+RACES = ["plain,momentum,nesterov,adagrad,rmsprop,adam", "plain,momentum,adagrad,adam"]
+
+Input = Callable[[Student, int, random.Random], None]
+
+
+def table_of(number: int, rows: int, seed: int, width: int = 4) -> bytes:
+    """Its target names its owner."""
+    values = np.random.default_rng(seed).normal(50, 20, (rows, width)).round(4)
+    header = ",".join([*(f"x{at}" for at in range(1, width)), f"secret_of_{number}_"])
+    return "\n".join([header, *(",".join(map(str, row)) for row in values.tolist()), ""]).encode()
+
+
+def _slider(chance: random.Random) -> tuple[str, str, float]:
+    return chance.choice(
+        [
+            ("Learning rate", "lr", chance.randint(2, 56) / 2000),
+            ("Learning rate", "lr", chance.randint(2, 56) / 2000),
+            ("Iterations", "iterations", chance.randint(100, 1000)),
+            ("True slope", "slope", chance.randint(-100, 100) / 10),
+            ("Noise", "noise", chance.randint(1, 100) / 10),
+        ]
+    )
+
+
+def plain_input(student: Student, number: int, chance: random.Random) -> None:
+    label, _, value = _slider(chance)
+    student.slide(label, value)
+
+
+def our_input(student: Student, number: int, chance: random.Random) -> None:
+    is_rare = chance.random() < 0.15
+    if student.page == "compare":
+        edit = {f"lr {chance.randrange(4)}": chance.randint(2, 56) / 2000}
+        student.tell({"race": chance.choice(RACES)} if is_rare else edit)
+    elif student.page == "fit" and (is_rare or not student.answer):
+        student.upload("mine.csv", table_of(number, 2000, chance.randrange(10**6)))
+        if f"secret_of_{number}_" not in student.answer["motion"]["outcome"]["headline"][0]:
+            raise RuntimeError("A student did not get their own table.")
+    elif student.page == "fit":
+        student.tell({"lr": chance.randint(1, 50) / 100})
+    else:
+        _, key, value = _slider(chance)
+        student.ask({key: value})
+    sent = student.elements["bidi_component"][0].bytes
+    if sent.count(b"secret_of_") != sent.count(f"secret_of_{number}_".encode()):
+        raise RuntimeError("A student got a part of another's table.")
+
+
+def _attend(url: str, act: Input, is_over: Callable[[], bool], number: int) -> list[float]:
+    """The milliseconds that each answer took."""
+    chance = random.Random(number)
+    times: list[float] = []
+    time.sleep(chance.uniform(0, THINKING))
+    with closing(Student(url, PAGES[number % len(PAGES)] if act is our_input else "")) as student:
+        while not (times and is_over()):
+            time.sleep(chance.expovariate(1 / THINKING))
+            start = time.perf_counter()
+            act(student, number, chance)
+            times.append(1000 * (time.perf_counter() - start))
+            if student.answer.get("route"):
+                student.tell({})
+    return times
+
+
+def lesson(
+    url: str, act: Input, meanwhile: Callable[[], object], students: int = STUDENTS
+) -> list[float]:
+    """Every answer's time, for as long as `meanwhile` takes. Any error of a student is raised."""
+    with ThreadPoolExecutor(students + 1) as pool:
+        other = pool.submit(meanwhile)
+        attending = pool.map(partial(_attend, url, act, other.done), range(students))
+        times = [each for own in attending for each in own]
+        other.result()
+    return times
+
+
+def _largest_upload(url: str, data: bytes) -> None:
+    time.sleep(3 * THINKING)
+    with closing(Student(url, "fit")) as student:
+        student.upload("large.csv", data)
+        if "motion" not in student.answer:
+            raise RuntimeError("The largest upload was not fitted.")
+
+
+def measure() -> Iterator[Result]:
+    with serving(streamlit_run(Path(__file__).with_name("plain_page.py"))) as url:
+        Student(url).close()
+        plain = float(np.percentile(lesson(url, plain_input, partial(time.sleep, SECONDS)), 95))
+    header, _, rows = table_of(STUDENTS, 50_000, 0, 14).partition(b"\n")
+    large = header + b"\n" + rows * (MOST_BYTES // len(rows) + 1)
+    # The server counts the form around the file too.
+    large = large[: large.rindex(b"\n", 0, MOST_BYTES - 1000) + 1]
+    with serving(streamlit_run(ROOT / "app.py")) as url:
+        for page in PAGES:
+            Student(url, page).close()
+        times = lesson(url, our_input, partial(time.sleep, SECONDS))
+        what = f"{STUDENTS} students for {SECONDS:g} s, 95th percentile of {len(times):,} answers"
+        yield Result(what, float(np.percentile(times, 95)), plain, "ms", 3)
+        times = lesson(url, our_input, partial(_largest_upload, url, large))
+        what = f"the same during a 250 MB upload (the slowest took {max(times):,.0f} ms)"
+        yield Result(what, float(np.percentile(times, 95)), plain, "ms", None)

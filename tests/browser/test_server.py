@@ -1,0 +1,82 @@
+"""The server under several visitors, bad requests and a restart."""
+
+import gc
+import json
+import re
+import time
+from functools import partial
+
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from benchmarks import classroom
+from reading.refusal import Refusal
+from tests.browser.rig import ROOT, serving, streamlit_run
+from tests.browser.test_fit_page import REGIONS, upload
+from ui import uploads
+from ui.workspace import Source
+
+
+def test_students_at_once_get_their_own_answers_and_only_their_own_tables(url, monkeypatch):
+    monkeypatch.setattr(classroom, "THINKING", 0.1)
+    assert len(classroom.lesson(url, classroom.our_input, partial(time.sleep, 3), students=10)) > 10
+
+
+def test_the_direct_route_takes_only_small_json(url):
+    def post(body, kind="application/json"):
+        return requests.post(f"{url}/slopewise/explore", body, headers={"Content-Type": kind})
+
+    asked = {
+        "id": "a",
+        "values": {"points": 10**9},
+        "settled": True,
+        "has": {},
+        "query": {"lr": 9e9},
+    }
+    controls = {each["key"]: each for each in post(json.dumps(asked)).json()["controls"]}
+    assert (controls["points"]["value"], controls["lr"]["value"]) == (200, 0.01)
+    assert "from 2 to 100,000" in controls["points"]["error"]
+    assert post(json.dumps(asked), "text/plain").status_code == 415
+    assert [post(body).status_code for body in ("[" * 50_000, " " * 10**5, "7")] == [400, 413, 200]
+
+
+def test_a_large_table_is_refused_while_others_fill_the_server(monkeypatch):
+    gc.collect()
+    monkeypatch.setattr(uploads, "LARGE", 60)
+    monkeypatch.setattr(uploads, "MOST_HELD_BYTES", 2 * len(REGIONS))
+    sources = [Source("a", REGIONS) for _ in range(3)] + [Source("b", b"x,y\n1,2\n3,5\n")]
+    for source in sources:
+        source.read()
+    assert [bool(source.table) for source in sources] == [True, True, False, True]
+    with pytest.raises(Refusal, match="try again later"):
+        sources[2].reading()
+    del sources[0], sources[-1], source
+    sources[1].reading()
+
+
+def test_a_slow_answer_never_replaces_a_newer_one(visit, url):
+    driver, held = visit(url).finish(), []
+    driver.page.route("**/slopewise/explore", lambda route: held.append(route), times=1)
+    for _ in range(5):
+        driver.slider("Iterations").press("ArrowRight")
+    held[0].continue_()
+    expect(driver.page).to_have_url(f"{url}/?iterations=505")
+    expect(driver.readout).to_contain_text("of 505")
+    expect(driver.slider("Iterations")).to_have_value("505")
+
+
+def test_after_a_restart_the_scene_comes_back_and_a_lost_table_is_named(visit):
+    command = streamlit_run(ROOT / "app.py")
+    with serving(command) as url:
+        explore, fit = visit(f"{url}/?noise=2&step=9"), visit(f"{url}/fit")
+        upload(fit, REGIONS)
+        expect(fit.verdict).to_contain_text("Converged")
+        explore.type("Iterations", "20")
+        expect(explore.page).to_have_url(re.compile("iterations=20"))
+    with serving(command, int(url.rpartition(":")[2])):
+        expect(fit.page.get_by_test_id("stAlert")).to_contain_text("no longer here")
+        expect(fit.page.get_by_text("table.csv")).to_have_count(0)
+        expect(explore.readout).to_contain_text("Step 9 of 20")
+        explore.type("Learning rate", "0.02")
+        expect(explore.page).to_have_url(f"{url}/?noise=2&lr=0.02&iterations=20")
