@@ -2,19 +2,30 @@
 
 import sys
 
-from benchmarks import classroom, command_line, descent, endurance, inference, mathematics, page
+from benchmarks import (
+    classroom,
+    command_line,
+    descent,
+    endurance,
+    inference,
+    limits,
+    mathematics,
+    page,
+)
 
 PARTS = {
     "mathematics": mathematics.measure,
     "descent": descent.measure,
     "inference": inference.measure,
     "fit": command_line.measure,
+    "limits": limits.measure,
     "page": page.measure,
     "classroom": classroom.measure,
     "endurance": endurance.measure,
 }
 
-print("| what | Slopewise | baseline | ratio | target |\n|---|---|---|---|---|")
-for name in sys.argv[1:] or PARTS:
-    for result in PARTS[name]():
-        print(result, flush=True)
+if __name__ == "__main__":
+    print("| what | Slopewise | baseline | ratio | target |\n|---|---|---|---|---|")
+    for name in sys.argv[1:] or PARTS:
+        for result in PARTS[name]():
+            print(result, flush=True)

@@ -1,10 +1,11 @@
 """Thirty students on one server, against thirty on the plain page."""
 
+import multiprocessing
 import os
 import random
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -96,10 +97,13 @@ def lesson(
     return times
 
 
-def _largest_upload(url: str, data: bytes) -> None:
-    time.sleep(3 * THINKING)
+def _largest_upload(url: str) -> None:
+    header, _, rows = table_of(STUDENTS, 50_000, 0, 14).partition(b"\n")
+    data = header + b"\n" + rows * (MOST_BYTES // len(rows) + 1)
+    time.sleep(2 * THINKING)
     with closing(Student(url, "fit")) as student:
-        student.upload("large.csv", data)
+        # The server counts the form around the file too.
+        student.upload("large.csv", data[: data.rindex(b"\n", 0, MOST_BYTES - 1000) + 1])
         if "motion" not in student.answer:
             raise RuntimeError("The largest upload was not fitted.")
 
@@ -108,16 +112,14 @@ def measure() -> Iterator[Result]:
     with serving(streamlit_run(Path(__file__).with_name("plain_page.py"))) as url:
         Student(url).close()
         plain = float(np.percentile(lesson(url, plain_input, partial(time.sleep, SECONDS)), 95))
-    header, _, rows = table_of(STUDENTS, 50_000, 0, 14).partition(b"\n")
-    large = header + b"\n" + rows * (MOST_BYTES // len(rows) + 1)
-    # The server counts the form around the file too.
-    large = large[: large.rindex(b"\n", 0, MOST_BYTES - 1000) + 1]
     with serving(streamlit_run(ROOT / "app.py")) as url:
         for page in PAGES:
             Student(url, page).close()
         times = lesson(url, our_input, partial(time.sleep, SECONDS))
         what = f"{STUDENTS} students for {SECONDS:g} s, 95th percentile of {len(times):,} answers"
         yield Result(what, float(np.percentile(times, 95)), plain, "ms", 3)
-        times = lesson(url, our_input, partial(_largest_upload, url, large))
+        # In a process of its own, so that sending it does not hold up the students' clocks.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+            times = lesson(url, our_input, apart.submit(_largest_upload, url).result)
         what = f"the same during a 250 MB upload (the slowest took {max(times):,.0f} ms)"
         yield Result(what, float(np.percentile(times, 95)), plain, "ms", None)

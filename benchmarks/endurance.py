@@ -73,11 +73,22 @@ def _switch(page: Page) -> None:
         page.wait_for_selector("[data-chart=surface] canvas")
 
 
-def _live_contexts(page: Page) -> float:
+def live_contexts(page: Page) -> float:
     """Counted with no help from the garbage collector."""
     return page.evaluate(
         "contexts.filter((each) => each.deref()?.isContextLost() === false).length"
     )
+
+
+def contexts_left(page: Page) -> Result:
+    before = live_contexts(page)
+    for _ in range(2):
+        _switch(page)
+        page.get_by_role("link", name="Fit your data").click()
+    page.get_by_role("link", name="Explore").click()
+    page.wait_for_selector("[data-resting=true]")
+    what = f"WebGL contexts after {SWITCHES} page switches, against before"
+    return Result(what, live_contexts(page), before, "alive", 1)
 
 
 def measure() -> Iterator[Result]:
@@ -94,11 +105,4 @@ def measure() -> Iterator[Result]:
             page.wait_for_selector("[data-run]")
             what = f"browser's heap after {CHANGES:,} more changes"
             yield _twice(what, lambda: page.evaluate(CHANGE, CHANGES), lambda: _collected(page))
-            before = _live_contexts(page)
-            for _ in range(2):
-                _switch(page)
-                page.get_by_role("link", name="Fit your data").click()
-            page.get_by_role("link", name="Explore").click()
-            page.wait_for_selector("[data-resting=true]")
-            what = f"WebGL contexts after {SWITCHES} page switches, against before"
-            yield Result(what, _live_contexts(page), before, "alive", 1)
+            yield contexts_left(page)

@@ -201,3 +201,22 @@ def test_numbers_and_dates_in_any_style_and_layout_are_read_back_or_asked_about(
     for column, expected in zip(table.columns, (days, numbers), strict=True):
         if not column.question:
             np.testing.assert_allclose(column.values, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("key", "most", "text"),
+    [
+        ("points", 100_000, str),
+        ("iterations", 10_000, str),
+        ("resamples", 500, str),
+        ("edits", 200, lambda count: "~".join(f"{at}_{at}_1" for at in range(count))),
+    ],
+)
+def test_a_setting_is_taken_at_its_limit_and_refused_past_it(key, most, text):
+    stage = STAGES["explore"]
+    usual = settings.defaults(stage.rules.table)
+    (values, errors), (kept, refusals) = (
+        stage.rules.change(usual, {key: text(n)}) for n in (most, most + 1)
+    )
+    assert (errors, kept, key in refusals) == ({}, usual, True)
+    assert len(stage.play(Settings(values, values)).act.scene[1]()) == 4

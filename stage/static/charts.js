@@ -102,7 +102,6 @@ export class Charts {
     this.#isArranged = true;
   }
 
-  /** A browser allows only a few WebGL contexts, and frees one only when its chart is purged. */
   remove() {
     this.#resizes.disconnect();
     for (const chart of this.all) chart.remove();

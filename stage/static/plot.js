@@ -1,7 +1,7 @@
 // One Plotly figure, which keeps the user's zoom and camera whatever is drawn in it.
 
 import { element } from "./dom.js";
-import { cameraOf, renderOnce } from "./plotly-internals.js";
+import { cameraOf, releasing, renderOnce } from "./plotly-internals.js";
 import { moveOf, panned, turned } from "./steering.js";
 
 /** @import {Json} from "./payload.js" */
@@ -105,7 +105,7 @@ export class Plot {
   }
 
   purge() {
-    plotly().purge(this.element);
+    releasing(this.element, () => plotly().purge(this.element));
   }
 
   /** @param {KeyboardEvent} event */

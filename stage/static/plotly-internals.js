@@ -147,3 +147,14 @@ export function renderOnce(plot, withHover, update) {
   scene.glplot.redraw();
   scene.glplot.gl.flush();
 }
+
+/**
+ * Plotly leaves a purged chart's WebGL context to the garbage collector, and a browser allows few.
+ * @param {any} plot
+ * @param {() => void} purge
+ */
+export function releasing(plot, purge) {
+  const context = plot._fullLayout?.scene?._scene?.glplot?.gl;
+  purge();
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+}

@@ -10,7 +10,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from benchmarks import classroom
+from benchmarks import classroom, endurance
 from reading.refusal import Refusal
 from tests.browser.rig import ROOT, serving, streamlit_run
 from tests.browser.test_fit_page import REGIONS, upload
@@ -64,6 +64,19 @@ def test_a_slow_answer_never_replaces_a_newer_one(visit, url):
     expect(driver.page).to_have_url(f"{url}/?iterations=505")
     expect(driver.readout).to_contain_text("of 505")
     expect(driver.slider("Iterations")).to_have_value("505")
+
+
+def test_leaving_a_page_frees_its_webgl_context(visit, url):
+    page = visit(f"{url}/fit", solid=True).page
+    page.evaluate(f"() => {endurance.COUNT_CONTEXTS}")
+    page.get_by_role("link", name="Explore").click()
+    page.wait_for_selector("[data-chart=surface] .gl-container canvas")
+    assert endurance.live_contexts(page) == 1
+    page.get_by_role("link", name="Fit your data").click()
+    expect(page.get_by_test_id("stage")).to_have_count(0)
+    page.wait_for_function(
+        "contexts.every((each) => each.deref()?.isContextLost() ?? true)", timeout=3000
+    )
 
 
 def test_after_a_restart_the_scene_comes_back_and_a_lost_table_is_named(visit):

@@ -1,0 +1,46 @@
+"""The manual's commands and links. Its Python is run as doctests."""
+
+import re
+import shlex
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+import cli
+from ui import explore, race_settings, settings
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+MANUAL = "\n".join(PAGES.values())
+
+
+def test_every_command_on_a_file_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"^slopewise ((?:fit|predict) [a-z].*?)\s*(?:[#>].*)?$", MANUAL, re.M)
+    assert len(commands) >= 4
+    for command in commands:
+        for name in re.findall(r"\S+\.csv", command):
+            Path(name).write_text("area,price\n50,110\n70,150\n95,190\n120,260\n")
+        assert cli.main(shlex.split(command)) == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "page", "rules"),
+    [("", "explore", explore.RULES), ("compare", "compare", race_settings.RULES)],
+)
+def test_a_pages_example_links_are_valid_and_its_parameters_are_listed(path, page, rules):
+    (query,) = re.findall(rf"`/{path}\?(.*?)`", MANUAL)
+    given = dict(parse_qsl(query))
+    assert settings.read(rules.table, given)[0].keys() == given.keys()
+    listed = PAGES[ROOT / f"docs/{page}.md"] + PAGES[ROOT / "docs/explore.md"]
+    assert [key for key in rules.table if f"`{key}`" not in listed] == []
+
+
+def test_every_link_between_pages_has_its_target():
+    for path, text in PAGES.items():
+        for name, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (path.parent / name).resolve() if name else path
+            assert target.exists()
+            headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.M)
+            assert not heading or heading in [each.lower().replace(" ", "-") for each in headings]
