@@ -62,5 +62,5 @@ def measure() -> Iterator[Result]:
                 times.append(time.perf_counter() - start)
                 if (done.returncode, b"limit" in done.stderr) != (2 * over, bool(over)):
                     raise RuntimeError(f"At the limit on {name}: {done.stderr.decode()[-300:]}")
-            what = f"a fit at the limit on {name}, against the cap (one more is refused in {times[1]:.1f} s)"
+            what = f"a fit at the limit on {name} (one more is refused in {times[1]:.1f} s)"
             yield Result(what, times[0], SECONDS, "s", 1)

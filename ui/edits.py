@@ -63,7 +63,8 @@ def applied(x: Array, y: Array, text: str) -> tuple[Array, Array, Indices]:
 
 def with_gestures(text: str, given: Values) -> str:
     """The stage may report a gesture twice, and the second time it changes nothing."""
-    edits = parsed(text) or []
+    if (edits := parsed(text)) is None:
+        return text
     for key in given:
         action, _, point = key.partition(" ")
         written = {"x": f"{point}_{given[key]}_{given.get(f'y {point}')}", "delete": point}

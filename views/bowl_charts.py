@@ -175,8 +175,11 @@ def contour_chart(
     shared = {"type": "scatter", "mode": "markers", "hovertemplate": _place(window)}
     data, notes = [_shaded_map(subject, window, framing)], [_note(subject)]
     if framing.valley:
-        data += _valley_axes(window)
-        legend += [Key("Flattest", "dashed", look.BEST), Key("Steepest", "dotted", look.BEST)]
+        data += (axes := _valley_axes(window))
+        legend += [
+            Key("Flattest", "dashed", look.BEST),
+            Key("Steepest", "dotted", look.BEST),
+        ] * bool(axes)
         notes.insert(0, _condition(subject, window))
     if cloud := subject.cloud:
         data.append(resamples.cloud_points(cloud, window))
