@@ -11,6 +11,7 @@ from statsmodels.api import OLS, add_constant
 from statsmodels.regression.linear_model import RegressionResults
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 from statsmodels.stats.stattools import durbin_watson
+from threadpoolctl import threadpool_limits
 
 from benchmarks.results import Result, milliseconds
 from core import Array
@@ -140,18 +141,27 @@ PAIRS: dict[str, tuple[Work, Work]] = {
 NO_PEER = ("save", "script", "report")
 
 
+def _our_time(work: Callable[[], object], repeats: int) -> float:
+    """With one BLAS thread, as on the page and the command line. The baseline keeps its default."""
+    with threadpool_limits(1, user_api="blas"):
+        return milliseconds(work, repeats)
+
+
 def measure() -> Iterator[Result]:
     small, tenth, large = (made_up(rows) for rows in (500, 100_000, 1_000_000))
     for what, (ours, theirs) in PAIRS.items():
         if isinstance(found := ours(small), np.ndarray):
             np.testing.assert_allclose(found, np.asarray(theirs(small)), rtol=1e-6)
         for data, repeats, target in [(small, 25, None), (large, 1 if "CSV" in what else 3, 2)]:
-            times = [milliseconds(partial(side, data), repeats) for side in (ours, theirs)]
+            times = (
+                _our_time(partial(ours, data), repeats),
+                milliseconds(partial(theirs, data), repeats),
+            )
             yield Result(f"{what}, {len(data.y):,} rows", times[0], times[1], "ms", target)
     works = {what: ours for what, (ours, _) in PAIRS.items()}
     works |= {EXPORTS[name].label.lower(): partial(_our_export, name=name) for name in NO_PEER}
     growths = {
-        what: (milliseconds(partial(work, large), 3), 12 * milliseconds(partial(work, tenth), 3))
+        what: (_our_time(partial(work, large), 3), 12 * _our_time(partial(work, tenth), 3))
         for what, work in works.items()
     }
     what, (found_time, allowed) = max(growths.items(), key=lambda item: item[1][0] / item[1][1])
@@ -159,7 +169,7 @@ def measure() -> Iterator[Result]:
     yield Result(what, found_time, allowed, "ms", 1)
     for name in NO_PEER:
         for data in (small, large):
-            time = milliseconds(partial(_our_export, data, name), 3)
+            time = _our_time(partial(_our_export, data, name), 3)
             alone = milliseconds(partial(_their_table, data), 3)
             what = f"{EXPORTS[name].label.lower()}, against the table alone, {len(data.y):,} rows"
             yield Result(what, time, alone, "ms", None)
