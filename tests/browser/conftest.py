@@ -35,13 +35,15 @@ def warm_context(browser):
 def visit(browser, warm_context):
     """Open an address in a new session. Any script error or outside request fails the test.
 
-    WebGL in software is most of a test's time, so a page has it only if `solid` asks for it.
+    WebGL and playback in software are most of a test's time. So a page has WebGL only if `solid`
+    asks for it, and opens on the finished run unless `playing` does.
     """
     pages, faults = [], []
 
-    def open_page(address, solid=False, **options):
+    def open_page(address, solid=False, playing=False, **options):
         own_context = {"viewport": VIEWPORT} | options
         page = browser.new_page(**own_context) if options else warm_context.new_page()
+        page.emulate_media(reduced_motion="no-preference" if playing else "reduce")
         if not solid:
             page.add_init_script(NO_WEBGL)
         pages.append(page)

@@ -4,7 +4,9 @@ from playwright.sync_api import expect
 
 
 def test_a_race_opens_playing_on_one_screen_and_every_edit_reaches_the_link(visit, url):
-    driver = visit(f"{url}/compare")
+    driver = visit(f"{url}/compare", playing=True)
+    expect(driver.button("Pause")).to_be_visible()
+    driver.slider("Step").press("End")
     page, table = driver.page, driver.readout.get_by_role("row")
     expect(driver.stage).to_contain_text("4 of 4 converged")
     expect(driver.stage).to_contain_text("needs 747 steps")

@@ -10,7 +10,7 @@ VIEW = "p => p.layout.scene ? p._fullLayout.scene._scene.getCamera().eye : p.lay
 
 
 def test_the_defaults_give_the_reference_run_on_one_dark_screen(visit, url):
-    driver = visit(url, solid=True)
+    driver = visit(url, solid=True, playing=True)
     expect(driver.button("Pause")).to_be_visible()
     driver.finish()
     expect(driver.readout).to_contain_text("y = 3.4844x + 7.2644")

@@ -30,7 +30,8 @@ def charts(driver):
 
 
 @pytest.mark.parametrize("name", ["Salary_Data.csv", "boston_housing.csv"])
-def test_an_upload_plays_to_the_published_answer_with_no_settings(driver, shared, name):
+def test_an_upload_plays_to_the_published_answer_with_no_settings(visit, url, shared, name):
+    driver = visit(f"{url}/fit", playing=True)
     answers = json.loads((shared / "data/real/answers.json").read_text("utf-8"))
     answer = next(each for each in answers if each["file"] == name)
     upload(driver, (shared / "data/real" / name).read_bytes(), name)

@@ -101,7 +101,7 @@ def test_the_level_robust_errors_and_a_holdout_reach_the_report_which_plays_offl
     tab(driver, "Export")
     (tmp_path / "report.html").write_bytes(downloaded(driver, "Report"))
 
-    report = visit((tmp_path / "report.html").as_uri(), solid=True)
+    report = visit((tmp_path / "report.html").as_uri(), solid=True, playing=True)
     expect(report.button("Pause")).to_be_visible()
     expect(report.finish().readout).to_contain_text("Test MSE")
     expect(report.stage).to_contain_text("99% confidence")

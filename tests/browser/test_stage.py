@@ -35,7 +35,7 @@ def stage(visit, tmp_path):
 
 
 def test_a_long_run_opens_playing_shows_its_first_steps_and_ends_in_about_ten_seconds(stage):
-    driver = stage(steps=10_000)
+    driver = stage(steps=10_000, playing=True)
     expect(driver.button("Pause")).to_be_visible()
     seen = driver.page.evaluate(
         """async () => {
@@ -85,7 +85,7 @@ def test_the_transport_answers_to_mouse_and_keyboard(stage):
 
 
 def test_someone_who_asks_for_less_motion_gets_the_finished_run(stage):
-    driver = stage(reduced_motion="reduce")
+    driver = stage(playing=False)
     driver.expect_step(500)
     assert driver.button("Play").is_visible()
 
