@@ -79,9 +79,9 @@ def linked_settings(
     restore_link(page)
     query = st.query_params.to_dict() if request.query is None else request.query
     current, wrong = resolved(rules, query, request)
-    st.session_state[f"{page} link"] = rules.query(current.settled)
+    st.session_state[f"{page} link"] = link = rules.query(current.settled)
     if request.query is not None or (request.values and request.settled):
-        _save(rules.query(current.settled))
+        _save(link)
     else:
         wrong |= known or {}
     # The slot is always there, so that the stage keeps its place in the page and stays mounted.

@@ -43,7 +43,7 @@ class Race:
 
     @cached_property
     def subject(self) -> Subject:
-        return (race_settings.subject_of if self.own else made_up.subject_of)(self.settings.values)
+        return race_settings.subject_of(self.settings.values)
 
     @cached_property
     def _anchor(self) -> Subject:
