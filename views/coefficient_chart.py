@@ -23,10 +23,12 @@ def _drawn(subject: Subject) -> dict[int, float]:
     return {int(i): divisors[i] for i in np.argsort(-sizes / divisors)[:MOST_DRAWN]}
 
 
-def coefficient_chart(subject: Subject) -> Chart:
+def coefficient_chart(subject: Subject, start: Array) -> Chart:
     drawn = _drawn(subject)
     exact = {index: subject.problem.exact[index] / divisor for index, divisor in drawn.items()}
-    gap = 0.085 * np.ptp([0.0, *exact.values()])
+    gap = 0.085 * np.ptp(
+        [0.0, *exact.values(), *(start[index] / by for index, by in drawn.items())]
+    )
     layout = look.flat_layout(look.axis("step"), look.axis("coefficient") | {"showgrid": False})
     layout |= {"shapes": [], "annotations": []}
     layout["margin"] |= {"r": 84}

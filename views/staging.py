@@ -37,7 +37,7 @@ def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> l
     if not framing.by_hand:
         charts.append(loss_chart(subject.problem, subject.test is not None))
         if len(subject.inputs) != 1 and len(subject.terms) > 1:
-            charts.append(coefficient_chart(subject))
+            charts.append(coefficient_chart(subject, np.array(framing.start)))
         if len(subject.inputs) == 2:
             charts.append(fit_charts.plane_chart(subject, np.array(framing.start)))
         if len(subject.terms) > 1:
