@@ -107,6 +107,7 @@ class Stage {
     }
     if (replay) this.player.open();
     if (replay && !plays) this.player.pauseAt(0);
+    this.transport.refresh();
     this.charts.show(this.player.motion);
     this.#wake();
   }

@@ -1,3 +1,6 @@
+from contextlib import ExitStack
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -26,38 +29,52 @@ def url():
 
 
 @pytest.fixture(scope="session")
-def warm_context(browser):
-    """Its cache spares each test the loading of Streamlit and plotly.js."""
-    return browser.new_context(viewport=VIEWPORT)
+def spare_tabs():
+    """By whether they have WebGL. A used tab has its scripts compiled, and opens twice as fast."""
+    return {False: [], True: []}
 
 
 @pytest.fixture
-def visit(browser, warm_context):
+def visit(browser, spare_tabs):
     """Open an address in a new session. Any script error or outside request fails the test.
 
     WebGL and playback in software are most of a test's time. So a page has WebGL only if `solid`
     asks for it, and opens on the finished run unless `playing` does.
     """
-    pages, faults = [], []
+    faults = []
+
+    def take_tab(solid, options):
+        if spare_tabs[solid] and not options:
+            page = spare_tabs[solid].pop()
+        else:
+            # In a window of its own: a tab that loads behind another gets one frame a second.
+            page = browser.new_page(**{"viewport": VIEWPORT} | options)
+            if not solid:
+                page.add_init_script(NO_WEBGL)
+        leaving.callback(page.close if options else partial(put_back, page, solid))
+        return page
+
+    def put_back(page, solid):
+        page.mouse.up()
+        page.goto("about:blank")
+        page.unroute_all(behavior="ignoreErrors")
+        page.set_viewport_size(VIEWPORT)
+        spare_tabs[solid].append(page)
 
     def open_page(address, solid=False, playing=False, **options):
-        own_context = {"viewport": VIEWPORT} | options
-        page = browser.new_page(**own_context) if options else warm_context.new_page()
+        page = take_tab(solid, options)
         page.emulate_media(reduced_motion="no-preference" if playing else "reduce")
-        if not solid:
-            page.add_init_script(NO_WEBGL)
-        pages.append(page)
         own = ("/".join(address.split("/")[:3]) + "/", "data:", "blob:")
-
-        page.on(
-            "request", lambda request: request.url.startswith(own) or faults.append(request.url)
-        )
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda line: "Component Error" in line.text and faults.append(line.text))
+        for event, note in {
+            "request": lambda request: request.url.startswith(own) or faults.append(request.url),
+            "pageerror": lambda error: faults.append(error.stack),
+            "console": lambda line: "Component Error" in line.text and faults.append(line.text),
+        }.items():
+            page.on(event, note)
+            leaving.callback(page.remove_listener, event, note)
         page.goto(address)
         return Driver(page)
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with ExitStack() as leaving:
+        yield open_page
     assert not faults

@@ -46,6 +46,14 @@ class Driver:
         for _ in range(count):
             self.page.evaluate("new Promise(requestAnimationFrame)")
 
+    def settle(self):
+        """Streamlit loads a widget's code when it first shows one, and the page then shifts."""
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        self.frames()
+
     def rest(self):
         self.frames()
         expect(self.stage).to_have_attribute("data-resting", "true")

@@ -144,6 +144,8 @@ def test_with_no_feature_the_page_asks_for_one(driver):
 def test_another_table_starts_afresh_and_fits_the_window(driver):
     driver.button("A thrown ball").click()
     driver.type("Iterations", "3")
+    expect(driver.verdict).to_contain_text("after 3 steps")
+    driver.settle()
     driver.drag(driver.finish().plot("loss"), (0.3, 0.2), (0.6, 0.6))
     expect(driver.button("Reset zoom")).to_be_visible()
     driver.page.get_by_role("tab", name="Coefficients").click()
