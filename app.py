@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from fitting.threads import use_one_blas_thread
+from fitting.blas import use_one_blas_thread
 from ui.privacy import keep_private
 from ui.reconnect import rerun_on_reconnect
 from ui.routes import routes

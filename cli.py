@@ -15,7 +15,7 @@ from pathlib import Path
 
 from commands.arguments import build_parser, method_of, settings
 from commands.files import check_outputs, contents, write_whole
-from fitting.threads import use_one_blas_thread
+from fitting.blas import use_one_blas_thread
 from reading.options import Options
 from reading.refusal import Question, Refusal, quoted
 

@@ -9,7 +9,7 @@ import numpy as np
 from core import Array, Indices
 from core.method import Method
 from core.problem import Problem
-from core.summary import BATCH_ROWS
+from core.threads import BATCH_ROWS
 
 
 def _epochs(rows: int, seed: int) -> Iterator[Indices]:

@@ -5,18 +5,18 @@ of columns the same sum of squares as the table does: |A v| = |R v|. R has one r
 of A, however many rows A had.
 """
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from core import Array
+from core.threads import batches_of, in_threads
 
 # Blocks of this many rows stay in the processor's cache, where QR is several times faster.
 BLOCK_ROWS = 512
-BATCH_ROWS = 32 * BLOCK_ROWS
+Progress = Callable[[float], object]
+"""It is told the share of the rows that has been read."""
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,10 @@ def _factor_in_blocks(features: Array, target: Array, origin: Array) -> Array:
     return triangle(np.reshape(np.linalg.qr(blocks, mode="r"), (-1, width)))
 
 
-def batches_of(rows: int) -> list[slice]:
-    return [slice(first, first + BATCH_ROWS) for first in range(0, rows, BATCH_ROWS)]
-
-
 def summarise_batches(
     fetch: Callable[[slice], tuple[Array, Array]],
     rows: int,
-    on_progress: Callable[[float], object] = float,
+    on_progress: Progress | None = None,
 ) -> Summary:
     """`fetch` gives the features and the target of some rows, so they never all need memory."""
     if rows == 0:
@@ -86,15 +82,13 @@ def summarise_batches(
     # Measuring from the first row keeps the digits of a column with a huge offset, and leaves a
     # constant column exactly zero.
     origin = np.append(*fetch(slice(1))).astype(float)
-    first, *others = batches_of(rows)
-    factor = _factor_in_blocks(*fetch(first), origin)
-    if others:
-        # NumPy lets other threads run while it works.
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            factors = pool.map(lambda batch: _factor_in_blocks(*fetch(batch), origin), others)
-            for batch, latest in zip(others, factors, strict=True):
-                factor = triangle(np.vstack([factor, latest]))
-                on_progress(batch.start / rows)
+    batches = batches_of(rows)
+    factors = in_threads(lambda batch: _factor_in_blocks(*fetch(batch), origin), batches)
+    factor = next(factors)
+    for done, latest in enumerate(factors, 1):
+        factor = triangle(np.vstack([factor, latest]))
+        if on_progress:
+            on_progress(done / len(batches))
     if not np.isfinite(factor).all():
         raise ValueError("The features and the target must be finite numbers.")
     # Taking the column of ones out of the others is centring: its row holds their means.

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from fitting.diagnosis import overlap_findings, residual_findings
 from fitting.features import Powers
-from fitting.findings import Finding, overlap_findings, residual_findings
+from fitting.findings import Finding
 from fitting.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
 from fitting.inference import Confidence, Inference, infer
 from fitting.model import Model

@@ -40,9 +40,7 @@ class Choices:
 def _is_identifier(table: Table, column: Column) -> bool:
     if column.kind != "number":
         return False
-    values = column.values
-    if np.isnan(values.sum()):
-        values = values[np.isfinite(values)]
+    values = column.values[~column.lacking] if column.lacking.any() else column.values
     counts_rows = len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all()
     if ID_NAME.fullmatch(column.name) or (table.header_line and column.name == "column 1"):
         return bool((values % 1 == 0).all() and (column.name != "NO" or counts_rows))
@@ -59,7 +57,8 @@ def _why_unused(table: Table, column: Column) -> str:
         return "row numbers or ids"
     if column.kind == "category" and column.level_count > FEW_LEVELS:
         return f"{column.level_count} levels"
-    return "often missing" if np.isnan(column.values).mean() > MOSTLY_MISSING else ""
+    is_gappy = np.count_nonzero(column.lacking) > MOSTLY_MISSING * len(table.lines)
+    return "often missing" if is_gappy else ""
 
 
 def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
@@ -78,10 +77,8 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
     def merit(column: Column) -> tuple[bool, bool, bool, int]:
         name = column.name.casefold()
         is_called_so = name == "target" or (name == "y" and "z" not in names)
-        varies = any(
-            np.fmax.reduce(v) > np.fmin.reduce(v) for v in (column.values[:99], column.values)
-        )
-        is_measured = not CALENDAR_NAME.fullmatch(name) and (bool(varies) or len(numeric) < 3)
+        varies = column.ends[0] < column.ends[1]
+        is_measured = not CALENDAR_NAME.fullmatch(name) and (varies or len(numeric) < 3)
         return is_called_so, not _why_unused(table, column), is_measured, column.position
 
     return max(numeric, key=merit)
@@ -89,8 +86,8 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
 
 def _costliest(target: Column, features: list[Column]) -> Column | None:
     """The feature with the most gaps, where the gaps together leave a fit too few rows."""
-    present = np.isfinite(target.values)
-    gaps = np.array([np.isnan(each.values) & present for each in features])
+    present = ~target.lacking
+    gaps = np.array([each.lacking & present for each in features])
     left = present.sum() - gaps.any(axis=0).sum()
     is_enough = left >= present.sum() / 2 and left > len(features) + 1
     return None if is_enough or not gaps.any() else features[int(gaps.sum(axis=1).argmax())]
@@ -117,7 +114,7 @@ def chosen_columns(table: Table, choices: Choices) -> tuple[Column, list[Column]
     named = choices.features or ()
     target = first_target(table, named) if choices.target is None else table.column(choices.target)
     if target.holds_labels:
-        example = target.first_cell(np.isfinite(target.values))
+        example = target.first_cell(~target.lacking)
         raise Refusal(
             f"Column {quoted(target.name)} holds labels, such as {quoted(example)}, "
             "and a target needs numbers. Choose another target."

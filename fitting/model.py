@@ -1,6 +1,5 @@
 """The exact least-squares fit of a table."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from core import Array
 from core.problem import Problem, pose
-from core.summary import Summary, batches_of
+from core.summary import Summary
+from core.threads import batches_of
 from fitting.features import Feature, Indicators, Powers, basis_of, design_of
 from fitting.rows import Rows
 from reading.omission import Mask, Omission
@@ -57,13 +57,13 @@ class Model:
     def design(self, inputs: list[Array]) -> Array:
         return design_of(self.features, inputs)
 
-    def standardised(self, rows: Rows) -> Iterator[tuple[slice, Array]]:
-        """Rows in the coordinates of `problem`, a batch at a time."""
-        for batch in batches_of(len(rows)):
-            yield batch, self.problem.scaling.design(self.design(rows.at(batch).inputs))
+    def standardised(self, rows: Rows) -> Array:
+        """Their design, in the coordinates of `problem`."""
+        return self.problem.scaling.design(self.design(rows.inputs))
 
     def predicted(self, rows: Rows) -> Array:
-        return np.concatenate([[], *(x @ self.problem.exact for _, x in self.standardised(rows))])
+        batches = (self.standardised(rows.at(batch)) for batch in batches_of(len(rows)))
+        return np.concatenate([[], *(design @ self.problem.exact for design in batches)])
 
     def knows(self, rows: Rows) -> Mask:
         """The rows whose every level is one that the fit has seen."""

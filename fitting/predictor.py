@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array
 from core.scaling import Scaling
-from core.summary import batches_of
+from core.threads import batches_of, in_threads
 from fitting.features import Feature, Indicators, Powers, design_of
 from fitting.uncertainty import Uncertainty
 from reading.new_rows import Expected, NewRows, read_new_rows, typed_row
@@ -44,13 +44,16 @@ class Predictor:
     def estimate(self, inputs: list[Array]) -> Estimates:
         """NaN in any input gives NaN."""
         found = np.full((3, len(inputs[0])), np.nan)
-        for batch in batches_of(len(inputs[0])):
+
+        def fill(batch: slice) -> None:
             values = [each[batch] for each in inputs]
             with np.errstate(over="ignore", invalid="ignore"):
                 design = self.scaling.design(design_of(self.features, values))
                 found[0, batch] = design @ self.coefficients
                 if self.uncertainty:
                     found[1:, batch] = self.uncertainty.margins(design, self.level)
+
+        list(in_threads(fill, batches_of(len(inputs[0]))))
         is_void = np.isnan(found[0]) | (np.abs(found) > 1e300).any(axis=0)
         for feature, values_of_feature in zip(self.features, inputs, strict=True):
             if isinstance(feature, Indicators):

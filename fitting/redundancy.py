@@ -13,7 +13,9 @@ ROUNDING = 4 * float(np.finfo(float).eps)
 
 def is_constant(values: Array) -> bool:
     """0.1 + 0.2 beside 0.3 is the same value."""
-    return bool(np.ptp(values) <= 4 * ROUNDING * np.abs(values[0]))
+    rounding = 4 * ROUNDING * np.abs(values[0])
+    # The first few values nearly always settle it.
+    return bool(np.ptp(values[:100]) <= rounding and np.ptp(values) <= rounding)
 
 
 def _first_redundant(summary: Summary, intercept: bool) -> int | None:

@@ -3,7 +3,7 @@
 With X = QR, the hat matrix is QQ'. Q is as large as the table, so it is made a batch at a time.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
+from core.threads import Result, batches_of, in_threads
 from fitting.model import Model
 from reading.omission import Mask
 
@@ -18,11 +19,19 @@ ALONE = 1.0 - 1e-9
 """From this leverage on, a row settles a coefficient by itself, and its residual is zero."""
 
 
-def orthonormal(model: Model) -> Iterator[tuple[slice, Array, Array]]:
-    """For each batch of the fitted rows: its place, its design, and its part of Q'."""
-    whitening = model.problem.inverse_factor.T / np.sqrt(model.summary.rows)
-    for batch, design in model.standardised(model.used):
-        yield batch, design, whitening @ design.T
+def whitening_of(model: Model) -> Array:
+    """The matrix that takes X' to Q'."""
+    return model.problem.inverse_factor.T / np.sqrt(model.summary.rows)
+
+
+def over_batches(model: Model, work: Callable[[slice, Array], Result]) -> list[Result]:
+    """`work` gets each batch of the fitted rows, and its part of Q'."""
+    whitening = whitening_of(model)
+
+    def of_batch(batch: slice) -> Result:
+        return work(batch, whitening @ model.standardised(model.used.at(batch)).T)
+
+    return list(in_threads(of_batch, batches_of(len(model.used))))
 
 
 @dataclass(frozen=True)
@@ -69,17 +78,26 @@ class Residuals:
         """HC3: the root of (X'X)^-1 X' diag(e^2 / (1 - h)^2) X (X'X)^-1."""
         problem = self.model.problem
         size = np.sqrt(problem.least_loss)
-        weights, middle = self.values / (size * self.room), np.zeros(problem.factor.shape)
-        for batch, _, axes in orthonormal(self.model):
+        weights = self.values / (size * self.room)
+
+        def squares(batch: slice, axes: Array) -> Array:
             axes *= weights[batch]
-            middle += axes @ axes.T
+            return axes @ axes.T
+
+        middle = np.sum(over_batches(self.model, squares), axis=0)
         variances, directions = np.linalg.eigh(middle / self.model.summary.rows)
         return size * np.linalg.solve(problem.factor, directions * np.sqrt(variances.clip(0.0)))
 
 
 def residuals_of(model: Model) -> Residuals:
     fitted, leverage = np.empty((2, model.summary.rows))
-    for batch, design, axes in orthonormal(model):
+    whitening = whitening_of(model)
+
+    def fill(batch: slice) -> None:
+        design = model.standardised(model.used.at(batch))
+        axes = whitening @ design.T
         fitted[batch] = design @ model.problem.exact
         leverage[batch] = np.einsum("ij,ij->j", axes, axes)
+
+    list(in_threads(fill, batches_of(len(fitted))))
     return Residuals(model, fitted, model.used.observed - fitted, np.minimum(leverage, 1.0))

@@ -50,9 +50,9 @@ class Split:
 def _check(column: Column) -> None:
     if column.question:
         raise column.question
-    if column.kind == "empty" or np.isnan(column.values).all():
+    if column.kind == "empty" or column.lacking.all():
         raise Refusal(f"Column {quoted(column.name)} has no values to use. Choose another column.")
-    size = max(np.fmax.reduce(column.values), -np.fmin.reduce(column.values))
+    size = max(map(abs, column.ends))
     if size > LARGEST or 0 < size < SMALLEST:
         raise Refusal(
             f"Column {quoted(column.name)} has values of about {size:.0e}, and a fit takes sizes "
@@ -65,7 +65,7 @@ def _usable(table: Table, columns: list[Column]) -> tuple[Mask, list[Omission]]:
     usable, omissions = np.ones(len(table.lines), dtype=bool), []
     for column in columns:
         _check(column)
-        lacking = usable & np.isnan(column.values)
+        lacking = usable & column.lacking
         usable &= ~lacking
         if column.unreadable is not None and (strays := lacking & column.unreadable).any():
             example = quoted(column.first_cell(strays))
@@ -77,7 +77,7 @@ def _usable(table: Table, columns: list[Column]) -> tuple[Mask, list[Omission]]:
         if lacking.any():
             reason = f"no value in {quoted(column.name)}"
             omissions.append(Omission(reason, table.lines[lacking], was_data=True))
-    if usable.sum() < 2:
+    if np.count_nonzero(usable) < 2:
         cause = f" ({max(omissions, key=lambda each: len(each.lines)).reason})" if omissions else ""
         raise Refusal(
             f"{'Only one row has' if usable.any() else 'No row has'} a value in every column of "
@@ -122,7 +122,7 @@ def split_rows(table: Table, columns: list[Column], choices: Choices) -> Split:
     if choices.holdout:
         held_out = _held_out(usable, choices) & ~excluded
     used = usable & ~excluded & ~held_out
-    if used.sum() < 2:
+    if np.count_nonzero(used) < 2:
         raise Refusal("Fewer than two rows are left to fit. Exclude or hold out fewer.")
     every = Rows(table.lines, columns[0].values, [column.values for column in columns[1:]])
     return Split(

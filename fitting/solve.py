@@ -1,9 +1,8 @@
 """Fitting a table: its columns become features, and one pass over its rows solves for them."""
 
-from collections.abc import Callable
 from functools import partial
 
-from core.summary import Summary, summarise_batches
+from core.summary import Progress, Summary, summarise_batches
 from fitting.choices import MOST_DEGREE, Choices, chosen_columns
 from fitting.features import Feature, Indicators, indicators_of, powers_of
 from fitting.model import Model
@@ -16,9 +15,7 @@ from reading.table import Table
 MOST_TERMS = 300
 
 
-def summary_of(
-    features: list[Feature], rows: Rows, on_progress: Callable[[float], object] = float
-) -> Summary:
+def summary_of(features: list[Feature], rows: Rows, on_progress: Progress | None = None) -> Summary:
     return summarise_batches(partial(rows.posed, features), len(rows), on_progress)
 
 
@@ -44,8 +41,7 @@ def _nothing_varies(column: Column) -> Refusal:
     )
 
 
-def fit(table: Table, choices: Choices, on_progress: Callable[[float], object] = float) -> Model:
-    """`on_progress` is told the share of the rows that has been read."""
+def fit(table: Table, choices: Choices, on_progress: Progress | None = None) -> Model:
     if not 1 <= choices.degree <= MOST_DEGREE:
         raise Refusal(f"The degree must be from 1 to {MOST_DEGREE}.", "--degree")
     target, columns, unused = chosen_columns(table, choices)

@@ -1,7 +1,6 @@
 """The body of a delimited file through pyarrow's reader, which is many times faster than `csv`."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -9,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from core.threads import in_threads
 from reading.cells import Cells, gather, is_filled, trimmed
 from reading.header import Head
 from reading.omission import Lines
@@ -18,6 +18,15 @@ from reading.separator import BY_SPACES, records_of
 PIECE_BYTES = 2**21
 
 
+def line_count(data: bytes | pa.Buffer) -> int:
+    """`bytes.count` takes four times as long, and holds up every other thread."""
+    text = np.frombuffer(data, np.uint8)
+    pieces = (text[at : at + PIECE_BYTES] for at in range(0, len(text), PIECE_BYTES))
+    return int(
+        sum(np.count_nonzero(each == ord("\n")) for each in pieces) + (text[-1] != ord("\n"))
+    )
+
+
 def _fitted_to(width: int, columns: list[pa.StringArray]) -> tuple[list[pa.StringArray], Lines]:
     """The header's number of columns, and each row's length as `Cells` counts it."""
     rows = len(columns[0])
@@ -25,6 +34,11 @@ def _fitted_to(width: int, columns: list[pa.StringArray]) -> tuple[list[pa.Strin
     for extra in columns[width:]:
         lengths[is_filled(extra)] = len(columns)
     return [*columns[:width], *[pa.repeat("", rows)] * (width - len(columns))], lengths
+
+
+def _whole(column: pa.ChunkedArray) -> pa.StringArray:
+    """`combine_chunks` copies even a single one."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def _pieces(data: bytes, start: int, is_quoted: bool) -> list[tuple[int, int]]:
@@ -43,9 +57,10 @@ def _piece(data: bytes, span: tuple[int, int], head: Head, separator: str) -> Ce
         odd_rows[row.number - 1] = row.text
         return "skip"
 
+    piece = pa.py_buffer(data)[slice(*span)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(data)[slice(*span)],
+            piece,
             # Only on one thread does it know each row's number.
             pyarrow.csv.ReadOptions(
                 column_names=names, use_threads=False, block_size=2 * PIECE_BYTES
@@ -62,15 +77,16 @@ def _piece(data: bytes, span: tuple[int, int], head: Head, separator: str) -> Ce
         )
     except pa.ArrowInvalid:
         return None
-    text = np.frombuffer(data, np.uint8)[slice(*span)]
-    lines = np.arange(np.count_nonzero(text == ord("\n")) + (text[-1] != ord("\n")))
+    lines = np.arange(line_count(piece))
     if len(table) + len(odd_rows) != len(lines):
         return None
-    # Most files have no space to trim, and trimming copies every cell.
-    is_tight = text.max() < 128 and not np.any(
-        (text <= 32) & (text != 10) & (text != ord(SEPARATORS[separator]))
-    )
-    cells = [each.combine_chunks() if is_tight else trimmed(each) for each in table.columns]
+    # Most files have no space to trim, and trimming copies every cell. As signed bytes, all that
+    # is not ASCII is below a space too.
+    text = np.frombuffer(piece, np.int8)
+    partings = len(lines) - (text[-1] != ord("\n"))
+    partings += np.count_nonzero(text == ord("\t")) if separator == "tab" else 0
+    is_tight = np.count_nonzero(text <= ord(" ")) == partings
+    cells = [_whole(each) if is_tight else trimmed(each) for each in table.columns]
     columns, lengths = _fitted_to(len(head.names), cells)
     if not odd_rows:
         return Cells(columns, lines, lengths)
@@ -82,6 +98,12 @@ def _piece(data: bytes, span: tuple[int, int], head: Head, separator: str) -> Ce
     return Cells(merged, lines, np.append(lengths, odd.lengths)[order])
 
 
+def _joined(parts: list[pa.StringArray]) -> pa.StringArray:
+    column = pa.concat_arrays(parts)
+    parts.clear()
+    return column
+
+
 def bulk_cells(data: bytes, head: Head, separator: str) -> Cells | None:
     """None where pyarrow would split cells otherwise than `csv` does, or lose count of lines."""
     is_quoted = b'"' in data
@@ -89,11 +111,11 @@ def bulk_cells(data: bytes, head: Head, separator: str) -> Cells | None:
         return None
     start = sum(map(len, islice(io.BytesIO(data), head.first_line - 1)))
     spans = _pieces(data, start, is_quoted and data.find(b'"', start) >= 0)
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        pieces = [*filter(None, pool.map(lambda span: _piece(data, span, head, separator), spans))]
+    pieces = [*filter(None, in_threads(lambda span: _piece(data, span, head, separator), spans))]
     if not pieces or len(pieces) < len(spans):
         return None
     lengths = np.concatenate([each.lengths for each in pieces])
     # Each column leaves its pieces as it is joined, so that the table is not held twice.
-    columns = [pa.concat_arrays([each.columns.pop(0) for each in pieces]) for _ in head.names]
+    parts = [[each.columns.pop(0) for each in pieces] for _ in head.names]
+    columns = list(in_threads(_joined, parts))
     return Cells(columns, head.first_line + np.arange(len(lengths)), lengths)

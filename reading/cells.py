@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from reading.header import Head, Record
 from reading.limits import check_shape
 from reading.omission import Lines, Mask, Omission
+from reading.shapes import buffers_of
 
 ROWS_AT_ONCE = 500
 
@@ -63,8 +64,22 @@ def matching(column: pa.StringArray, pattern: str) -> Mask:
     return np.asarray(pc.match_substring_regex(column, f"(?i)^(?:{pattern})"))
 
 
+def matching_among(rows: Mask, column: pa.StringArray, pattern: str) -> Mask:
+    found = np.zeros(len(rows), dtype=bool)
+    found[rows] = matching(column.filter(rows), pattern)
+    return found
+
+
+def opening_with(column: pa.StringArray, pattern: str) -> Mask:
+    """As `matching`, for a pattern that no digit can open. Among numbers it is far quicker."""
+    data, starts = buffers_of(column)
+    first = data.take(starts[:-1], mode="clip") if len(data) else np.zeros(len(column))
+    return matching_among((first < ord("0")) | (first > ord("9")), column, pattern)
+
+
 def is_filled(column: pa.StringArray) -> Mask:
-    return np.asarray(pc.binary_length(column)) > 0
+    _, starts = buffers_of(column)
+    return starts[1:] > starts[:-1]
 
 
 def trimmed(column: pa.ChunkedArray) -> pa.StringArray:

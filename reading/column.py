@@ -1,6 +1,7 @@
 """One typed column."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +35,15 @@ class Column:
     @property
     def holds_labels(self) -> bool:
         return self.kind in ("category", "text")
+
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        """The least and the greatest value. Both are NaN where there is none."""
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+    @cached_property
+    def lacking(self) -> Mask:
+        return np.isnan(self.values)
 
     def first_cell(self, rows: Mask) -> str:
         return str(self.cells[int(rows.argmax())].as_py())

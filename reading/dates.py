@@ -188,11 +188,12 @@ def compact_days(values: Array, is_expected: bool) -> Array | None:
 
     Where dates are expected, 202401 and 01.2024 are months too.
     """
+    least = np.fmin.reduce(values)
+    if not least >= (1 if is_expected else 1900_01_01) or np.fmax.reduce(values) > 2100_12_31:
+        return None
     is_present = np.isfinite(values)
     present = values[is_present]
-    if not len(present) or present.min() < 1 or present.max() > 2100_12_31:
-        return None
-    ways = [present] if present.min() >= 1900_01_01 else []
+    ways = [present] if least >= 1900_01_01 else []
     if is_expected:
         ways += [100 * present + 1, np.round(present % 1 * 1e4, 6) * 1e4 + present // 1 * 100 + 1]
     for digits in ways:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from core import Array
+from reading.column import Column
 
 ALWAYS = re.compile(
     r"|\?+|\*+|\.+|-{2,}|[–—…]|n/a|n\.a\.?|nan|nat|null|<na>|\\n|#(n/a|div/0!|[a-z]+[!?]|#+)",
@@ -45,16 +46,14 @@ def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
     return bool(gap > spread or is_alone_below_zero)
 
 
-def suspect_code(values: Array, kept: list[float]) -> float | None:
+def suspect_code(column: Column, kept: list[float]) -> float | None:
     """A value at one end of the column that may stand for "not measured", such as -200 or 9999.
 
     A cap or a true outlier is not one: it lacks the look of a code, or is too near the rest.
     `kept` holds the values that the user has said are real.
     """
-    if np.isnan(values).all():
-        return None
-    ends = [float(np.nanmin(values)), float(np.nanmax(values))]
-    repeats = {end: int((values == end).sum()) for end in ends}
+    values, ends = column.values, column.ends
+    repeats = {end: int(np.count_nonzero(values == end)) for end in ends}
     suspects = [
         end for end in ends if end not in (0, *kept) and (looks_like_code(end) or repeats[end] >= 3)
     ]

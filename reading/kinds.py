@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Set
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.threads import in_threads
 from reading import dates, questions
 from reading.column import Column
 from reading.gaps import looks_like_code, suspect_code
@@ -93,7 +94,7 @@ def _as_values(column: Column, found: Survey, wanted: str | None, context: Conte
     if way is None:
         ask = questions.about_date_order if found.kind == "date" else questions.about_decimal_mark
         return replace(column, style=UNSETTLED, question=ask(column, found.doubtful, ways, options))
-    if wanted is None and unreadable.sum() > max(1, STRAY_SHARE * len(values)):
+    if wanted is None and np.count_nonzero(unreadable) > max(1, STRAY_SHARE * len(values)):
         return replace(column, question=questions.about_strays(column, unreadable, options))
     may_be_dates = found.kind == "number" and wanted != "number"
     as_dates = _as_dates(column, wanted == "date") if may_be_dates else None
@@ -111,15 +112,12 @@ def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
 def _with_code_questions(columns: list[Column], options: Options) -> list[Column]:
     """A code that shows in one column is suspect in any other that has it at an end."""
     kept = _numbers_in(options.keep)
-    numeric = [each for each in columns if each.kind == "number" and np.isfinite(each.values).any()]
-    own = {each: suspect_code(each.values, kept) for each in numeric}
+    numeric = [each for each in columns if each.kind == "number" and not each.lacking.all()]
+    own = dict(zip(numeric, in_threads(partial(suspect_code, kept=kept), numeric), strict=True))
     codes = {code for code in own.values() if code and looks_like_code(code) and abs(code) >= 100}
     asked = {}
     for column in numeric:
-        ends = (
-            {float(np.nanmin(column.values)), float(np.nanmax(column.values))} if codes else set()
-        )
-        suspect = own[column] or min(ends & codes, default=None)
+        suspect = own[column] or min(codes & set(column.ends), default=None)
         if suspect and not column.question:
             asked[column] = replace(column, question=questions.about_code(column, suspect, options))
     return [asked.get(each, each) for each in columns]
@@ -141,10 +139,7 @@ def type_columns(
         untyped = [
             replace(c, cells=pc.if_else(pc.is_in(c.cells, marks), "", c.cells)) for c in untyped
         ]
-    kinds = [wanted.get(column.position) for column in untyped]
-    # pyarrow and NumPy let other threads run while they work.
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        surveys = list(pool.map(survey, [column.cells for column in untyped], kinds))
+    surveys = list(in_threads(lambda each: survey(each.cells, wanted.get(each.position)), untyped))
     shown = {way for found in surveys for way in found.shows}
     for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
         shown |= set() if shown & ways else ways & habits
@@ -155,9 +150,9 @@ def type_columns(
         gap_words={word for found in surveys for word in found.gap_words} - set(options.keep),
     )
     columns = [
-        _as_values(column, found, kind, context)
+        _as_values(column, found, wanted.get(column.position), context)
         if found.readings
-        else _as_labels(column, kind, context)
-        for column, found, kind in zip(untyped, surveys, kinds, strict=True)
+        else _as_labels(column, wanted.get(column.position), context)
+        for column, found in zip(untyped, surveys, strict=True)
     ]
     return _with_code_questions(columns, options)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from reading.cells import Cells, Sheet, is_filled, matching
+from reading.cells import Cells, Sheet, is_filled, matching, opening_with
 from reading.gaps import is_gap
 from reading.header import COMMENT, Head, is_value
 from reading.omission import Mask
@@ -26,7 +26,7 @@ def _filled(cells: Cells) -> Mask:
 def _comments(cells: Cells, head: Head) -> Mask:
     """A label such as `#1 Pizza` beside its values is data."""
     first = cells.columns[0]
-    marked = matching(first, "(?-i)" + COMMENT)
+    marked = opening_with(first, "(?-i)" + COMMENT)
     if marked.any() and 0 not in head.value_columns:
         marked = marked & (matching(first, "#+ ") | (_filled(cells).sum(axis=0) == 1))
     return marked
@@ -94,7 +94,7 @@ def _refuse_a_header_among_rows(cells: Cells, head: Head) -> None:
     """With no empty line above it, it could start a second table or be a remark in the first."""
     if not {0, 1} <= set(head.value_columns):
         return
-    for index in np.flatnonzero(matching(cells.columns[0], r"\pL[\pL _]*$"))[:100]:
+    for index in np.flatnonzero(opening_with(cells.columns[0], r"\pL[\pL _]*$"))[:100]:
         row = cells.row(index)
         is_names = len(set(row) - {""}) >= head.usual_length and not any(map(is_gap, row[:2]))
         if is_names and not any(map(is_value, row)):

@@ -1,7 +1,9 @@
 """A first look at one column by itself: what it holds, and every way that it could be read."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -40,6 +42,12 @@ def _sample(cells: pa.StringArray) -> list[str]:
     return cells.take(filled[:: 1 + len(filled) // SAMPLE]).to_pylist()
 
 
+def _has_values(sample: list[str]) -> bool:
+    """Whether a quarter of the cells, at least, are numbers, dates or times."""
+    quarter = math.ceil(len(sample) / 4)
+    return len([*islice(filter(is_value, sample), quarter)]) == quarter
+
+
 def _gap_words(cells: Iterable[str]) -> frozenset[str]:
     return frozenset(filter(AMONG_NUMBERS.fullmatch, cells))
 
@@ -54,7 +62,7 @@ def _plain_numbers(cells: pa.StringArray, sample: list[str], gaps: set[str]) -> 
     is_missing = np.asarray(pc.is_in(cells, pa.array(gaps))) if gaps else False
     is_missing = is_missing | ~is_filled(cells)
     if used == ["comma"]:
-        cells = strings(np.where(data == ord(","), np.uint8(ord(".")), data), offsets)
+        cells = strings(data + (data == ord(",")) * np.uint8(ord(".") - ord(",")), offsets)
     try:
         present = pc.if_else(is_missing, None, cells) if is_missing.any() else cells
         values = np.asarray(present.cast(pa.float64()))
@@ -104,7 +112,7 @@ def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
     """`wanted` is the kind that the user has given the column, if any."""
     seen = _sample(cells)
     sample = [cell for cell in seen if not is_gap(cell)]
-    if wanted == "category" or (wanted is None and 4 * sum(map(is_value, sample)) < len(sample)):
+    if wanted == "category" or (wanted is None and not _has_values(sample)):
         return Survey("labels")
     if sample and (plain := _plain_numbers(cells, sample, set(seen) - set(sample))):
         return plain

@@ -2,13 +2,14 @@
 
 import io
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
 import chardet
 
-from reading.bulk import bulk_cells
+from reading.bulk import bulk_cells, line_count
 from reading.cells import Sheet, gather
 from reading.header import SAMPLE, Head, find_head
 from reading.limits import check_shape
@@ -16,14 +17,15 @@ from reading.options import SEPARATORS, Options
 from reading.refusal import Refusal, quoted
 from reading.separator import BY_SPACES, find_separator, records_of
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    # Left to choose among all encodings, chardet garbles short Windows files.
+    # Left to choose among all encodings, chardet garbles short Windows files. Given the file's own
+    # length as the most to read, it copies the file twice.
     encoding = (
         encoding
-        or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+        or chardet.detect(data, max_bytes=sys.maxsize, include_encodings=ENCODINGS)["encoding"]
     )
     if encoding is None:
         raise Refusal(
@@ -32,18 +34,14 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "--encoding",
         )
     try:
-        text = data.decode(encoding)
-        # Any one-byte encoding fits plain ASCII, and naming one would only puzzle the reader.
-        is_ascii = text.isascii() and 2 * len(text) > len(data)
-        # Such a file is its own UTF-8, and a large one is not worth copying.
-        is_same = is_ascii and len(text) == len(data) and data.isascii()
-        utf8 = data if is_same else text.removeprefix("\ufeff").encode()
+        is_utf8 = encoding == "ascii" and data.isascii()
+        utf8 = data if is_utf8 else data.decode(encoding).removeprefix("\ufeff").encode()
     except (LookupError, UnicodeError):
         message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."
         raise Refusal(message, "--encoding") from None
     if b"\r" in utf8:
         utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return utf8, "ASCII" if is_ascii else encoding
+    return utf8, encoding.replace("ascii", "ASCII")
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:
@@ -64,7 +62,7 @@ def _with_row_names(head: Head, top: list[str], separator: str) -> Head:
 
 def read_text(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
     data, encoding = _as_utf8(data or b"\n", options.encoding)
-    last_line = data.count(b"\n") + (not data.endswith(b"\n"))
+    last_line = line_count(data)
     check_shape(last_line - 1, 1)
     separator = options.separator
     if told := re.match(rb'"?sep=(.)"?[,;\t]*\n', data):

@@ -10,7 +10,7 @@ from collections import Counter
 import numpy as np
 
 from core import Array
-from reading.cells import Cells, matching
+from reading.cells import Cells, matching, matching_among
 from reading.column import Column
 from reading.omission import Mask
 
@@ -18,6 +18,7 @@ SUM = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|totale|totaal|somme|ит�
 STATISTIC = r"average|avg\.?|mean|mittelwert|moyenne|median|min(?:imum)?|max(?:imum)?|all|overall"
 SPREAD = r"count|n|st(?:an)?d(?:ard)?\.? ?(?:dev|err)?\w*\.?|sd|sem?|var(?:iance)?|range|%?rsd|cv%?"
 LABEL = f"(?:{SUM}|{STATISTIC}|{SPREAD})"
+ROW_LABEL = rf"{LABEL}:?$|(?:{SUM}|{STATISTIC})[ :(]|.* (?:sub)?total:?$"
 LABEL_COLUMNS = 3
 LONGEST_FOOT = 12
 LARGEST_GROUPED = 20_000
@@ -86,7 +87,8 @@ def _foot(labels: dict[int, str], table: Array, is_subtotal: Mask) -> int:
 
 
 def _labelled(column: Column, numbers: list[Array]) -> Mask:
-    marked = matching(column.cells, rf"{LABEL}:?$|(?:{SUM}|{STATISTIC})[ :(]|.* (?:sub)?total:?$")
+    may_be_labels = column.lacking | (column.kind != "number")
+    marked = matching_among(may_be_labels, column.cells, ROW_LABEL)
     rows, found = np.flatnonzero(marked), np.zeros(len(marked), dtype=bool)
     if not 0 < len(rows) <= LARGEST_GROUPED:
         return found
@@ -133,7 +135,7 @@ def totals(cells: Cells, columns: list[Column]) -> Mask:
         return found
     leading = [each for each in columns if each.kind != "empty"][:LABEL_COLUMNS]
     for column in leading:
-        if column.kind != "number" or np.isnan(column.values).any():
+        if column.kind != "number" or column.lacking.any():
             found |= _labelled(column, numbers)
     found[-1] |= _has_unlabelled_total(cells, numbers)
     rest = np.flatnonzero(~found)

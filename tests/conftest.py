@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cli
-from fitting.threads import use_one_blas_thread
+from fitting.blas import use_one_blas_thread
 
 use_one_blas_thread()
 SHARED = Path(__file__).parents[2] / "shared"

@@ -1,6 +1,5 @@
 """Results as CSV, in which no text can run as a formula."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core import Array
-from core.summary import batches_of
+from core.threads import batches_of, in_threads
 from fitting.analysis import Analysis
 from fitting.prediction import Predictions
 from fitting.predictor import Estimates, Predictor
@@ -44,8 +43,7 @@ def written(table: pa.Table, with_header: bool) -> bytes:
         pyarrow.csv.write_csv(table[rows], part, options)
         return part.getvalue()
 
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        return b"".join(pool.map(batch, batches_of(len(table))))
+    return b"".join(in_threads(batch, batches_of(len(table))))
 
 
 def _csv(columns: Columns, excluded: Spans) -> bytes:

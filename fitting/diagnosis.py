@@ -1,0 +1,51 @@
+"""What is wrong with a fit, where something is.
+
+Each finding is a test at 1%, corrected for the number of rows or features that it looked at. On a
+large table any trifle passes such a test, so each must also be large enough to matter. A missed
+curve or a stray row leaves patterns of its own, and is taken out before the other tests.
+"""
+
+import numpy as np
+
+from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, SIGNIFICANCE, Finding, Kind
+from fitting.overlap import Overlap
+from fitting.patterns import alike_neighbours, growing_spread, missed_curve
+from fitting.residuals import Residuals, over_batches
+from fitting.stray_rows import lone_rows, stray_rows, without
+
+LEAST_INFLATION = 10.0
+
+
+def residual_findings(residuals: Residuals) -> list[Finding]:
+    model = residuals.model
+    errors = residuals.values / np.sqrt(model.problem.least_loss)
+    curve, left = missed_curve(residuals, errors) or (None, errors)
+    row, is_kept = stray_rows(residuals), ~residuals.is_alone
+    if row:
+        _, move, _, share = without(residuals, np.array(row.rows))
+        if not curve or (row.size >= DRIVING and share >= curve.size):
+            curve, is_kept[list(row.rows)] = None, False
+            shift = np.concatenate(over_batches(model, lambda _, axes: move @ axes))
+            left = (errors + np.sqrt(len(errors)) * shift) * is_kept
+    spread = neighbours = None
+    # Where one fault explains nearly all the error, the rest may be only rounding.
+    if model.spare_rows >= FEWEST_SPARE_ROWS and left @ left > 0.01 * (errors @ errors):
+        spread = growing_spread(
+            residuals, left, slice(None) if is_kept.all() else np.flatnonzero(is_kept)
+        )
+        neighbours = alike_neighbours(model, left, curve.names if curve else ())
+    if row and (curve or spread) and row.size < DRIVING:
+        row = None
+    lone = lone_rows(residuals)
+    if lone and row and lone.rows[0] in row.rows:
+        lone = None
+    return [each for each in (row, lone, curve, spread, neighbours) if each]
+
+
+def overlap_findings(overlaps: list[Overlap]) -> list[Finding]:
+    sure = [each for each in overlaps if len(overlaps) * each.p_value < SIGNIFICANCE]
+    worst = max(sure, key=lambda each: each.inflation, default=None)
+    if not worst or worst.inflation < LEAST_INFLATION:
+        return []
+    p_value = len(overlaps) * worst.p_value
+    return [Finding(Kind.OVERLAP, p_value, worst.inflation, (worst.name, worst.nearest))]
