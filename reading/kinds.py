@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from core.threads import in_threads
 from reading import dates, questions
 from reading.column import Column
-from reading.gaps import looks_like_code, suspect_code
+from reading.gaps import looks_like_code, suspect_code, suspect_date
 from reading.labels import code_labels
 from reading.limits import MOST_LEVELS
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, Options
@@ -120,6 +120,9 @@ def _with_code_questions(columns: list[Column], options: Options) -> list[Column
         suspect = own[column] or min(codes & set(column.ends), default=None)
         if suspect and not column.question:
             asked[column] = replace(column, question=questions.about_code(column, suspect, options))
+    for column in (each for each in columns if each.kind == "date" and not each.question):
+        if (day := suspect_date(column, options.keep)) is not None:
+            asked[column] = replace(column, question=questions.about_code(column, day, options))
     return [asked.get(each, each) for each in columns]
 
 

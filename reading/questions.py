@@ -56,14 +56,21 @@ def about_strays(column: Column, strays: Mask, options: Options) -> Question:
 
 
 def about_code(column: Column, value: float, options: Options) -> Question:
-    text, count = f"{value:.17g}", int((column.values == value).sum())
-    text = min(text, repr(value), key=len)
+    rows = column.values == value
+    text, count = min(f"{value:.17g}", repr(value), key=len), int(rows.sum())
+    text = column.first_cell(rows) if column.kind == "date" else text
     missing, keep = (*options.missing, text), (*options.keep, text)
     return Question(
         f"Column {quoted(column.name)} has {text} in {count:,} row{'s' * (count > 1)}, far outside "
         "its other values, which may be a code for a missing value.",
         [
-            Answer("It means missing", f"--missing={text}", replace(options, missing=missing)),
-            Answer("It is a real value", f"--keep={text}", replace(options, keep=keep)),
+            Answer(
+                "It means missing",
+                f"--missing={shlex.quote(text)}",
+                replace(options, missing=missing),
+            ),
+            Answer(
+                "It is a real value", f"--keep={shlex.quote(text)}", replace(options, keep=keep)
+            ),
         ],
     )

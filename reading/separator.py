@@ -79,6 +79,7 @@ def find_separator(lines: list[str], known: Sequence[str] = ()) -> str:
 
     One that sets the `known` names apart wins. So a single column is not split at its commas.
     """
+    lines = [line[:100_000] for line in lines]
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     preference: tuple[str, ...] = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
     rows = {separator: _rows(lines, separator) for separator in preference}

@@ -18,6 +18,8 @@ from reading.refusal import Refusal, quoted
 from reading.separator import BY_SPACES, find_separator, records_of
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+STAMP = re.compile(rb"(?m)^(\d\d:\d\d:\d\d\.\d{3}) -> ")
+"""How Arduino's serial monitor opens a line."""
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -48,6 +50,13 @@ def _lines(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n")
 
 
+def _with_stamps_apart(data: bytes, separator: str | None) -> tuple[bytes, str]:
+    """The time before each line becomes a column like those after it."""
+    rest = [line.partition("-> ")[2] for line in islice(_lines(data), SAMPLE)]
+    separator = separator or find_separator(rest)
+    return STAMP.sub(rb"\1" + SEPARATORS[separator].encode(), data), separator
+
+
 def _with_row_names(head: Head, top: list[str], separator: str) -> Head:
     """R and pandas write no name over the row names. They quote the rest, or indent them."""
     header, first = top[head.header_line - 1], top[head.first_line - 1]
@@ -69,8 +78,10 @@ def read_text(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
         # Excel's note of the separator. It leaves a blank line, so the others keep their numbers.
         names = {mark.encode(): name for name, mark in SEPARATORS.items()}
         data, separator = data[told.end() - 1 :], separator or names.get(told[1])
+    if STAMP.match(data):
+        data, separator = _with_stamps_apart(data, separator)
     top = list(islice(_lines(data), SAMPLE))
-    separator = separator or find_separator([line[:100_000] for line in top], known)
+    separator = separator or find_separator(top, known)
 
     sample = []
     for line, cells in islice(records_of(_lines(data), separator), SAMPLE):

@@ -77,6 +77,8 @@ def _layout(axes: list[Json]) -> Json:
 
 def flat_layout(x: Json, y: Json) -> Json:
     margin = {"l": 58, "r": 24, "t": 14, "b": 38}
+    # Otherwise Plotly has the page laid out anew to measure each axis's labels.
+    x, y = ({**each, "ticklabeloverflow": "allow"} for each in (x, y))
     return {**_layout([x, y]), "margin": margin, "xaxis": x, "yaxis": {**y, "automargin": True}}
 
 

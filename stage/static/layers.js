@@ -78,12 +78,7 @@ export function traceAt(layer, motion, position) {
  * @returns {Json}
  */
 export function emptyTrace({ trace }) {
+  if (trace.type !== "scatter3d") return { type: trace.type, visible: false };
   // In 3D, anything see-through has the whole chart rendered twice.
-  return {
-    ...trace,
-    opacity: 1,
-    x: [null],
-    y: [null],
-    ...(trace.type === "scatter3d" && { z: [null] }),
-  };
+  return { ...trace, opacity: 1, x: [null], y: [null], z: [null] };
 }

@@ -89,9 +89,20 @@ function unpack({ float64, uint16, shape }) {
 }
 
 /**
- * @param {string} json
+ * A reviver would be called for every text of every column, and take several times as long.
+ * @param {any} value
  * @returns {any}
  */
+function unpacked(value) {
+  if (typeof value !== "object" || !value) return value;
+  if (Array.isArray(value.shape)) return unpack(value);
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    if (typeof value[key] === "object") value[key] = unpacked(value[key]);
+  }
+  return value;
+}
+
+/** @param {string} json */
 export function decode(json) {
-  return JSON.parse(json, (_, value) => (Array.isArray(value?.shape) ? unpack(value) : value));
+  return unpacked(JSON.parse(json));
 }

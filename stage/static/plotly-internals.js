@@ -123,6 +123,20 @@ export function hasWebGl() {
 }
 
 /**
+ * WebGL puts off its work until the picture is needed, even after a flush. Copying one pixel is
+ * such a need, and the work then goes on in another process while this one draws the flat charts.
+ * @param {WebGLRenderingContext} gl
+ */
+function startDrawing(gl) {
+  const [bound, pixel] = [gl.getParameter(gl.TEXTURE_BINDING_2D), gl.createTexture()];
+  gl.bindTexture(gl.TEXTURE_2D, pixel);
+  gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 0, 0, 1, 1, 0);
+  gl.flush();
+  gl.bindTexture(gl.TEXTURE_2D, bound);
+  gl.deleteTexture(pixel);
+}
+
+/**
  * While it updates a 3D chart, Plotly renders it twice and then a third time for hover, on a mesh
  * that it has refined fourfold. This renders it once, and for hover only if that is wanted.
  * @param {any} plot
@@ -138,6 +152,9 @@ export function renderOnce(plot, withHover, update) {
     if (withHover) delete trace.surface.drawPick;
     else trace.surface.drawPick = () => {};
   }
+  // New ticks would otherwise have the grid's shader compiled again.
+  const grid = scene.glplot.axes._lines;
+  if (grid) grid.shader.dispose = () => {};
   scene.glplot._stopped = true;
   try {
     update();
@@ -145,7 +162,7 @@ export function renderOnce(plot, withHover, update) {
     scene.glplot._stopped = false;
   }
   scene.glplot.redraw();
-  scene.glplot.gl.flush();
+  startDrawing(scene.glplot.gl);
 }
 
 /**
