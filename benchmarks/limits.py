@@ -1,14 +1,17 @@
 """Each stated limit of a file, just under and just over, within a cap on memory and time."""
 
+import io
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 
 from benchmarks.results import Result
 from fitting.solve import MOST_TERMS
@@ -32,9 +35,38 @@ def _of_size(size: int) -> bytes:
     return _table(size // 100 - 1, 10, 9).ljust(size, b"\n")
 
 
+def _workbook(unpacked: int) -> bytes:
+    """Rows of 14 numbers, as a spreadsheet writes them. Spaces make up the last bytes."""
+    empty, file, name = io.BytesIO(), io.BytesIO(), "xl/worksheets/sheet1.xml"
+    openpyxl.Workbook().save(empty)
+    values = np.random.default_rng(0).normal(50, 20, (2000, 14)).round(4).tolist()
+    cells = "".join(
+        f'<c r="{letter}{{0}}"><v>{{{at}}}</v></c>' for at, letter in enumerate("ABCDEFGHIJKLMN", 1)
+    )
+    with (
+        zipfile.ZipFile(empty) as parts,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
+    ):
+        for other in set(parts.namelist()) - {name}:
+            book.writestr(other, parts.read(other))
+        left, end = (
+            unpacked - sum(each.file_size for each in book.infolist()),
+            b"</sheetData></worksheet>",
+        )
+        with book.open(name, "w") as sheet:
+            left -= sheet.write(b"<worksheet><sheetData>") + len(end)
+            for row in range(1, 2**20 + 1):
+                left -= sheet.write(
+                    f'<row r="{row}">{cells.format(row, *values[row % 2000])}</row>'.encode()
+                )
+            sheet.write(b" " * left + end)
+    return file.getvalue()
+
+
 FEW = ["--features", "c0"]
 CASES: dict[str, tuple[Callable[[int], bytes], list[str]]] = {
     "bytes": (lambda over: _of_size(limits.MOST_BYTES + over), []),
+    "a workbook's size": (lambda over: _workbook(limits.MOST_UNPACKED_BYTES + over), []),
     "rows": (lambda over: _table(limits.MOST_ROWS + over, 3), []),
     "columns": (lambda over: _table(50, limits.MOST_COLUMNS + over), FEW),
     "cells": (lambda over: _table(limits.MOST_CELLS // 500 + over, 500), FEW),

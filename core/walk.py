@@ -13,7 +13,7 @@ from core.optimizers import UPDATES, Turn
 from core.problem import Problem
 
 BLOCK_STEPS, BLOCK_VALUES = 1024, 2**16
-"""The steps come in blocks that suit the processor's cache."""
+"""The steps come in blocks that suit the processor's cache. A long run has somewhat longer ones."""
 
 
 def step_by_step(
@@ -58,7 +58,8 @@ def _leaps(stride: Array, start: Array, steps: int) -> Iterator[Array]:
     to 7 at a stroke, those eight give the next eight, and a thousand steps take ten passes.
     """
     runs, width, _ = stride.shape
-    length = min(BLOCK_STEPS, max(16, BLOCK_VALUES // (runs * width)), 2 * steps + 1)
+    values = BLOCK_VALUES * min(1 + steps // BLOCK_STEPS, 3)
+    length = min(BLOCK_STEPS, max(16, values // (runs * width)), 2 * steps + 1)
     block, known = np.zeros((runs, width, 2 ** int(math.log2(length)))), 1
     block[:, : len(start), 0], block[:, -1, 0] = start, 1.0
     identity = np.eye(width)

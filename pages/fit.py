@@ -56,9 +56,8 @@ if space.offered and space.offered.refusal:
     with messages:
         st.space("xxsmall")
         fit_reading.explain_offer(space.offered.refusal, space.offered)
-if refusal_of_model := st.session_state.pop("model refusal", None):
-    messages.error(literal(refusal_of_model))
 with messages:
+    fit_source.show_refusal()
     fit_source.mark_address()
 if space.saved:
     bar.button("Close this model", on_click=fit_source.close_model)
@@ -69,6 +68,7 @@ if space.source is None:
     st.stop()
 source = space.source
 if source.refusal:
+    space.forget_fit()
     with bar:
         fit_source.other_data()
     fit_reading.explain(source.refusal, source)
@@ -80,6 +80,7 @@ with bar:
     choices = choose_model(table)
     fit_source.other_data()
 if choices.features == ():
+    space.forget_fit()
     st.info(literal(f"Choose one or more features to predict {choices.target} from."))
     st.stop()
 fit_exclusions.take_picks(source, space.last("analysis"))
@@ -88,6 +89,7 @@ identity = (source.id, source.options, choices)
 try:
     model = space.latest("model", identity, lambda: fit_with_progress(table, choices))
 except Refusal as refusal:
+    space.forget_fit()
     fit_reading.explain(refusal, source)
     if choices.excluded:
         fit_exclusions.controls(source)

@@ -7,7 +7,8 @@ import streamlit as st
 from ui import settings
 from ui.exchange import Request
 from ui.lesson import Place, Teaching
-from ui.lesson_file import Lesson, library
+from ui.lesson_file import library
+from ui.lesson_form import Lesson
 from ui.link import linked_settings, restore_link
 from ui.markdown import literal
 from ui.stage import show_stage, take_request

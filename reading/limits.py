@@ -5,6 +5,7 @@ from reading.refusal import Refusal
 MEGABYTE = 2**20
 MOST_BYTES = 250 * MEGABYTE
 """`server.maxUploadSize` in `.streamlit/config.toml` is the same."""
+MOST_PASTED_BYTES = 25 * MEGABYTE
 MOST_UNPACKED_BYTES = 1024 * MEGABYTE
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 1000

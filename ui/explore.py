@@ -18,6 +18,7 @@ from views.subject import Subject
 from views.verdict import STANDARDISE, assess
 from views.window import Framing
 
+CHARTS = "The charts"
 TABLE: Table = {
     **made_up.LINE,
     "lr": settings.LEARNING_RATE,
@@ -30,6 +31,10 @@ TABLE: Table = {
         {"all": "True and best fit", "best": "Best fit only", "none": "Hidden"},
         made_up.HANDS_ON,
     ),
+    "bands": settings.Switch("Bands around the fit", False, CHARTS),
+    "log_loss": settings.Switch("Log axis for the loss", False, CHARTS),
+    "equal_axes": settings.Switch("Equal axes on the map", False, CHARTS),
+    "zoom": replace(settings.ZOOM, place=CHARTS),
     "by_hand": settings.BY_HAND,
     "valley": settings.VALLEY,
     "standardise": settings.Switch("Standardise x", False, settings.MATHEMATICS),
@@ -38,10 +43,6 @@ TABLE: Table = {
     **made_up.SAMPLE,
     "resamples": settings.Number("Other samples", 0, 0, 500, whole=True),
     **made_up.START,
-    "log_loss": settings.LOG_LOSS,
-    "equal_axes": settings.EQUAL_AXES,
-    "bands": settings.BANDS,
-    "zoom": settings.ZOOM,
 }
 ROUTE = "slopewise/explore"
 FAR_FROM_ZERO: Values = {"x_min": 1000, "x_max": 3000, "standardise": False, "lr": "good"}

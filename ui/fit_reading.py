@@ -22,7 +22,7 @@ from ui.workspace import Source, workspace
 from views import notes
 
 AUTOMATIC = "Automatic"
-PREVIEW_ROWS, MOST_LINES = 8, 200
+PREVIEW_ROWS, MOST_LINES, MOST_CODES = 8, 200, 100
 ENCODINGS = [
     "utf-8",
     "utf-16",
@@ -115,6 +115,7 @@ def overrides(source: Source) -> None:
                 [],
                 *_option(source, name),
                 accept_new_options=True,
+                max_selections=MOST_CODES,
                 placeholder="Type a value",
                 width=240,
             )

@@ -3,9 +3,15 @@
 import streamlit as st
 
 from fitting import saved
+from reading.limits import MEGABYTE, MOST_PASTED_BYTES
 from reading.refusal import Refusal
 from ui.examples import EXAMPLES, Example
+from ui.markdown import literal
 from ui.workspace import PASTED, SavedModel, Source, workspace
+
+REFUSAL = "source refusal"
+MOST_KEPT_BYTES = 100_000
+"""A browser sends the box's text again with every input, so a long paste does not stay in it."""
 
 
 def _on_upload(key: str) -> None:
@@ -17,7 +23,7 @@ def _on_upload(key: str) -> None:
         try:
             space.saved = SavedModel(upload.name, *saved.loads(upload.getvalue()))
         except Refusal as refusal:
-            st.session_state["model refusal"] = f"{upload.name}: {refusal}"
+            st.session_state[REFUSAL] = f"{upload.name}: {refusal}"
     elif upload:
         space.offer(Source(upload.name, upload.getvalue()))
 
@@ -33,8 +39,16 @@ def _offer(source: Source) -> None:
 
 
 def _on_paste() -> None:
-    if st.session_state["pasted"].strip():
-        _offer(Source(PASTED, st.session_state["pasted"].encode()))
+    data = st.session_state["pasted"].encode(errors="replace")
+    if len(data) > MOST_KEPT_BYTES:
+        st.session_state["pasted"] = ""
+    if len(data) > MOST_PASTED_BYTES:
+        st.session_state[REFUSAL] = (
+            f"The pasted cells are over the limit of {MOST_PASTED_BYTES // MEGABYTE} MB. "
+            "Save them as a file, and upload that."
+        )
+    elif data.strip():
+        _offer(Source(PASTED, data))
 
 
 def _on_example(example: Example) -> None:
@@ -65,6 +79,12 @@ def example_buttons(with_lessons: bool) -> None:
             st.button(example.title, on_click=_on_example, args=(example,), width="stretch")
             if with_lessons:
                 st.caption(f"{example.lesson} {example.credit}")
+
+
+def show_refusal() -> None:
+    """Of a saved model or of pasted cells."""
+    if message := st.session_state.pop(REFUSAL, None):
+        st.error(literal(message))
 
 
 def mark_address() -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from stage.payload import Action, Chart, Control, Motion, Outcome, Panel
 from ui import settings
 from ui.exchange import Act
-from ui.lesson_file import SLOT, Check, Lesson, Part, Question, Setup
+from ui.lesson_form import SLOT, Check, Lesson, Part, Question, Setup
 from ui.lesson_stages import STAGES, Playing
 from ui.link import Rules, Settings
 from ui.settings import Choice, Number, Table, Values
@@ -111,10 +111,8 @@ class Teaching:
         texts = [before.filled(each) for each in (*place.part.text.split("\n\n"), question.ask)]
         if self.place.is_waiting:
             return texts, "", False
-        is_right, answer = (
-            self.place.guess == question.answer,
-            question.choices[question.answer - 1],
-        )
+        is_right = self.place.guess == question.answer
+        answer = question.choices[question.answer - 1]
         guessed = question.choices[self.place.guess - 1 : self.place.guess]
         opening = "Right:" if is_right else f"Not “{guessed[0]}” but" if guessed else "It is"
         return texts, f"{opening} “{answer}”. {self.filled(question.explanation)}", is_right
@@ -122,12 +120,8 @@ class Teaching:
     @property
     def panel(self) -> Panel:
         place, part = self.place, self.place.part
-        texts, choices, remark, is_right = (
-            list(map(self.filled, part.text.split("\n\n"))),
-            [],
-            "",
-            False,
-        )
+        texts = list(map(self.filled, part.text.split("\n\n")))
+        choices, remark, is_right = [], "", False
         if question := part.question:
             texts, remark, is_right = self._asked(question)
             every = enumerate(question.choices, 1) if place.is_waiting else ()
@@ -169,7 +163,6 @@ class Teaching:
     @property
     def act(self) -> Act:
         act, setup = self.playing.act, self.place.setup
-
         assert act.motion
         depends_on, make_motion = act.motion
 
@@ -186,10 +179,7 @@ class Teaching:
             return replace(found, outcome=UNANSWERED if self.place.is_waiting else outcome)
 
         return Act(
-            scene=(
-                (self.place.lesson.stage, act.scene[0], setup),
-                scene,
-            ),
+            scene=((self.place.lesson.stage, act.scene[0], setup), scene),
             motion=((depends_on, self.place.is_waiting), motion),
             controls=self._controls(act.controls),
             replay_on=(self.place.query, act.replay_on),

@@ -1,90 +1,24 @@
-"""A lesson, from its TOML file. `docs/lessons.md` defines the form."""
+"""Reading a lesson from its TOML file, and saying what is wrong with one."""
 
-import operator
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from reading.refusal import Refusal, quoted
 from ui import settings
+from ui.lesson_form import SLOT, Challenge, Check, Lesson, Part, Question, Setup
 from ui.lesson_stages import CHARTS, STAGES
 from ui.settings import Values
-from views.facts import FACTS, Fact, split
+from views.facts import FACTS, split
 
 BUILT_IN = Path(__file__).parents[1] / "lessons"
 MOST_BYTES = 100_000
-SLOT = re.compile(r"\{([^{}]*)\}")
 CHECK = re.compile(r"\s*(\w+)\s*(<=|>=|==|<|>)\s*(\S+)\s*")
-OPERATORS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "<": operator.lt,
-    ">": operator.gt,
-}
 VERDICTS = ("converged", "unfinished", "hovering", "diverged")
 Kind = TypeVar("Kind")
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    sign: str
-    value: Fact
-
-    def holds(self, fact_of: Callable[[str], Fact]) -> bool:
-        return bool(OPERATORS[self.sign](fact_of(self.name), self.value))
-
-
-@dataclass(frozen=True)
-class Setup:
-    settings: Values = field(default_factory=dict)
-    controls: list[str] = field(default_factory=list)
-    charts: list[str] = field(default_factory=list)
-    """None stands for all."""
-    plays: bool = True
-
-
-@dataclass(frozen=True)
-class Question:
-    ask: str
-    choices: list[str]
-    answer: int
-    """From 1."""
-    explanation: str
-    checks: list[Check]
-    """What the run must show for that to be the answer."""
-    setup: Setup
-    """Once it is answered."""
-
-
-@dataclass(frozen=True)
-class Challenge:
-    goal: str
-    checks: list[Check]
-    progress: str
-    success: str
-    solution: Values
-
-
-@dataclass(frozen=True)
-class Part:
-    text: str
-    setup: Setup
-    keeps: bool
-    question: Question | None
-    challenge: Challenge | None
-
-
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    stage: str
-    parts: list[Part]
 
 
 class _Section:
@@ -108,7 +42,7 @@ class _Section:
             raise self.fault(f"{key} is missing.")
         return self._typed(key, self.left.pop(key, default), kind)
 
-    def known(self, what: str, names: Iterator[str] | list[str], allowed: Any) -> None:
+    def known(self, what: str, names: Iterable[str], allowed: Collection[str]) -> None:
         for name in names:
             if name not in allowed:
                 raise self.fault(
@@ -133,10 +67,8 @@ class _Section:
 
     def setup(self, under: Setup) -> Setup:
         own = self.settings("settings", {})
-        controls, charts = (
-            self.texts("controls", under.controls),
-            self.texts("charts", under.charts),
-        )
+        controls = self.texts("controls", under.controls)
+        charts = self.texts("charts", under.charts)
         self.known("control", controls, STAGES[self.stage].controls)
         self.known("chart", charts, CHARTS)
         return Setup(under.settings | own, controls, charts, self.take("play", bool, under.plays))
@@ -186,11 +118,8 @@ def _challenge(section: _Section) -> Challenge:
 
 
 def _part(section: _Section, under: Setup) -> Part:
-    text, setup, keeps = (
-        section.prose("text", ""),
-        section.setup(under),
-        section.take("keep", bool, False),
-    )
+    text, setup = section.prose("text", ""), section.setup(under)
+    keeps = section.take("keep", bool, False)
     asking, daring = section.section("question"), section.section("challenge")
     if asking and daring:
         raise section.fault(

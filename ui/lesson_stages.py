@@ -83,10 +83,8 @@ class ExampleTable:
     def _training(self) -> Training:
         values = self.settings.values
         seed = values["seed"] if values["start"] == "random" else None
-        steps, method = (
-            values["iterations"] * values["descent"],
-            Method(values["optimizer"], values["momentum"]),
-        )
+        steps = values["iterations"] * values["descent"]
+        method = Method(values["optimizer"], values["momentum"])
         plan = Plan(values["standardise"], values["lr"], steps, seed, method=method)
         return Training(self._analysis.model, plan)
 

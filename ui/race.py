@@ -1,4 +1,4 @@
-"""A race's settings, into its runs, its controls and what it puts on the stage."""
+"""A race's settings, into its runs and what it puts on the stage."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -10,27 +10,24 @@ from core import Array
 from core.batches import steps_within
 from core.descent import Run, descend, step_limit
 from core.method import Method
-from core.optimizers import OPTIMIZERS
 from core.sweep import good_rate
 from fitting.analysis import Analysis
 from fitting.training import Plan, Training
-from stage.payload import Chart, Control, Motion
-from ui import made_up, race_settings, runners, settings
+from stage.payload import Chart, Motion
+from ui import made_up, race_settings, runners
 from ui.exchange import Act
 from ui.link import Settings
-from ui.race_settings import DATA, RACES, TABLE
+from ui.race_controls import Field, controls_of
 from ui.runners import MOST_RUNNERS, Runner
 from ui.settings import Values
 from ui.workspace import workspace
-from views import forecast, race
+from views import race
 from views.lanes import RACE
 from views.model_subject import first_framing
 from views.subject import Subject
 from views.sweep_charts import is_affordable, sweep_charts
 from views.verdict import STANDARDISE, assess
 from views.window import Framing
-
-GONE = "No table is open in this visit, so the data is made up. Upload one on Fit your data."
 
 
 @dataclass(frozen=True)
@@ -113,7 +110,7 @@ class Race:
         )
 
     @property
-    def _can_sweep(self) -> bool:
+    def can_sweep(self) -> bool:
         run = self.runs[self.chosen]
         return run.method.kind.has_rate and is_affordable(
             self.subject.problem, run.method, run.planned_steps
@@ -149,82 +146,11 @@ class Race:
             self._anchor,
         )
 
-    def _runner_controls(self) -> list[Control]:
-        index, problem = self.chosen, self.subject.problem
-        runner, run = self.runners[index], self.runs[index]
-        table = {
-            key: replace(each, place="main")
-            for key, each in settings.method_table(problem, runner.method).items()
-        }
-        table["optimizer"] = replace(settings.OPTIMIZER, label=f"Run {index + 1}", place="main")
-        hints = {
-            "optimizer": run.method.kind.purpose,
-            "lr": forecast.forecast_of(problem, run.method, run.learning_rate, run.coefficients[0]),
-        }
-        controls = settings.controls(table, runner.values | {"lr": run.learning_rate}, {}, hints)
-        return [
-            replace(
-                each, key=(key := f"{each.key} {index}"), error=self.settings.errors.get(key, "")
-            )
-            for each in controls
-        ]
-
-    def _buttons(self) -> list[Control]:
-        field, index = self.runners, self.chosen
-        racing = {runner.method.optimizer for runner in field}
-        newcomer = next(name for name in OPTIMIZERS if name not in racing)
-        added = f"{runners.joined(field)},{newcomer if len(racing) > 1 else field[index]}"
-        others = runners.joined(field[:index] + field[index + 1 :])
-        buttons: list[tuple[str, object, Values]] = [
-            ("Add a run", len(field) < MOST_RUNNERS, {"runs": added, "run": len(field) + 1}),
-            ("Remove it", others, {"runs": others, "run": max(index, 1)}),
-            ("Good rate", field[index].rate, {f"good {index}": True}),
-        ]
-        return [
-            Control(label.split()[0].lower(), label, "", "main", sets=sets)
-            for label, is_on, sets in buttons
-            if is_on
-        ]
-
-    def _controls(self) -> list[Control]:
-        values = self.settings.values
-        table = {key: each for key, each in TABLE.items() if key not in ("runs", "run", "data")}
-        hints = {
-            "loss": forecast.loss_hint(self.subject.problem),
-            "standardise": self.subject.standardising,
-            "hands": made_up.hands_hint(values, self.subject),
-        }
-        if not self.runs[self.chosen].method.kind.has_rate:
-            del table["sweep"]
-        elif values["sweep"] and not self._can_sweep:
-            hints["sweep"] = "Too much work: take fewer iterations or a smaller batch."
-        if self.subject.is_line and values["standardise"]:
-            del table["equal_axes"]
-        if self.own:
-            table = {key: each for key, each in table.items() if each.place not in (DATA, "")}
-        named = next(
-            (k for k in RACES if race_settings.runs_of(k, self.subject) == values["runs"]), ""
-        )
-        races = [("", "Choose a race…"), *RACES.items()]
-        controls = [Control("race", "Race", named, "main", options=races)]
-        if race_settings.own_table() or values["data"] == "own":
-            is_gone = values["data"] == "own" and not self.own
-            controls += settings.controls(
-                {"data": TABLE["data"]}, values, {"data": GONE * is_gone}, {}
-            )
-        shared = settings.controls(table, values, self.settings.errors, hints)
-        return [
-            *controls,
-            *self._runner_controls(),
-            *self._buttons(),
-            *shared,
-            *([] if self.own else made_up.edit_buttons(values)),
-        ]
-
     @property
     def act(self) -> Act:
         values, run = self.settings.values, self.runs[self.chosen]
-        is_sweeping = values["sweep"] and self._can_sweep
+        is_sweeping = values["sweep"] and self.can_sweep
+        field = Field(self.settings, self.subject, self.runners, self.chosen, run, bool(self.own))
         swept = is_sweeping and (self.chosen, run.method, run.planned_steps)
         return Act(
             scene=(
@@ -232,7 +158,7 @@ class Race:
                 partial(self._scene, is_sweeping),
             ),
             motion=(values, self._motion),
-            controls=self._controls(),
+            controls=controls_of(field, self.can_sweep),
             replay_on=st.session_state.get("races started"),
             link_note="Your table is not in it." * bool(self.own),
         )

@@ -19,17 +19,21 @@ _held: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
 _holding = threading.Lock()
 
 
+def _held_by_others(owner: object) -> int:
+    return sum(size for key, size in _held.items() if key is not owner)
+
+
 def hold(owner: object, size: int) -> None:
     """Count a file for as long as its owner lives. A small one is never turned away."""
-    if size > LARGE:
-        gc.collect()
     with _holding:
-        others = sum(each for key, each in _held.items() if key is not owner)
-        if size > LARGE and others + size > MOST_HELD_BYTES:
-            raise Refusal(
-                f"The server holds {others // MEGABYTE} MB of tables, and has room for "
-                f"{MOST_HELD_BYTES // MEGABYTE}. Close a table, or try again later."
-            )
+        if size > LARGE and _held_by_others(owner) + size > MOST_HELD_BYTES:
+            # A table that its visitor has left may be waiting for the collector, which is slow.
+            gc.collect()
+            if (others := _held_by_others(owner)) + size > MOST_HELD_BYTES:
+                raise Refusal(
+                    f"The server holds {others // MEGABYTE} MB of tables, and has room for "
+                    f"{MOST_HELD_BYTES // MEGABYTE}. Close a table, or try again later."
+                )
         _held[owner] = size
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 OnChange = Callable[[Any], object]
+MOST_CHARACTERS = 100_000
 
 
 def _bound(name: str, value: object, on_change: OnChange) -> dict[str, Any]:
@@ -18,7 +19,14 @@ def _bound(name: str, value: object, on_change: OnChange) -> dict[str, Any]:
     if st.session_state.get(f"{name} {versions.setdefault(name, 0)}", value) != value:
         versions[name] += 1
     key = f"{name} {versions[name]}"
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def report() -> None:
+        if len(str(st.session_state[key])) <= MOST_CHARACTERS:
+            on_change(st.session_state[key])
+        else:
+            st.toast(f"An entry may have at most {MOST_CHARACTERS:,} characters.")
+
+    return {"key": key, "on_change": report}
 
 
 def menu(

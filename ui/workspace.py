@@ -121,7 +121,7 @@ class Workspace:
         known = (self._by_table[key] for key in self._known_as if key in self._by_table)
         fresh: tuple[Choices, Values] = source.choices or Choices(), {}
         self.choices, self.descent = fresh if source.choices else next(known, fresh)
-        self._latest.clear()
+        self.forget_fit()
         self.source, self.offered, self.new_rows, self.typed = source, None, None, {}
 
     def dismiss_offer(self) -> None:
@@ -136,6 +136,10 @@ class Workspace:
         """Let go of the table. The choices stay, for another with the same columns."""
         self.source = self.new_rows = None
         self.dismiss_offer()
+        self.forget_fit()
+
+    def forget_fit(self) -> None:
+        """With all that was made from it, here and on Compare."""
         self._latest.clear()
 
     def choose(self, **changes: Any) -> None:

@@ -1,32 +1,24 @@
-"""The loss over the coefficients: a 3D surface and a contour map, or for one, a parabola."""
-
-import math
+"""The loss over two coefficients as a 3D surface, and what its maps share with it."""
 
 import numpy as np
 from plotly.colors import sequential
 
 from core import Array
-from core.curvature import curvature_of
 from core.summary import column_norms
 from core.surface import Surface, loss_surface
-from stage.payload import Chart, Handle, Json, Key, Track
-from views import look, resamples
+from stage.payload import Chart, Json, Track
+from views import look
 from views.lanes import journey
-from views.numbers import brief, percent
 from views.subject import Subject
 from views.window import Framing, Window
 
 GRID = 81
 SURFACE_GRID = 60
 """plotly.js doubles a surface's lines until there are 120, so this is the quickest to draw."""
-LEVELS = 12
 # Plasma, without its last stop: most of a window is near the highest loss, and would glare yellow.
 COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
 GREYS = [[0, "var(--map-low)"], [1, "var(--map-high)"]]
 """Under a race, whose colours are the runners'."""
-BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 13, "line": look.OUTLINE}
-TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 16, "line": look.OUTLINE}
-MINIMUM_KEY = Key("Minimum", "cross", look.BEST)
 SHADOW = "the others at their best; the path is a shadow"
 
 
@@ -40,7 +32,7 @@ def path_heights(window: Window, located: Array) -> Array:
     return window.bowl.loss(located) + 0.035 * _highest_excess(window)
 
 
-def _shades(window: Window, surface: Surface) -> tuple[Array, float, float]:
+def shades_of(window: Window, surface: Surface) -> tuple[Array, float, float]:
     """The logarithm of the excess loss, and the range of it that the colours span.
 
     The range stops where the grid can no longer resolve the valley, which would break into beads.
@@ -51,28 +43,28 @@ def _shades(window: Window, surface: Surface) -> tuple[Array, float, float]:
     return shades, float(np.log10(lowest)), float(np.log10(_highest_excess(window)))
 
 
-def _axes(window: Window, longest: int) -> list[Json]:
+def axes_of(window: Window, longest: int) -> list[Json]:
     return [look.axis(look.plain(n, longest), window.span(i)) for i, n in enumerate(window.names)]
 
 
-def _place(window: Window) -> str:
+def place_text(window: Window) -> str:
     names = zip(window.names, "xy", strict=False)
     return "<br>".join(f"{look.plain(name)} %{{{at}:.6~g}}" for name, at in names)
 
 
-def _note(subject: Subject) -> str:
+def shadow_note(subject: Subject) -> str:
     return SHADOW if len(subject.terms) > 2 else ""
 
 
-def _journeys(subject: Subject, window: Window, framing: Framing, **columns: str) -> list[Track]:
-    hover = f"{_place(window)}<br>{subject.problem.convention.label}"
+def journeys(subject: Subject, window: Window, framing: Framing, **columns: str) -> list[Track]:
+    hover = f"{place_text(window)}<br>{subject.problem.convention.label}"
     return [track for lane in framing.lanes for track in journey(lane, columns, hover, dots=True)]
 
 
 def surface_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
     label = subject.problem.convention.label
     surface = loss_surface(window.bowl, window.centre, window.half_widths, SURFACE_GRID)
-    shades, low, high = _shades(window, surface)
+    shades, low, high = shades_of(window, surface)
     least, depth = window.bowl.least_loss, _highest_excess(window)
     bowl = {
         "type": "surface",
@@ -86,160 +78,10 @@ def surface_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
         "showscale": False,
         "lighting": {"ambient": 0.85, "diffuse": 0.45, "specular": 0.0},
         "contours": {side: {"highlight": False} for side in "xyz"},
-        "hovertemplate": f"{_place(window)}<br>{label} %{{z:.6~g}}<extra></extra>",
+        "hovertemplate": f"{place_text(window)}<br>{label} %{{z:.6~g}}<extra></extra>",
     }
     height = look.axis(label, [least - 0.02 * depth, least + 1.02 * depth])
-    across, up = _axes(window, 18)
+    across, up = axes_of(window, 18)
     layout = look.solid_layout(across, up, height, eye=(1.05, -1.65, 1.4))
-    layers = _journeys(subject, window, framing, x="across", y="up", z="height")
-    return Chart("surface", "Loss surface", [bowl], layout, layers, note=_note(subject))
-
-
-def _shaded_map(subject: Subject, window: Window, framing: Framing) -> Json:
-    label = subject.problem.convention.label
-    surface = loss_surface(window.bowl, window.centre, window.half_widths, GRID)
-    shades, low, high = _shades(window, surface)
-    spacing = (high - low) / LEVELS
-    ticks = range(math.ceil(low), math.floor(high - spacing / 2) + 1)
-    return {
-        "type": "contour",
-        "x": surface.across,
-        "y": surface.up,
-        "z": shades,
-        "customdata": window.bowl.least_loss + surface.excess,
-        "colorscale": GREYS if framing.racers else COLOURSCALE,
-        "contours": {"start": low, "end": high - spacing / 2, "size": spacing},
-        "line": {"width": 0.5, "color": "rgba(0, 0, 0, 0.3)"},
-        "colorbar": {
-            "title": {"text": f"{label} above minimum", "side": "right", "font": {"size": 11}},
-            "tickvals": list(ticks),
-            "ticktext": [f"{10.0**tick:g}" if abs(tick) < 4 else f"1e{tick}" for tick in ticks],
-            "tickfont": {"size": 10},
-            "thickness": 8,
-            "outlinewidth": 0,
-            "xpad": 4,
-            "ypad": 0,
-        },
-        "hovertemplate": f"{_place(window)}<br>{label} %{{customdata:.6~g}}<extra></extra>",
-    }
-
-
-def _condition(subject: Subject, window: Window) -> str:
-    drawn, seen = (
-        brief(curvature_of(each).condition_number) for each in (window.bowl, subject.problem)
-    )
-    return f"condition number {drawn}" + f" as drawn; descent's is {seen}" * (drawn != seen)
-
-
-def _valley_axes(window: Window) -> list[Json]:
-    """The flattest and the steepest axis of the drawn bowl. A round one has none."""
-    curvature, traces = curvature_of(window.bowl), []
-    sides = [("Flattest", -1, "dash"), ("Steepest", 0, "dot")]
-    for name, at, dash in sides if curvature.condition_number > 1.001 else []:
-        direction = curvature.axes[at]
-        size = max(float(np.abs(direction / window.half_widths).max()), 1e-300)
-        x, y = (window.centre + np.linspace(-1, 1, 21)[:, None] * direction / size).T
-        hover = f"{name} axis: curvature {brief(curvature.eigenvalues[at])}<extra></extra>"
-        line = {"color": look.ON_MAP, "width": 1.5, "dash": dash}
-        shape = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line}
-        traces.append(shape | {"name": f"{name} axis", "hovertemplate": hover})
-    return traces
-
-
-def _arrow() -> list[Track]:
-    ends = {"x": ("across", "arrow across"), "y": ("up", "arrow up")}
-    tracks = []
-    for colour, width in [("#11151d", 4), (look.ON_MAP, 2)]:
-        head = {
-            "symbol": "arrow",
-            "angleref": "previous",
-            "size": [0, 9 + width],
-            "color": colour,
-            "opacity": 1,
-            "line": {"width": 0},
-        }
-        line = {"color": colour, "width": width}
-        trace = look.decoration("lines+markers", name="Downhill", line=line, marker=head)
-        tracks.append(Track(trace, ends, "now"))
-    return tracks
-
-
-def contour_chart(
-    subject: Subject, window: Window, framing: Framing, handle: Handle | None
-) -> Chart:
-    marks = [("Minimum", window.centre, BEST_MARK)]
-    legend = [Key("Start (drag it)" if handle else "Start", "ring", look.PATH), MINIMUM_KEY]
-    if subject.truth is not None and not framing.racers:
-        legend.append(Key("True", "diamond", look.TRUTH))
-        marks.insert(0, ("True", window.locate(subject.truth), TRUTH_MARK))
-    shared = {"type": "scatter", "mode": "markers", "hovertemplate": _place(window)}
-    data, notes = [_shaded_map(subject, window, framing)], [_note(subject)]
-    if framing.valley:
-        data += (axes := _valley_axes(window))
-        legend += [
-            Key("Flattest", "dashed", look.BEST),
-            Key("Steepest", "dotted", look.BEST),
-        ] * bool(axes)
-        notes.insert(0, _condition(subject, window))
-    if cloud := subject.cloud:
-        data.append(resamples.cloud_points(cloud, window))
-        legend.append(resamples.KEY)
-        notes.append(
-            f"{cloud.inside} of {len(cloud.fits)} inside; "
-            f"{cloud.holding} hold the truth in their own"
-        )
-    if subject.region and not framing.racers and framing.answers:
-        x, y = window.contour(subject.region).T
-        name = f"{percent(subject.level)} region"
-        hover = (
-            f"{percent(subject.level)} confidence region<br>for both coefficients<extra></extra>"
-        )
-        edge = {"type": "scatter", "mode": "lines", "name": name, "hovertemplate": hover}
-        data.append(edge | {"x": x, "y": y, "line": {"color": look.ON_MAP, "width": 1.5}})
-        legend.append(Key(name, "oval", look.BEST))
-    data += [{**shared, "name": n, "x": at[:1], "y": at[1:], "marker": m} for n, at, m in marks]
-
-    across, up = _axes(window, 40)[0], _axes(window, 24)[1]
-    if window.equal_axes:
-        across |= {"constrain": "domain"}
-        up |= {"constrain": "domain", "scaleanchor": "x"}
-    layout = look.flat_layout(across | {"showgrid": False}, up | {"showgrid": False})
-    layout["margin"]["r"] = 84
-    layout["uirevision"] += f"{window.equal_axes} {window.is_zoomed}"
-
-    columns, layers = (
-        {"x": "across", "y": "up"},
-        _journeys(subject, window, framing, x="across", y="up"),
-    )
-    dot = {"color": look.HALO, "size": 8, "line": {"color": look.PATH, "width": 2}}
-    layers.insert(-1, Track(look.decoration("markers", marker=dot), columns, "first"))
-    if not framing.racers:
-        # Green alone would be lost on plasma's yellow.
-        halo = look.decoration("lines", line={"color": look.HALO, "width": 4})
-        layers.insert(1, Track(halo, columns, "behind"))
-    if not framing.racers and framing.answers:
-        layers[-1:-1] = _arrow()
-        legend.insert(1, Key("−gradient", "arrow", look.BEST))
-    note = "; ".join(filter(None, notes))
-    return Chart(
-        "contour", "Contour map", data, layout, layers, legend, note, [handle] if handle else []
-    )
-
-
-def parabola_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
-    label = subject.problem.convention.label
-    across = window.centre + window.half_widths * np.linspace(-1.0, 1.0, GRID)
-    losses = window.bowl.loss(across[:, None])
-    shared = {"type": "scatter", "hovertemplate": f"{_place(window)}<br>{label} %{{y:.6~g}}"}
-    curve = {
-        "name": "Loss",
-        "mode": "lines",
-        "x": across,
-        "y": losses,
-        "line": {"color": look.DATA},
-    }
-    minimum = {"name": "Minimum", "mode": "markers", "x": window.centre, "marker": BEST_MARK}
-    data = [shared | curve, shared | minimum | {"y": [window.bowl.least_loss]}]
-    layout = look.flat_layout(_axes(window, 40)[0], look.axis(label, look.padded(0.0, losses)))
-    layers = _journeys(subject, window, framing, x="across", y="loss")
-    return Chart("parabola", "Loss parabola", data, layout, layers, [MINIMUM_KEY])
+    layers = journeys(subject, window, framing, x="across", y="up", z="height")
+    return Chart("surface", "Loss surface", [bowl], layout, layers, note=shadow_note(subject))

@@ -66,10 +66,8 @@ def _table(
         np.concatenate([np.resize(np.sort(r), width) for r in read])
     )
     blanks = np.where(np.arange(width) < np.array([[len(rows)] for rows in read]), 1.0, np.nan)
-    design, observed = (
-        design.reshape(len(now), width, -1) * blanks[..., None],
-        observed.reshape(blanks.shape) * blanks,
-    )
+    design = design.reshape(len(now), width, -1) * blanks[..., None]
+    observed = observed.reshape(blanks.shape) * blanks
     predicted = np.einsum("frc,fc->fr", design, now)
     errors, features = predicted - observed, [design[..., at] for at in shown]
     summed = [errors, *(errors * each for each in features)]

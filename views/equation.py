@@ -30,10 +30,8 @@ def _factors(feature: Feature, centred: bool) -> list[tuple[str, float]]:
     """What each of a feature's coefficients multiplies, and the largest size of that."""
     if isinstance(feature, Indicators):
         return [(f"[{term}]", 1.0) for term in feature.terms]
-    x, size = (
-        _symbol(feature.name),
-        max(abs(end - feature.zero) for end in (feature.low, feature.high)),
-    )
+    x = _symbol(feature.name)
+    size = max(abs(end - feature.zero) for end in (feature.low, feature.high))
     powers = range(1, feature.degree + 1)
     if not centred or feature.degree == 1:
         return [(x + f"^{power}" * (power > 1), size**power) for power in powers]

@@ -5,7 +5,8 @@ import numpy as np
 from core.neuron import neuron_losses
 from stage.payload import Chart
 from views import look
-from views.bowl_charts import BEST_MARK, COLOURSCALE, MINIMUM_KEY
+from views.bowl_charts import COLOURSCALE
+from views.map_charts import BEST_MARK, MINIMUM_KEY
 from views.subject import Subject
 
 

@@ -16,9 +16,8 @@ def line_list(lines: Lines, most: int | None = 12) -> str:
     """Such as "line 3", or "lines 3, 5, 9-14 and 20 more"."""
     spans = spans_of(lines)[:most]
     rest = int((lines > spans[-1][1]).sum())
-    return f"line{'s' * (len(lines) > 1)} {written_spans(spans)}" + f" and {rest:,} more" * bool(
-        rest
-    )
+    listed = f"line{'s' * (len(lines) > 1)} {written_spans(spans)}"
+    return f"{listed} and {rest:,} more" if rest else listed
 
 
 def omission_note(omission: Omission, most: int = 12) -> str:

@@ -26,11 +26,8 @@ def readout(
     subject: Subject, run: Run, steps: Indices, notation: Notation, answers: bool
 ) -> tuple[Readout, dict[str, list[str]]]:
     """The readout, and the columns of text that fill its slots."""
-    problem, coefficients, label = (
-        subject.problem,
-        run.coefficients[steps],
-        subject.problem.convention.label,
-    )
+    problem, coefficients = subject.problem, run.coefficients[steps]
+    label = problem.convention.label
     fixed = {"Best": problem.exact} | ({} if subject.truth is None else {"True": subject.truth})
     fixed = fixed if answers else {}
     # The best and true coefficients go through the same steps as two more frames.

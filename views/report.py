@@ -19,10 +19,8 @@ def verdict_of(training: Training) -> Assessment:
     if training.plan.standardise:
         advice = "some features nearly repeat others, but the exact answer stands"
     problem = training.problem
-    most, remedy = (
-        step_limit(problem, training.run.method),
-        None if training.plan.standardise else STANDARDISE,
-    )
+    most = step_limit(problem, training.run.method)
+    remedy = None if training.plan.standardise else STANDARDISE
     return assess(problem, training.model.terms, training.run, most, advice, remedy)
 
 

@@ -4,6 +4,7 @@ A user's text enters it only through `ascii`, as a string literal.
 """
 
 import textwrap
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -91,9 +92,9 @@ def _listed(texts: list[str]) -> str:
     return "[" + "".join(f"\n    {text!a}," for text in texts) + "\n" * bool(texts) + "]"
 
 
-def _numbers(model: Model) -> bytes:
-    columns = [*model.design(model.used.inputs).T, model.used.observed]
-    return written(pa.table(columns, [""] * len(columns)), with_header=False)
+def _numbers(model: Model, batch: slice) -> pa.Table:
+    design, target = model.used.posed(model.features, batch)
+    return pa.table([*design.T, target], [""] * (design.shape[1] + 1))
 
 
 def script_of(analysis: Analysis, training: Training) -> bytes:
@@ -123,4 +124,5 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
         undo=undo,
         but=" but the intercept" * model.intercept,
     )
-    return code.replace("NOTES = []\n", "", 1).encode() + _numbers(model) + END.encode()
+    numbers = written(partial(_numbers, model), len(model.used), with_header=False)
+    return b"".join([code.replace("NOTES = []\n", "", 1).encode(), *numbers, END.encode()])

@@ -1,5 +1,6 @@
 """Results as CSV, in which no text can run as a formula."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,16 +35,16 @@ def _as_text(cells: pa.StringArray) -> pa.StringArray:
     return pc.if_else(is_risky, pc.binary_join_element_wise("'", cells, ""), cells)
 
 
-def written(table: pa.Table, with_header: bool) -> bytes:
+def written(part: Callable[[slice], pa.Table], rows: int, with_header: bool) -> list[pa.Buffer]:
     """Writing out the digits is most of the work, and batches of rows share it among the cores."""
 
-    def batch(rows: slice) -> pa.Buffer:
-        part, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions()
-        options.include_header = with_header and not rows.start
-        pyarrow.csv.write_csv(table[rows], part, options)
-        return part.getvalue()
+    def write(batch: slice) -> pa.Buffer:
+        text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions()
+        options.include_header = with_header and not batch.start
+        pyarrow.csv.write_csv(part(batch), text, options)
+        return text.getvalue()
 
-    return b"".join(in_threads(batch, batches_of(len(table))))
+    return list(in_threads(write, batches_of(rows)))
 
 
 def _csv(columns: Columns, excluded: Spans) -> bytes:
@@ -55,7 +56,8 @@ def _csv(columns: Columns, excluded: Spans) -> bytes:
         arrays.append(pa.concat_arrays([listed, pa.nulls(len(arrays[0]) - 1, pa.string())]))
         names.append("excluded_from_fit")
     arrays = [_as_text(each) if each.type == pa.string() else each for each in arrays]
-    return written(pa.table(arrays, _as_text(pa.array(names)).to_pylist()), with_header=True)
+    table = pa.table(arrays, _as_text(pa.array(names)).to_pylist())
+    return b"".join(written(table.__getitem__, len(table), with_header=True))
 
 
 def for_excel(csv: bytes) -> bytes:

@@ -9,7 +9,7 @@ from core.batches import batches_at
 from core.descent import Run
 from core.verdict import Verdict
 from stage.payload import Chart, Handle, Motion, Numbers, Outcome
-from views import bowl_charts, fit_charts, hands_on
+from views import bowl_charts, fit_charts, hands_on, map_charts
 from views.by_hand import worked_step
 from views.coefficient_chart import coefficient_chart, coefficient_motion
 from views.formulas import NOTATIONS
@@ -28,8 +28,8 @@ def fit_chart(subject: Subject, framing: Framing) -> Chart:
 
 def map_chart(subject: Subject, window: Window, framing: Framing, handle: Handle | None) -> Chart:
     if len(subject.terms) == 1:
-        return bowl_charts.parabola_chart(subject, window, framing)
-    return bowl_charts.contour_chart(subject, window, framing, handle)
+        return map_charts.parabola_chart(subject, window, framing)
+    return map_charts.contour_chart(subject, window, framing, handle)
 
 
 def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> list[Chart]:

@@ -38,9 +38,9 @@ def particulars(run: Run) -> list[str]:
     parts = [f"learning rate {run.learning_rate:g}"] * kind.has_rate
     parts += [f"momentum {method.momentum:g}"] * kind.has_momentum
     parts += [f"batches of {method.batch_size:,}"] * bool(method.batch_size)
-    return parts + [f"{method.schedule.replace('-', ' ')} schedule"] * (
-        method.schedule != "constant"
-    )
+    if method.schedule != "constant":
+        parts.append(f"{method.schedule.replace('-', ' ')} schedule")
+    return parts
 
 
 def described(run: Run, problem: Problem) -> str:

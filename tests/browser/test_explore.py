@@ -19,7 +19,9 @@ def test_the_defaults_give_the_reference_run_on_one_dark_screen(visit, url):
     parts = [*map(driver.slider, SLIDERS), *map(driver.plot, ["fit", "loss", "surface", "contour"])]
     for part in [*parts, driver.readout, driver.readout.locator("math").last]:
         expect(part).to_be_in_viewport(ratio=1)
-    expect(driver.page.get_by_role("textbox", name="Seed")).to_be_hidden()
+    expect(driver.stage.get_by_role("slider")).to_have_count(len(SLIDERS))
+    expect(driver.stage.get_by_role("textbox")).to_have_count(5)
+    expect(driver.stage.get_by_role("checkbox")).to_have_count(0)
     expect(driver.stage).to_have_css("color-scheme", "dark")
 
 
@@ -80,6 +82,7 @@ def test_every_setting_comes_back_from_the_url(visit, url):
     }
     for name, text in typed.items():
         driver.type(name, text)
+    driver.page.get_by_text("The charts").click()
     for name in ("Log axis", "Equal axes"):
         driver.page.get_by_label(name).check()
     expect(driver.page).to_have_url(re.compile("equal_axes"))

@@ -1,21 +1,25 @@
-"""The server under several visitors, bad requests and a restart."""
+"""The server under several visitors, bad requests, a dropped connection and a restart."""
 
-import gc
 import json
 import re
 import time
 from functools import partial
 
-import pytest
 import requests
 from playwright.sync_api import expect
 
 from benchmarks import classroom, endurance
-from reading.refusal import Refusal
 from tests.browser.rig import ROOT, serving, streamlit_run
 from tests.browser.test_fit_page import REGIONS, upload
-from ui import uploads
-from ui.workspace import Source
+
+NOTE_SOCKETS = """() => {
+  const { send } = WebSocket.prototype;
+  window.sockets = new Set();
+  WebSocket.prototype.send = function (message) {
+    sockets.add(this);
+    send.call(this, message);
+  };
+}"""
 
 
 def test_students_at_once_get_their_own_answers_and_only_their_own_tables(url, monkeypatch):
@@ -41,20 +45,6 @@ def test_the_direct_route_takes_only_small_json(url):
     assert [post(body).status_code for body in ("[" * 50_000, " " * 10**5, "7")] == [400, 413, 200]
 
 
-def test_a_large_table_is_refused_while_others_fill_the_server(monkeypatch):
-    gc.collect()
-    monkeypatch.setattr(uploads, "LARGE", 60)
-    monkeypatch.setattr(uploads, "MOST_HELD_BYTES", 2 * len(REGIONS))
-    sources = [Source("a", REGIONS) for _ in range(3)] + [Source("b", b"x,y\n1,2\n3,5\n")]
-    for source in sources:
-        source.read()
-    assert [bool(source.table) for source in sources] == [True, True, False, True]
-    with pytest.raises(Refusal, match="try again later"):
-        sources[2].reading()
-    del sources[0], sources[-1], source
-    sources[1].reading()
-
-
 def test_a_slow_answer_never_replaces_a_newer_one(visit, url):
     driver, held = visit(url).finish(), []
     driver.page.route("**/slopewise/explore", lambda route: held.append(route), times=1)
@@ -77,6 +67,22 @@ def test_leaving_a_page_frees_its_webgl_context(visit, url):
     page.wait_for_function(
         "contexts.every((each) => each.deref()?.isContextLost() ?? true)", timeout=3000
     )
+
+
+def test_after_a_dropped_connection_the_table_and_its_settings_are_still_there(visit, url):
+    driver = visit(f"{url}/fit")
+    upload(driver, REGIONS)
+    expect(driver.verdict).to_contain_text("Converged")
+    driver.page.evaluate(NOTE_SOCKETS)
+    driver.type("Iterations", "7")
+    expect(driver.verdict).to_contain_text("after 7 steps")
+    driver.page.evaluate("[...sockets][0].close()")
+    driver.page.wait_for_function("sockets.size == 2")
+    driver.settle()
+    driver.type("Learning rate", "0.001")
+    expect(driver.readout).to_contain_text("α=0.001")
+    expect(driver.verdict).to_contain_text("after 7 steps")
+    expect(driver.stage).to_contain_text("table.csv")
 
 
 def test_after_a_restart_the_scene_comes_back_and_a_lost_table_is_named(visit):

@@ -165,6 +165,7 @@ def test_what_the_file_cannot_settle_is_asked_and_each_answer_settles_it(cells, 
         "3 | 9998 | 5 | 9999 | 4 | 9999 | 7",
         "3 | 5 | 4 | 9.9E+37 | 6",
         "1 | 2 | -9 | 3 | -8 | 5 | -9 | 4",
+        "21 | 35 | -9 | 44 | 52 | 60 | 28",
         "3.5 | -999.0 | 5 | 4 | -999",
         "12 kg | 5 lb | 14 kg | 9 lb | 11 kg",
         "$12 | €5 | $14 | €9 | $11",
@@ -182,6 +183,9 @@ def test_other_doubtful_columns_are_asked_about_too(cells):
         "21 | 50 | 13 | 50 | 48 | 50 | 5",
         "-1 | 0 | 1 | 2 | -1 | 3",
         "-9 | -8 | -6 | -9 | -3 | 0 | 2 | 5",
+        "3 | 25 | -9 | 0 | 12 | 18 | 7",
+        "1900-01-01 | 1901-01-01 | 1902-01-01 | 1903-01-01",
+        "1970-01-01 | 1985-06-01 | 2001-01-01 | 2024-01-01",
         "97 | 99 | 95 | 99 | 80",
         "12 | 14 | 11 | 5000 | 13",
         "0 | 0 | 0 | 1001 | 1002 | 1003 | 1004 | 1005",
@@ -190,6 +194,15 @@ def test_other_doubtful_columns_are_asked_about_too(cells):
 )
 def test_caps_and_true_outliers_are_data(cells):
     assert column(cells).question is None
+
+
+@pytest.mark.parametrize("placeholder", ["1900-01-01", "1970-01-01 00:00:00", "9999-12-31"])
+def test_a_date_that_stands_for_none_is_asked_about(placeholder):
+    cells = f"2020-01-01 | {placeholder} | 2020-04-01 | 2021-05-01"
+    missing, real = (column(cells, **vars(each.options)) for each in column(cells).question.answers)
+    assert (missing.question, real.question) == (None, None)
+    assert missing.lacking.tolist() == [False, True, False, False]
+    assert real.values[1] == days(placeholder)[0]
 
 
 def test_another_column_or_the_separator_can_settle_a_doubt():

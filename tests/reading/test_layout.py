@@ -89,6 +89,10 @@ LAYOUTS = {
     "times with spaces": "when,x,y\n" + rows("Mon Jan 1{n} 10:00:00 2024,{x},{y}"),
     "total on top": "name,x,y\nTotal,36.75,235.75\n" + LABELLED,
     "unlabelled total": "name,x,y\n" + LABELLED + ",36.75,235.75\n",
+    "unlabelled means": "name,x,y\n" + LABELLED + ",6.125,39.29\n",
+    "means in all their digits": CLEAN + "6.125,39.29166667\n",
+    "a serial monitor's times": "10:00:00.000 -> x,y\n" + rows("10:00:1{n}.250 -> {x},{y}"),
+    "a space at the very end": CLEAN.strip() + " ",
     "subtotals": "name,x,y\n"
     + LABELLED.replace("item 4x", "North total,7.75,64.5\nitem 4x")
     + "South total,29,171.25\nGrand Total,36.75,235.75\n",
@@ -166,6 +170,15 @@ def test_rows_keep_their_line_numbers_past_titles_blanks_and_cells_that_span_lin
 )
 def test_data_that_resembles_a_total_stays(text):
     assert len(read_table(text.encode()).lines) == 4
+
+
+def test_a_design_that_ends_on_its_centre_keeps_that_row():
+    assert len(read_table(b"x,y\n1,2\n3,6\n1,3\n3,5\n2,4\n").lines) == 5
+
+
+def test_the_commas_of_a_serial_monitors_log_are_not_decimal_marks():
+    table = read_table(b"10:00:01.250 -> 1,20\n10:00:02.250 -> 2,41\n10:00:03.250 -> 4,79\n")
+    assert [column.values.tolist() for column in table.columns[1:]] == [[1, 2, 4], [20, 41, 79]]
 
 
 def test_each_guess_of_layout_can_be_overruled():

@@ -1,0 +1,75 @@
+"""The parts of a lesson. `docs/lessons.md` describes each."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ui.settings import Values
+from views.facts import Fact
+
+SLOT = re.compile(r"\{([^{}]*)\}")
+OPERATORS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    sign: str
+    value: Fact
+
+    def holds(self, fact_of: Callable[[str], Fact]) -> bool:
+        return bool(OPERATORS[self.sign](fact_of(self.name), self.value))
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: Values = field(default_factory=dict)
+    controls: list[str] = field(default_factory=list)
+    charts: list[str] = field(default_factory=list)
+    """None stands for all."""
+    plays: bool = True
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: str
+    choices: list[str]
+    answer: int
+    """From 1."""
+    explanation: str
+    checks: list[Check]
+    """What the run must show for that to be the answer."""
+    setup: Setup
+    """Once it is answered."""
+
+
+@dataclass(frozen=True)
+class Challenge:
+    goal: str
+    checks: list[Check]
+    progress: str
+    success: str
+    solution: Values
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    setup: Setup
+    keeps: bool
+    question: Question | None
+    challenge: Challenge | None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    stage: str
+    parts: list[Part]
