@@ -5,8 +5,8 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.rig import ROOT, serving
@@ -35,29 +35,26 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_command_opens_the_same_dashboard_and_fits(source, tmp_path, visit):
-    home = tmp_path / "environment"
+def install(source, home):
+    """Gives the command, and the files that it runs from."""
     run(sys.executable, "-m", "venv", "--without-pip", home)
-    python = home / "bin/python"
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "--no-deps",
-        source(tmp_path / "source"),
-    )
+    pip = [sys.executable, "-m", "pip", "--python", home / "bin/python"]
+    run(*pip, "install", "--no-deps", "--no-compile", source)
     packages = next(home.glob("lib/*/site-packages"))
     assert {each.name.partition("-")[0] for each in packages.iterdir()} == {"slopewise"}
     # The dependencies are borrowed. A folder named in a .pth file does not run its own .pth files,
     # so the checkout stays off the path.
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib") + os.linesep)
+    files = filter(Path.is_file, (packages / "slopewise").rglob("*"))
+    return str(home / "bin/slopewise"), {f.relative_to(packages): f.read_bytes() for f in files}
 
-    command = str(home / "bin/slopewise")
-    assert "y = 1 + 2 * x" in run(command, "fit", "-", input="x,y\n1,3\n2,5\n4,9\n", cwd=tmp_path)
+
+def test_a_wheel_and_a_git_url_install_the_same_command_which_fits_and_serves(tmp_path, visit):
+    command, files = install(wheel(tmp_path / "wheel"), tmp_path / "one")
+    other_command, other_files = install(git_url(tmp_path / "git"), tmp_path / "other")
+    assert files == other_files
+    for each in (command, other_command):
+        assert "y = 1 + 2 * x" in run(each, "fit", "-", input="x,y\n1,3\n2,5\n4,9\n", cwd=tmp_path)
     with serving([command, "--no-browser", "--port"]) as url:
         driver = visit(url).finish()
         expect(driver.readout).to_contain_text("y = 3.4844x + 7.2644")
