@@ -13,13 +13,16 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.results import Result
+from core import Array
 
+ROUNDS = 5
 # The baseline is told the file's layout, which Slopewise has to work out.
 BASELINE = """
 import json, sys
 import pandas as pd
 from statsmodels.regression.linear_model import OLS
-table = pd.read_csv(sys.argv[1], **json.loads(sys.argv[2])).dropna()
+read = pd.read_excel if sys.argv[1].endswith("xlsx") else pd.read_csv
+table = read(sys.argv[1], **json.loads(sys.argv[2])).dropna()
 y = table.pop("y")
 table.insert(0, "intercept", 1.0)
 fit = OLS(y, table).fit()
@@ -31,7 +34,11 @@ subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 COMPILING = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-MESSY = {"sep": ";", "decimal": ",", "skiprows": 1, "na_values": "?", "comment": "S"}
+OPTIONS = {
+    "clean CSV": {},
+    "messy CSV": {"sep": ";", "decimal": ",", "skiprows": 1, "na_values": "?", "comment": "S"},
+    "workbook": {"engine": "calamine"},
+}
 
 
 def _write(path: Path, rows: int, features: int, messy: bool) -> None:
@@ -39,6 +46,9 @@ def _write(path: Path, rows: int, features: int, messy: bool) -> None:
     x = random.normal(50, 20, (rows, features))
     table = pd.DataFrame(x).add_prefix("x")
     table["y"] = x @ random.normal(size=features) + random.normal(size=rows)
+    if path.suffix == ".xlsx":
+        table.round(4).to_excel(path, index=False)
+        return
     if not messy:
         table.round(4).to_csv(path, index=False)
         return
@@ -47,15 +57,17 @@ def _write(path: Path, rows: int, features: int, messy: bool) -> None:
     path.write_text(f"A title\n{text}Source: generated\n")
 
 
-def _run(command: list[str]) -> tuple[float, float]:
-    """The median milliseconds and peak megabytes of three runs, after one that compiles it."""
-    found = []
-    for _ in range(4):
-        start = time.perf_counter()
-        # A child's peak starts from its parent's size, so a small process starts it.
-        peak = subprocess.check_output([sys.executable, "-c", PEAK, *command], env=COMPILING)
-        found.append((1000 * (time.perf_counter() - start), int(peak) / 1024))
-    return tuple(np.median(found[1:], axis=0))
+def _once(command: list[str]) -> tuple[float, float]:
+    start = time.perf_counter()
+    # A child's peak starts from its parent's size, so a small process starts it.
+    peak = subprocess.check_output([sys.executable, "-c", PEAK, *command], env=COMPILING)
+    return 1000 * (time.perf_counter() - start), int(peak) / 1024
+
+
+def _in_turns(*commands: list[str]) -> Array:
+    """For each, the median milliseconds and peak megabytes, after a run that compiles it."""
+    found = [list(map(_once, commands)) for _ in range(ROUNDS + 1)]
+    return np.median(found[1:], axis=0)
 
 
 def _ours(path: Path) -> list[str]:
@@ -64,18 +76,19 @@ def _ours(path: Path) -> list[str]:
 
 def _compare(path: Path, rows: int, features: int, messy: bool) -> Iterator[Result]:
     _write(path, rows, features, messy)
-    theirs = [sys.executable, "-c", BASELINE, str(path), json.dumps(MESSY if messy else {})]
+    kind = "workbook" if path.suffix == ".xlsx" else "messy CSV" if messy else "clean CSV"
+    theirs = [sys.executable, "-c", BASELINE, str(path), json.dumps(OPTIONS[kind])]
     terms = json.loads(subprocess.check_output(_ours(path)))["terms"]
     found = [[term[key] for term in terms] for key in ("estimate", "std_error")]
     np.testing.assert_allclose(found, json.loads(subprocess.check_output(theirs)), rtol=1e-6)
-    ours, baseline = _run(_ours(path)), _run(theirs)
-    what = f"`slopewise fit`, {'messy' if messy else 'clean'} CSV of {rows:,} x {features + 1}"
+    ours, baseline = _in_turns(_ours(path), theirs)
+    what = f"`slopewise fit`, {kind} of {rows:,} x {features + 1}"
     yield Result(what, ours[0], baseline[0], "ms", 2)
-    if rows > 1000:
+    if rows >= 1_000_000:
         yield Result("its peak memory", ours[1], baseline[1], "MB", 1)
         _write(path, rows // 10, features, messy)
         for name, unit, large, small in zip(
-            ("time", "memory"), ("ms", "MB"), ours, _run(_ours(path)), strict=True
+            ("time", "memory"), ("ms", "MB"), ours, _in_turns(_ours(path))[0], strict=True
         ):
             yield Result(
                 f"its {name}, against 12 times that for a tenth of the rows",
@@ -92,3 +105,4 @@ def measure() -> Iterator[Result]:
         yield from _compare(path, 30, 1, False)
         yield from _compare(path, 1_000_000, 13, False)
         yield from _compare(path, 1_000_000, 13, True)
+        yield from _compare(path.with_suffix(".xlsx"), 20_000, 13, False)
