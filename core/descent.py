@@ -62,12 +62,15 @@ def descend(
     start = np.zeros(len(problem.exact)) if start is None else np.asarray(start, dtype=float)
     rates, momenta = np.array([[learning_rate], [method.momentum]], dtype=float)
     ceiling, history, losses = ceiling_of(problem, start), [], []
+    # Of an intercept in the millions, even that tolerance may be more than the noise.
+    near_least = (1 + 1e-6) * problem.least_loss + 1e-12 * problem.target_size**2
+    near_least += 1e-24 * float(problem.projection @ problem.projection)
     with np.errstate(over="ignore", invalid="ignore"):
         for (block,) in walk(problem, method, rates, momenta, start, planned):
             loss = problem.loss(block)
             stops = ~(loss <= ceiling)
             if steps is None:
-                stops |= within(problem, block, AUTOMATIC_TOLERANCE)
+                stops |= within(problem, block, AUTOMATIC_TOLERANCE) & (loss <= near_least)
             end = int(stops.argmax()) if stops.any() else len(block) - 1
             has_blown_up = not loss[end] <= ceiling
             kept = end + 1 if loss[end] < 1e300 else end

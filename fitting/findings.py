@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 SIGNIFICANCE = 0.01
-DRIVING, NEARLY_ALONE = 0.5, 0.99
+DRIVING, HIGH_LEVERAGE = 0.5, 0.9
 """From this Cook's distance, or this leverage, a row drives the fit."""
 FEWEST_SPARE_ROWS = 6
 """With fewer, the residuals are too tied to each other to show a spread or a correlation."""

@@ -11,12 +11,14 @@ from scipy import special
 from core import Array, Indices
 from core.threads import batches_of
 from fitting.features import Powers
-from fitting.findings import NEARLY_ALONE, SIGNIFICANCE, Finding, Kind
+from fitting.findings import SIGNIFICANCE, Finding, Kind
 from fitting.model import Model
 from fitting.residuals import Residuals, over_batches
 from fitting.uncertainty import two_sided
 
 LEAST_CURVE, LEAST_SPREAD, LEAST_CORRELATION = 0.01, 1.2, 0.1
+NEARLY_ALONE = 0.99
+"""A bend that lies this much in one row is no curve."""
 
 Candidates = Callable[[slice], Array]
 """Columns that could join the design, as rows, for a batch of the data."""

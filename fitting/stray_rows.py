@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
-from fitting.findings import NEARLY_ALONE, SIGNIFICANCE, Finding, Kind
+from fitting.findings import HIGH_LEVERAGE, SIGNIFICANCE, Finding, Kind
 from fitting.residuals import ALONE, Residuals, whitening_of
 from fitting.uncertainty import two_sided
 
@@ -63,6 +63,6 @@ def lone_rows(residuals: Residuals) -> Finding | None:
     beyond = residuals.leverage[row] - model.intercept / rows
     f = beyond / residuals.room[row] * model.spare_rows / slopes
     p_value = rows * float(special.fdtrc(slopes, model.spare_rows, f))
-    if residuals.leverage[row] < NEARLY_ALONE or p_value >= SIGNIFICANCE:
+    if residuals.leverage[row] < HIGH_LEVERAGE or p_value >= SIGNIFICANCE:
         return None
     return Finding(Kind.LEVERAGE, p_value, float(residuals.cooks_distance[row]), rows=(row,))

@@ -53,7 +53,7 @@ def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
         return bool(repeats >= 3 and len(rest) >= 5 and gap > 10 * spread)
     is_alone_below_zero = value < 0 <= rest[0] and gap > 3 * np.median(np.diff(rest))
     if repeats == 1 and value in (-9, -99):
-        return bool(is_alone_below_zero and len(rest) >= 5 and gap > spread / 2)
+        return bool(is_alone_below_zero and len(rest) >= 5)
     if repeats == 1:
         # Once is enough for -999 or 9999, but 999 is also a price.
         is_nines = f"{value:.0f}".startswith(("-999", "9999"))

@@ -87,7 +87,8 @@ def _misshapen(cells: Cells, sheet: Sheet) -> Cells:
             "around cells that hold the separator, or choose another separator or header line.",
             "--separator, --header",
         )
-    return cells.without(wrong, f"not {width} cells, so its columns are unknown", was_data=True)
+    reason = f"its cells do not match the {width} columns"
+    return cells.without(wrong, reason, was_data=True)
 
 
 def _refuse_a_header_among_rows(cells: Cells, head: Head) -> None:

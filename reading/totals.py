@@ -13,6 +13,7 @@ from core import Array
 from reading.cells import Cells, matching, matching_among
 from reading.column import Column
 from reading.omission import Mask
+from reading.unlabelled import foot_length, group_heads
 
 SUM = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|totale|totaal|somme|итого|合計|合计"
 STATISTIC = r"average|avg\.?|mean|mittelwert|moyenne|median|min(?:imum)?|max(?:imum)?|all|overall"
@@ -108,48 +109,6 @@ def _labelled(column: Column, numbers: list[Array]) -> Mask:
     return found
 
 
-def _has_unlabelled_total(cells: Cells, numbers: list[Array]) -> bool:
-    """1, 2, 3, 6 may be chance, so a full row needs more rows and columns to agree."""
-    present = [values for values in numbers if np.isfinite(values[-1])]
-    has_blanks = sum(map(bool, cells.row(-1))) < sum(map(bool, cells.row(-2)))
-    if len(present) < (1 if has_blanks else 2) or len(cells.lines) < (4 if has_blanks else 6):
-        return False
-    return all(_agrees(values[-1:], _sums(values[:-1, None]), 1e-9) for values in present)
-
-
-def _has_unlabelled_means(cells: Cells, numbers: list[Array]) -> bool:
-    """A design may end on its centre, so the row must also look unlike the others."""
-    present = [values for values in numbers if np.isfinite(values[-1])]
-    if len(present) < 2 or len(cells.lines) < 5:
-        return False
-    last, above = cells.row(-1), [cells.row(-at) for at in range(2, min(len(cells.lines), 20) + 1)]
-    is_unlike = (
-        cells.lines[-1] > cells.lines[-2] + 1
-        or sum(map(bool, last)) < min(sum(map(bool, row)) for row in above)
-        or max(map(len, last)) > 2 + max(len(cell) for row in above for cell in row)
-    )
-    return is_unlike and all(map(_ends_on_its_mean, present))
-
-
-def _ends_on_its_mean(values: Array) -> bool:
-    above = values[:-1][np.isfinite(values[:-1])]
-    if len(above) < 4:
-        return False
-    offsets = (above - values[-1]) / (np.abs(above).max() or 1.0)
-    return bool(abs(offsets.mean()) <= 0.01 * np.abs(offsets).mean())
-
-
-def _group_heads(table: Array) -> Mask:
-    """The heads, if the whole table is groups that open with their exact sum, as a pivot's do."""
-    heads, running, row = np.zeros(len(table), dtype=bool), np.cumsum(table, axis=0), 0
-    while row < len(table):
-        ends = np.isclose(running[row + 1 :] - running[row], table[row], 1e-9, 0).all(axis=1)
-        if not ends.any() or heads.sum() > 500:
-            return heads & False
-        heads[row], row = True, row + 2 + int(ends.argmax())
-    return heads & (len(table) >= 2 * heads.sum() + 2)
-
-
 def totals(cells: Cells, columns: list[Column]) -> Mask:
     numbers = [column.values for column in columns if column.kind == "number"]
     found = np.zeros(len(cells.lines), dtype=bool)
@@ -159,9 +118,9 @@ def totals(cells: Cells, columns: list[Column]) -> Mask:
     for column in leading:
         if column.kind != "number" or column.lacking.any():
             found |= _labelled(column, numbers)
-    found[-1] |= _has_unlabelled_total(cells, numbers) or _has_unlabelled_means(cells, numbers)
+    found[len(found) - foot_length(cells, numbers) :] = True
     rest = np.flatnonzero(~found)
     if leading[0].holds_labels and len(numbers) > 1 and 5 <= len(rest) <= LARGEST_GROUPED:
         table = np.nan_to_num(np.column_stack(numbers)[rest])
-        found[rest] = _group_heads(table) | _group_heads(table[::-1])[::-1]
+        found[rest] = group_heads(table) | group_heads(table[::-1])[::-1]
     return found

@@ -59,7 +59,8 @@ def _shaded_map(subject: Subject, window: Window, framing: Framing) -> Json:
 
 def _condition(subject: Subject, window: Window) -> str:
     drawn, seen = (
-        brief(curvature_of(each).condition_number) for each in (window.bowl, subject.problem)
+        f"{float(brief(curvature_of(each).condition_number)):,.10g}"
+        for each in (window.bowl, subject.problem)
     )
     return f"condition number {drawn}" + f" as drawn; descent's is {seen}" * (drawn != seen)
 

@@ -36,6 +36,13 @@ def digits(value: float | None, count: int = 6) -> str:
     return "-" if value is None or not math.isfinite(value) else f"{value:z.{count}g}"
 
 
+def digits_within(value: float | None, margin: float | None) -> str:
+    """With more digits where six would not show this margin around it."""
+    ratio = abs(value / margin) if value and margin else 0.0
+    needed = math.ceil(math.log10(ratio)) + 2 if 0 < ratio < math.inf else 0
+    return digits(value, min(max(needed, 6), 15))
+
+
 def p_value(value: float | None) -> str:
     """Smaller ones would claim more than any assumption about the noise can bear."""
     return "<1e-16" if value is not None and value < 1e-16 else digits(value, 3)

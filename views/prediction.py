@@ -11,7 +11,7 @@ from reading.dates import written_date
 from stage.payload import Chart, Json, Key
 from views import look
 from views.bands import band_keys, band_traces
-from views.numbers import counted, digits, percent
+from views.numbers import counted, digits_within, percent
 from views.spreadsheet import prediction_columns
 from views.tables import Rows
 
@@ -50,7 +50,11 @@ def answer_table(predictor: Predictor, predictions: Predictions) -> Rows:
 
     def written(value: float) -> str:
         is_date = predictor.target_kind == "date" and abs(value) < 1e6
-        return written_date(round(value)) if is_date else digits(value)
+        return (
+            written_date(round(value))
+            if is_date
+            else digits_within(value, float(found.confidence[0]))
+        )
 
     rows = [["", predictor.target, ""], ["Prediction", written(found.values[0]), ""]]
     for name, margins, meaning in [
@@ -103,11 +107,12 @@ def tally(predictions: Predictions) -> list[str]:
 
 def first_rows(predictions: Predictions, most: int) -> Rows:
     """The columns that the model reads, and what it makes of them."""
+    margins = predictions.estimates.confidence[:most].tolist()
     columns = [
         ("line", predictions.rows.lines[:most].tolist()),
         *((each.name, each.cells[:most].to_pylist()) for each in predictions.rows.columns),
         *(
-            (name.replace("_", " "), list(map(digits, values[:most])))
+            (name.replace("_", " "), list(map(digits_within, values[:most].tolist(), margins)))
             for name, values in prediction_columns(predictions.estimates).items()
         ),
         ("note", predictions.notes[:most].fill_null("").to_pylist()),

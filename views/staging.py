@@ -1,6 +1,7 @@
 """A subject and a run, as the scene and the motion that the stage plays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,7 +42,10 @@ def scene(subject: Subject, framing: Framing, handle: Handle | None = None) -> l
         if len(subject.inputs) == 2:
             charts.append(fit_charts.plane_chart(subject, np.array(framing.start)))
         if len(subject.terms) > 1:
-            charts.append(bowl_charts.surface_chart(subject, window, framing))
+            solid = (
+                window if window.suits_webgl else window_on(subject, replace(framing, zoomed=False))
+            )
+            charts.append(bowl_charts.surface_chart(subject, solid, framing))
     return [*charts, map_chart(subject, window, framing, handle)]
 
 

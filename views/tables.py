@@ -5,7 +5,7 @@ from typing import Any
 from fitting.analysis import Analysis
 from fitting.training import Training
 from views import notes
-from views.numbers import counted, defined, digits, p_equals, p_value, percent
+from views.numbers import counted, defined, digits, digits_within, p_equals, p_value, percent
 
 Rows = list[list[str]]
 """The first is the header."""
@@ -42,7 +42,8 @@ def term_table(analysis: Analysis, training: Training) -> Rows:
     for term in term_rows(analysis, training):
         name, exact, error, t, p, low, high, reached = term.values()
         exact = 0.0 if exact and analysis.why_no_scatter and abs(exact) < noise[name] else exact
-        test = [digits(error), digits(t, 4), p_value(p), digits(low), digits(high)]
+        ends = [digits_within(end, error) for end in (low, high)]
+        test = [digits(error), digits(t, 4), p_value(p), *ends]
         rows.append([name, digits(exact, 8), *test, digits(reached, 8)])
     return rows
 

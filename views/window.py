@@ -62,6 +62,11 @@ class Window:
     equal_axes: bool
     is_zoomed: bool
 
+    @property
+    def suits_webgl(self) -> bool:
+        """Its numbers have seven digits, which a narrow window far from zero would use up."""
+        return bool((self.half_widths > 1e-4 * np.abs(self.centre)).all())
+
     def locate(self, coefficients: Array) -> Array:
         return coefficients @ self.projector.T
 

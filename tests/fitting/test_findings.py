@@ -121,3 +121,9 @@ def test_a_box_on_a_sampled_chart_takes_every_row_in_it():
         "quantiles,-9,9,0.5,9",
     ]:
         assert lines_in_box(analysis, box).tolist() == list(range(2, 1502))
+
+
+def test_a_far_row_drives_the_fit_even_where_it_lies_on_the_line():
+    random = np.random.default_rng(0)
+    x = np.append(random.normal(170, 8, 25), 8.0)
+    assert kinds_found(x, 0.4 * x + random.normal(0, 3, 26)) == ["leverage"]

@@ -189,3 +189,14 @@ def test_where_descent_cannot_arrive_it_says_why_and_the_exact_answer_stands(fit
 )
 def test_a_model_with_no_answer_is_refused_with_its_cause(refused, table, options, cause):
     assert cause in refused(table, *options.split())
+
+
+def test_under_a_huge_intercept_descent_and_intervals_still_resolve_the_noise(fitted, run_fit):
+    x, noise = np.random.default_rng(0).normal(size=(2, 60))
+    y = 1_234_567 + 0.01 * x + 0.002 * noise
+    table = "x,y / " + " / ".join(f"{a},{b}" for a, b in zip(x, y, strict=True))
+    intercept = fitted(table)["terms"][0]
+    assert abs(intercept["descent"] - intercept["estimate"]) < 0.02 * intercept["std_error"]
+    row = next(line for line in run_fit(table)[1].splitlines() if line.startswith("intercept"))
+    low, high = map(float, row.split()[5:7])
+    assert high - low == pytest.approx(intercept["ci_high"] - intercept["ci_low"], rel=0.02)

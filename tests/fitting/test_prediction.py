@@ -55,7 +55,7 @@ def test_rows_that_cannot_be_predicted_keep_their_place_and_say_why(predicted):
         "never saw",
         "no value",
         "'region'",
-        "not 3 cells",
+        "do not match the 3 columns",
         "outside",
         "'ads'",
     ]

@@ -90,6 +90,9 @@ LAYOUTS = {
     "total on top": "name,x,y\nTotal,36.75,235.75\n" + LABELLED,
     "unlabelled total": "name,x,y\n" + LABELLED + ",36.75,235.75\n",
     "unlabelled means": "name,x,y\n" + LABELLED + ",6.125,39.29\n",
+    "rounded means": "x,y\n" + BODY + "6.125,39.292\n",
+    "unlabelled sums and means": CLEAN + "36.75,235.75\n6.125,39.29\n",
+    "unlabelled means and spreads": CLEAN + "6.125,39.29\n4.28,22.7\n",
     "means in all their digits": CLEAN + "6.125,39.29166667\n",
     "a serial monitor's times": "10:00:00.000 -> x,y\n" + rows("10:00:1{n}.250 -> {x},{y}"),
     "a space at the very end": CLEAN.strip() + " ",
@@ -174,6 +177,7 @@ def test_data_that_resembles_a_total_stays(text):
 
 def test_a_design_that_ends_on_its_centre_keeps_that_row():
     assert len(read_table(b"x,y\n1,2\n3,6\n1,3\n3,5\n2,4\n").lines) == 5
+    assert len(read_table(b"x,y\n1,2\n3,6\n1,3\n3,5\n2,4\n2,4\n2,4\n3,6\n").lines) == 8
 
 
 def test_the_commas_of_a_serial_monitors_log_are_not_decimal_marks():
@@ -254,3 +258,11 @@ def test_a_file_read_in_many_pieces_is_the_same_table(monkeypatch, name):
     parts = read_table(LAYOUTS[name].encode())
     assert parts.lines.tolist() == whole.lines.tolist()
     assert [each.cells for each in parts.columns] == [each.cells for each in whole.columns]
+
+
+def test_no_row_of_a_small_random_table_is_taken_for_a_statistic():
+    random = np.random.default_rng(0)
+    for trial in range(300):
+        values = random.integers(1, [6, 30][trial % 2], (random.integers(7, 15), 2))
+        text = "x,y\n" + "".join(f"{x},{y}\n" for x, y in values.tolist())
+        assert len(read_table(text.encode()).lines) == len(values), text
