@@ -3,7 +3,7 @@
 import base64
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 Json = dict[str, Any]
 Numbers = NDArray[Any]
 Value = float | str | bool
+DRAG_IT = " (drag it)"
+"""After the label of a handle's key."""
 Shape = Literal[
     "dot",
     "ring",
@@ -119,6 +121,10 @@ class Chart:
     """Settings that a click or a selection reports. Each gets the `customdata` of the picked
     points, joined by commas, of the traces that have it as their `meta`. With them comes `box`:
     the chart's name and the ends of a selection in x and y."""
+
+    def without_handles(self) -> "Chart":
+        legend = [replace(key, label=key.label.removesuffix(DRAG_IT)) for key in self.legend]
+        return replace(self, handles=(), legend=legend)
 
 
 @dataclass(frozen=True)

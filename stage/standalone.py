@@ -13,6 +13,8 @@ POLICY = (
 )
 """The browser itself then refuses any request."""
 STYLE = "html { background: light-dark(#ffffff, #0d1119) } body { margin: 12px }"
+STYLE += " main .sw-root { --side: 350px }"
+"""The system's font may be wider than the dashboard's."""
 SCRIPT = """
 import { mountBoard } from "stage/board.js";
 import { decode } from "stage/payload.js";

@@ -89,7 +89,8 @@ def answer(request: Request, act: Act, sharing: Sharing | None = None) -> bytes:
             if request.has.get(name) != message["prints"][name]:
                 message[name] = part[1]()
     if act.motion and (scheme := request.values.get("offline")):
-        body = embedded(act.scene[1](), act.motion[1](), act.panel)
+        scene = [chart.without_handles() for chart in act.scene[1]()]
+        body = embedded(scene, act.motion[1](), act.panel)
         page = standalone_page("Slopewise", body, is_light=scheme == "light")
         message["file"] = {"name": "run.html", "text": page}
     return encode(message).encode()

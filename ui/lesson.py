@@ -168,7 +168,9 @@ class Teaching:
 
         def scene() -> list[Chart]:
             every = act.scene[1]()
-            charts = [each for each in every if each.name in setup.charts] or every
+            charts = [
+                each for name in dict.fromkeys(setup.charts) for each in every if each.name == name
+            ] or every
             return [_plainer(each, setup) if each.name == "contour" else each for each in charts]
 
         def motion() -> Motion:
@@ -195,7 +197,4 @@ def _plainer(chart: Chart, setup: Setup) -> Chart:
         chart = replace(
             chart, data=data, legend=[key for key in chart.legend if key.shape != "oval"]
         )
-    if "start" in setup.controls:
-        return chart
-    legend = [replace(key, label=key.label.removesuffix(" (drag it)")) for key in chart.legend]
-    return replace(chart, handles=(), legend=legend)
+    return chart if "start" in setup.controls else chart.without_handles()

@@ -19,7 +19,7 @@ SURFACE_GRID = 60
 COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
 GREYS = [[0, "var(--map-low)"], [1, "var(--map-high)"]]
 """Under a race, whose colours are the runners'."""
-SHADOW = "the others at their best; the path is a shadow"
+SHADOW = "other coefficients at their best; the path is projected"
 
 
 def _highest_excess(window: Window) -> float:

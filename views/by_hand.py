@@ -7,7 +7,7 @@ from core.batches import batch_gradient
 from core.descent import Run
 from core.method import SCHEDULES
 from stage.payload import Cell, Readout, Slot
-from views.formulas import SUBSCRIPTS, Notation, derivative, factor, math
+from views.formulas import SUBSCRIPTS, Notation, chain, derivative, factor
 from views.look import shortened
 from views.numbers import brief
 from views.subject import Subject
@@ -151,4 +151,4 @@ def worked_step(
     else:
         remarks.append(f"With {MOST_ROWS} rows or fewer in a step, each is worked out too.")
     lines.append([" ".join(filter(None, remarks))])
-    return Readout(lines, header, rows, list(map(math, formulas))), columns
+    return Readout(lines, header, rows, list(map(chain, formulas))), columns

@@ -96,4 +96,4 @@ def written(fact: Fact) -> str:
         return "infinitely many" if fact > 0 else "–"
     if abs(fact) >= 1000 or isinstance(fact, int):
         return f"{round(fact) if abs(fact) < 1e6 else float(brief(fact)):,.0f}".replace("-", "−")
-    return brief(fact, 4 if abs(fact) > 1 else 3).replace("-", "−", int(fact < 0))
+    return brief(fact, 4 if abs(fact) > 1 else 3).replace("e-0", "e-").replace("-", "−")

@@ -57,6 +57,11 @@ def math(text: str) -> str:
     return f'<math displaystyle="true">{_elements(text)}</math>'
 
 
+def chain(text: str) -> str:
+    """As `math`, but a narrow screen may break it before any equals sign."""
+    return f"<div>{''.join(map(math, re.split(' (?== )', text)))}</div>"
+
+
 def derivative(letter: str) -> str:
     return f"{{∂L|∂{letter}}}"
 

@@ -21,7 +21,7 @@ from stage.payload import (
 from views import bowl_charts, fit_charts, hands_on, look, staging
 from views.formulas import NOTATIONS, math, rate_lines, update_rule
 from views.lanes import journey
-from views.numbers import counted
+from views.numbers import brief, counted
 from views.playback import frames_of, seconds_at
 from views.subject import Subject
 from views.verdict import Assessment, particulars, tone_of
@@ -104,7 +104,7 @@ def _table(
                 Action(name, {"run": lane.index + 1}, key, lane.index == chosen),
                 str(run.verdict),
                 "–" if time is None else f"{time:,}" if time < 1e6 else f"{time:.2g}",
-                "0" if is_rounding else f"{excess:.2g}",
+                "0" if is_rounding else f"{float(brief(float(excess), 2)):g}",
             ]
         )
     return rows

@@ -111,9 +111,8 @@ def assess(
     good = curvature.good_rate
     if not run.planned_steps:
         label, loss = problem.convention.label, brief(run.losses[0], 5)
-        return Assessment(
-            f"At the start the {label} is {loss}. The least is {brief(problem.least_loss, 5)}."
-        )
+        least = brief(problem.least_loss, 5)
+        return Assessment(f"As it stands, the {label} is {loss}. The least possible is {least}.")
     if run.verdict == Verdict.CONVERGED:
         since = f"from step {arrival(problem, run.coefficients):,} on"
         return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")

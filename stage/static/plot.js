@@ -18,7 +18,7 @@ function withRoom(camera, { width, height, font }) {
   const back = Math.max(
     1,
     ((21.7 * font.size) / height) ** 0.85,
-    (1.3 * height) / width,
+    (1.45 * height) / width,
     ((36 * font.size) / width) ** 0.85,
   );
   const { x, y, z } = camera.eye;
@@ -36,6 +36,8 @@ export class Plot {
   #zoom = {};
   /** @type {Json | undefined} The camera of a link, until it has been drawn. */
   #camera;
+  /** @type {Json | undefined} The camera that suited the chart's size when it was last drawn. */
+  #home;
   /** @type {Json | undefined} */
   #config;
 
@@ -60,7 +62,7 @@ export class Plot {
     const isSameView = layout.uirevision === this.#figure?.layout.uirevision;
     this.#figure = { data, layout, isResting };
     if (!isSameView && !isFirst) this.forgetZoom();
-    this.#render(isSameView ? cameraOf(this.element) : this.#camera);
+    this.#render(isSameView ? this.#chosenCamera() : this.#camera);
     this.#camera = undefined;
     if (isFirst) this.#listen();
   }
@@ -108,6 +110,14 @@ export class Plot {
     releasing(this.element, () => plotly().purge(this.element));
   }
 
+  /** None until the user has moved it, so that till then it follows the chart's size. */
+  #chosenCamera() {
+    const camera = cameraOf(this.element);
+    const isHome = (/** @type {string} */ part) =>
+      [..."xyz"].every((at) => Math.abs(camera[part][at] - (this.#home?.[part][at] ?? 0)) < 1e-6);
+    return camera && !["eye", "center"].every(isHome) ? camera : undefined;
+  }
+
   /** @param {KeyboardEvent} event */
   #steer(event) {
     if (event.key === "0") this.#reset();
@@ -129,7 +139,10 @@ export class Plot {
       if (layout[axis]) layout[axis].range = [...range];
     }
     this.zoomed.hidden = !Object.keys(this.#zoom).length;
-    if (layout.scene) layout.scene.camera = camera ?? withRoom(layout.scene.camera, layout);
+    if (layout.scene) {
+      this.#home = withRoom(layout.scene.camera, layout);
+      layout.scene.camera = camera ?? structuredClone(this.#home);
+    }
     this.#config ??= this.#configure(layout);
     const { data, isResting } = this.#figure;
     renderOnce(this.element, isResting, () =>

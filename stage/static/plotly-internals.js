@@ -155,11 +155,12 @@ export function renderOnce(plot, withHover, update) {
   // New ticks would otherwise have the grid's shader compiled again.
   const grid = scene.glplot.axes._lines;
   if (grid) grid.shader.dispose = () => {};
-  scene.glplot._stopped = true;
+  const { redraw } = scene.glplot;
+  scene.glplot.redraw = () => {};
   try {
     update();
   } finally {
-    scene.glplot._stopped = false;
+    scene.glplot.redraw = redraw;
   }
   scene.glplot.redraw();
   startDrawing(scene.glplot.gl);

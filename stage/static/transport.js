@@ -84,6 +84,7 @@ export class Transport {
   refresh() {
     const { playing, motion, step, lastFrame } = this.player;
     label(this.#play, playing ? "Pause" : "Play", "Space");
+    if (this.#play.disabled !== !lastFrame) this.#play.disabled = !lastFrame;
     const max = String(motion.steps[lastFrame]);
     if (this.#scrubber.max !== max) this.#scrubber.max = max;
     if (this.#scrubber.valueAsNumber !== step) this.#scrubber.valueAsNumber = step;

@@ -162,10 +162,10 @@ def test_on_a_phone_with_no_webgl_all_fits_the_width_and_a_finger_adds_a_point(v
     expect(driver.page.locator("[data-chart=surface]")).to_contain_text("needs WebGL")
     driver.page.touchscreen.tap(*pixel_of(driver, 3, 12))
     expect(driver.page).to_have_url(re.compile(r"~4_[23]"))
-    for path in ("", "compare", "lessons"):
+    for path in ("", "compare", "lessons?lesson=2-gradient&part=3&step=12"):
         if path:
             driver.page.goto(f"{url}/{path}")
-        parts = driver.stage.locator("button:visible, input:visible, select:visible, figure")
+        parts = driver.stage.locator("button:visible, input:visible, select:visible, figure, math")
         expect(parts.first).to_be_visible()
         assert (
             parts.evaluate_all("all => Math.max(...all.map(p => p.getBoundingClientRect().right))")

@@ -27,6 +27,17 @@ def test_a_race_opens_playing_on_one_screen_and_every_edit_reaches_the_link(visi
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
+def test_the_3d_chart_gains_and_loses_a_runs_path(visit, url):
+    driver = visit(f"{url}/compare?runs=plain,momentum&iterations=50", solid=True).finish()
+    drawn = "p => p._fullLayout.scene._scene.glplot.objects.length"
+    # The surface, and a path and its head for each run.
+    assert driver.plot("surface").evaluate(drawn) == 5
+    for button, count in [("Add a run", 7), ("Remove it", 5)]:
+        with driver.new_run():
+            driver.button(button).click()
+        assert driver.rest().plot("surface").evaluate(drawn) == count
+
+
 def test_a_click_on_the_sweep_or_the_map_plays_that_run(visit, url):
     driver = visit(f"{url}/compare?runs=momentum&sweep=true").finish()
     point = driver.plot("sweep").locator(".point").nth(60)
