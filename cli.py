@@ -4,8 +4,6 @@ Each command imports what it needs when it runs, so that none waits for another'
 """
 
 import argparse
-import atexit
-import gc
 import io
 import json
 import os
@@ -15,6 +13,7 @@ from pathlib import Path
 
 from commands.arguments import build_parser, method_of, settings
 from commands.files import check_outputs, contents, write_whole
+from commands.process import travel_light
 from fitting.blas import use_one_blas_thread
 from reading.options import Options
 from reading.refusal import Question, Refusal, quoted
@@ -102,22 +101,11 @@ def main(argv: list[str] | None = None) -> int:
     return 0
 
 
-class _WithoutPandas:
-    """pyarrow loads pandas wherever it finds it, which would be a third of a small fit's time."""
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
 def start() -> int:
     """As a process of its own."""
     if sys.argv[1:2] in (["fit"], ["predict"]):
-        sys.meta_path.insert(0, _WithoutPandas())
+        travel_light()
         use_one_blas_thread()
-        # The process is short and makes few cycles, so looking for them is time lost.
-        gc.disable()
-        atexit.register(gc.freeze)
     return main()
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core import Array
 from core.method import TEXTBOOK, Method
@@ -44,6 +45,13 @@ def automatic_limit(problem: Problem, method: Method) -> int:
     return min(step_limit(problem, method), MAX_STEPS if is_quick else MAX_AUTOMATIC_SLOW_STEPS)
 
 
+def _is_done(problem: Problem, coefficients: Array, losses: Array) -> NDArray[np.bool_]:
+    """The loss counts too: of an intercept in the millions, the tolerance may exceed the noise."""
+    rounding = 1e-12 * problem.target_size**2 + 1e-24 * problem.projection @ problem.projection
+    is_least = losses <= (1 + 1e-6) * problem.least_loss + rounding
+    return is_least & within(problem, coefficients, AUTOMATIC_TOLERANCE)
+
+
 def descend(
     problem: Problem,
     learning_rate: float,
@@ -62,15 +70,12 @@ def descend(
     start = np.zeros(len(problem.exact)) if start is None else np.asarray(start, dtype=float)
     rates, momenta = np.array([[learning_rate], [method.momentum]], dtype=float)
     ceiling, history, losses = ceiling_of(problem, start), [], []
-    # Of an intercept in the millions, even that tolerance may be more than the noise.
-    near_least = (1 + 1e-6) * problem.least_loss + 1e-12 * problem.target_size**2
-    near_least += 1e-24 * float(problem.projection @ problem.projection)
     with np.errstate(over="ignore", invalid="ignore"):
         for (block,) in walk(problem, method, rates, momenta, start, planned):
             loss = problem.loss(block)
             stops = ~(loss <= ceiling)
             if steps is None:
-                stops |= within(problem, block, AUTOMATIC_TOLERANCE) & (loss <= near_least)
+                stops |= _is_done(problem, block, loss)
             end = int(stops.argmax()) if stops.any() else len(block) - 1
             has_blown_up = not loss[end] <= ceiling
             kept = end + 1 if loss[end] < 1e300 else end

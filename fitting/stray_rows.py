@@ -28,22 +28,30 @@ def without(residuals: Residuals, rows: Indices) -> tuple[Array, Array, Array, f
     return t, move, move @ move * spare / len(move), share
 
 
+def _largest(values: Array, count: int, residuals: Residuals) -> Indices:
+    """Rows that stand alone are passed over."""
+    values = np.where(residuals.is_alone, 0.0, values) if residuals.is_alone.any() else values
+    # Those above the largest of a sample are few, and far quicker to sort than all.
+    rows = np.flatnonzero(values >= np.sort(values[:: 1 + len(values) // 1000])[-count])
+    return rows[values[rows].argsort()[-count:]]
+
+
 def stray_rows(residuals: Residuals) -> Finding | None:
     """The most influential row that lies too far from the others' fit, or a few that do."""
     count, spare = len(residuals.values), residuals.model.spare_rows - 1
     if spare < 1:
         return None
     limit = -special.stdtrit(spare, SIGNIFICANCE / (2 * count))
-    rows = np.flatnonzero(np.abs(residuals.studentised()) > limit)
+    sizes = np.abs(residuals.standardised)
+    # A studentised residual is beyond the limit where the standardised one is beyond this.
+    rows = np.flatnonzero(sizes > limit * np.sqrt((spare + 1) / (spare + limit**2)))
     rows = rows[[residuals.cooks_distance[rows].argmax()]] if len(rows) else rows
     if most := min(MOST_SUSPECTS, spare // 6):
         # Rows can hide each other, so the likeliest are left out together. Choosing them so
         # flatters the rest, and they must lie much further out.
-        sizes = (np.abs(residuals.standardised), residuals.leverage)
-        tops = [
-            np.where(residuals.is_alone, 0.0, each).argpartition(-most)[-most:] for each in sizes
-        ]
-        suspects = np.unique(tops)
+        suspects = np.unique(
+            [_largest(each, most, residuals) for each in (sizes, residuals.leverage)]
+        )
         far = suspects[np.abs(without(residuals, suspects)[0]) > 2.5 * limit]
         rows = far if len(far) > 1 else rows
     if not len(rows):

@@ -21,6 +21,7 @@ SAMPLE = 1000
 """How many records the layout is worked out from."""
 COMMENT = r"#([^A-Z]|$|[A-Z][a-z ])|//|%( |$)"
 RULE = r"[-=+:_ ]*[-=_]{3}[-=+:_ ]*|```\w*"
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,20})?")
 UNITS = re.compile(
     r"[(\[].*[)\]]|.*[%‰°℃$€£¥].*|-|units?|([kcmdµunMG]?(m|g|s|l|L|Pa|W|Wh|J|N|V|A|Hz|mol|t)[23²³]?"
     r"|h|min|sec|K|C|F|deg\w*|rad|bar|ppm|ppb|rpm|mph|in|ft|sq\.? ?ft|lbs?|USD|EUR|GBP|yrs?"
@@ -47,6 +48,8 @@ class Head:
 
 def is_value(cell: str) -> bool:
     """Whether the cell is a number, a date or a time."""
+    if PLAIN_NUMBER.fullmatch(cell):
+        return True
     cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
     return bool(form_of(cell) or date_form(cell) or time_form(cell))
 

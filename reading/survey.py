@@ -38,8 +38,9 @@ class Survey:
 
 
 def _sample(cells: pa.StringArray) -> list[str]:
-    filled = np.flatnonzero(is_filled(cells))
-    return cells.take(filled[:: 1 + len(filled) // SAMPLE]).to_pylist()
+    rows = is_filled(cells)
+    filled = range(len(rows)) if rows.all() else np.flatnonzero(rows)
+    return cells.take(np.array(filled[:: 1 + len(filled) // SAMPLE], dtype=int)).to_pylist()
 
 
 def _has_values(sample: list[str]) -> bool:

@@ -146,6 +146,7 @@ def test_standard_input_is_read_without_importing_the_dashboard():
     assert b"streamlit" not in done.stderr
     assert b"plotly" not in done.stderr
     assert b"pandas." not in done.stderr
+    assert b"numpy.f2py." not in done.stderr
 
 
 def test_the_manuals_example_prints_what_the_manual_shows(run_fit):

@@ -19,7 +19,7 @@ ALLOWED = {
     "ui": UI,
     "pages": UI,
     "app.py": {"streamlit", "fitting", "ui"},
-    "commands": {"core", "reading"},
+    "commands": {"numpy", "core", "reading"},
     "cli.py": {"commands", "reading", "fitting", "views", "ui"},
     "launcher.py": {"cli"},
 }
