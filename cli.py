@@ -12,22 +12,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from commands.arguments import build_parser, method_of, settings
-from commands.files import check_outputs, contents, write_whole
+from commands.files import check_outputs, contents, read_ahead, write_whole
 from commands.process import travel_light
 from fitting.blas import use_one_blas_thread
 from reading.options import Options
 from reading.refusal import Question, Refusal, quoted
 
 
-def _table_file(name: str) -> bytes:
+def _table_file(data: bytes) -> bytes:
     from fitting import saved
 
-    if saved.FORMAT.encode() in (data := contents(name))[:50]:
+    if saved.FORMAT.encode() in data[:50]:
         raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
     return data
 
 
 def _fit(arguments: argparse.Namespace) -> None:
+    file = read_ahead(arguments.file)
     from fitting.analysis import Analysis
     from fitting.choices import Choices
     from fitting.inference import Confidence
@@ -42,7 +43,7 @@ def _fit(arguments: argparse.Namespace) -> None:
     check_outputs(outputs, arguments.file)
     arguments.excluded = parse_spans(" ".join(arguments.exclude))
     arguments.method = method_of(arguments)
-    table = read_table(_table_file(arguments.file), settings(Options, arguments))
+    table = read_table(_table_file(file()), settings(Options, arguments))
     model = fit(table, settings(Choices, arguments))
     analysis = Analysis(table, model, settings(Confidence, arguments))
     training = Training(model, settings(Plan, arguments))

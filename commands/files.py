@@ -4,8 +4,10 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from reading.limits import MOST_BYTES, check_bytes
@@ -27,6 +29,14 @@ def contents(name: str) -> bytes:
         check_bytes(Path(name).stat().st_size)
         with Path(name).open("rb") as file:
             return file.read(MOST_BYTES + 1)
+
+
+def read_ahead(name: str) -> Callable[[], bytes]:
+    """A file is read while the libraries load. The function gives it, once."""
+    if name == "-" or not os.path.isfile(name):  # noqa: PTH113
+        return partial(contents, name)
+    waiting = [ThreadPoolExecutor(1).submit(contents, name)]
+    return lambda: waiting.pop().result()
 
 
 def _destination(name: str) -> Path:

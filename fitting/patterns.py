@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
-from core.threads import batches_of
+from core.threads import batches_of, in_threads
 from fitting.features import Powers
 from fitting.findings import SIGNIFICANCE, Finding, Kind
 from fitting.model import Model
@@ -19,6 +19,7 @@ from fitting.uncertainty import two_sided
 LEAST_CURVE, LEAST_SPREAD, LEAST_CORRELATION = 0.01, 1.2, 0.1
 NEARLY_ALONE = 0.99
 """A bend that lies this much in one row is no curve."""
+SOME_ROWS = 4096
 
 Candidates = Callable[[slice], Array]
 """Columns that could join the design, as rows, for a batch of the data."""
@@ -52,10 +53,25 @@ def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
     return names + [()] * has_square, candidates
 
 
+def _is_plainly_straight(model: Model, candidates: Candidates, errors: Array) -> bool:
+    """A quick bound for a large table, where it mostly spares the test a pass over the design.
+
+    A bend removes (bend · errors)² over the squares that the design leaves of it, and the design
+    leaves no more of it on some of the rows than on all.
+    """
+    some = slice(None, None, len(errors) // SOME_ROWS)
+    design, bends = model.standardised(model.used.at(some)), candidates(some).T
+    left = ((bends - design @ np.linalg.lstsq(design, bends)[0]) ** 2).sum(axis=0)
+    pulls = in_threads(lambda batch: candidates(batch) @ errors[batch], batches_of(len(errors)))
+    return bool((np.sum([*pulls], axis=0) ** 2 < LEAST_CURVE * left * (errors @ errors)).all())
+
+
 def missed_curve(residuals: Residuals, errors: Array) -> tuple[Finding, Array] | None:
     """With the errors that are left once that curve is fitted too."""
     model, (names, candidates) = residuals.model, _bends(residuals)
     if not names or model.spare_rows < 2:
+        return None
+    if len(errors) > 25 * SOME_ROWS and _is_plainly_straight(model, candidates, errors):
         return None
 
     def products(batch: slice, axes: Array) -> Array:
@@ -99,10 +115,9 @@ def growing_spread(residuals: Residuals, errors: Array, kept: Indices | slice) -
 
     def correlation(names: tuple[str, ...]) -> float:
         values = along[names][kept]
-        mean, squares, products = values.mean(), 0.0, 0.0
-        for batch in batches_of(len(values)):
-            centred = values[batch] - mean
-            squares, products = squares + centred @ centred, products + centred @ sizes[batch]
+        mean = values.mean()
+        centred = ((values[at] - mean, sizes[at]) for at in batches_of(len(values)))
+        squares, products = np.sum([(each @ each, each @ own) for each, own in centred], axis=0)
         scale = np.sqrt(squares) * length
         return min(abs(float(products / scale)), 1.0 - 1e-16) if scale else 0.0
 

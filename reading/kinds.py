@@ -152,10 +152,12 @@ def type_columns(
         shown=shown,
         gap_words={word for found in surveys for word in found.gap_words} - set(options.keep),
     )
-    columns = [
-        _as_values(column, found, wanted.get(column.position), context)
-        if found.readings
-        else _as_labels(column, wanted.get(column.position), context)
-        for column, found in zip(untyped, surveys, strict=True)
-    ]
-    return _with_code_questions(columns, options)
+
+    def typed(index: int) -> Column:
+        column, found = untyped[index], surveys[index]
+        kind = wanted.get(column.position)
+        if found.readings:
+            return _as_values(column, found, kind, context)
+        return _as_labels(column, kind, context)
+
+    return _with_code_questions(list(in_threads(typed, range(len(untyped)))), options)

@@ -22,11 +22,11 @@ STAMP = re.compile(rb"(?m)^(\d\d:\d\d:\d\d\.\d{3}) -> ")
 """How Arduino's serial monitor opens a line."""
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def _as_utf8(data: bytes, named: str | None) -> tuple[bytes, str]:
     # Left to choose among all encodings, chardet garbles short Windows files. Given the file's own
     # length as the most to read, it copies the file twice.
     encoding = (
-        encoding
+        named
         or chardet.detect(data, max_bytes=sys.maxsize, include_encodings=ENCODINGS)["encoding"]
     )
     if encoding is None:
@@ -36,7 +36,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "--encoding",
         )
     try:
-        is_utf8 = encoding == "ascii" and data.isascii()
+        is_utf8 = encoding == "ascii" and not named
         utf8 = data if is_utf8 else data.decode(encoding).removeprefix("\ufeff").encode()
     except (LookupError, UnicodeError):
         message = f"The file cannot be read as {quoted(encoding)} text. Name the encoding it has."

@@ -127,3 +127,9 @@ def test_a_far_row_drives_the_fit_even_where_it_lies_on_the_line():
     random = np.random.default_rng(0)
     x = np.append(random.normal(170, 8, 25), 8.0)
     assert kinds_found(x, 0.4 * x + random.normal(0, 3, 26)) == ["leverage"]
+
+
+@pytest.mark.parametrize(("share", "expected"), [(0, []), (0.008, []), (0.012, ["curve"])])
+def test_on_a_large_table_a_curve_counts_from_one_percent_of_the_error(share, expected):
+    x, noise = np.random.default_rng(0).normal(size=(2, 300_000))
+    assert kinds_found(x, x + (share / 2) ** 0.5 * x**2 + noise) == expected
