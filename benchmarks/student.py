@@ -21,6 +21,9 @@ class Student:
         self.url, self.page, self.query = url, page, query
         self.http = requests.Session()
         self.http.trust_env = False
+        # The server closes a connection after five idle seconds. A browser sends again a request
+        # that meets that moment, and `requests` would fail.
+        self.http.headers["Connection"] = "close"
         self.http.get(f"{url}/_stcore/health", timeout=PATIENCE)
         self.http.headers["X-Xsrftoken"] = token = self.http.cookies.get("_streamlit_xsrf") or ""
         self._open = ExitStack()

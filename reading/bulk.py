@@ -22,9 +22,8 @@ def line_count(data: bytes | pa.Buffer) -> int:
     """`bytes.count` takes four times as long, and holds up every other thread."""
     text = np.frombuffer(data, np.uint8)
     pieces = (text[at : at + PIECE_BYTES] for at in range(0, len(text), PIECE_BYTES))
-    return int(
-        sum(np.count_nonzero(each == ord("\n")) for each in pieces) + (text[-1] != ord("\n"))
-    )
+    ends = sum(int(np.count_nonzero(each == ord("\n"))) for each in pieces)
+    return ends + (text[-1:].tobytes() != b"\n")
 
 
 def _fitted_to(width: int, columns: list[pa.StringArray]) -> tuple[list[pa.StringArray], Lines]:

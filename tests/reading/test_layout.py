@@ -220,6 +220,8 @@ def test_a_name_wins_over_a_position():
     ("data", "cause"),
     [
         (b"", "empty"),
+        (b"\xef\xbb\xbf", "empty"),
+        (b"\xff\xfe", "empty"),
         (b" \n\n", "empty"),
         (b"x,y\n", "no rows"),
         (np.random.default_rng(0).bytes(2000), "not a workbook"),
