@@ -18,7 +18,11 @@ def test_the_defaults_give_the_reference_run_on_one_dark_screen(visit, url):
     expect(driver.verdict).to_contain_text("Converged")
     parts = [*map(driver.slider, SLIDERS), *map(driver.plot, ["fit", "loss", "surface", "contour"])]
     for part in [*parts, driver.readout, driver.readout.locator("math").last]:
-        expect(part).to_be_in_viewport(ratio=1)
+        # The browser rounds a panel's edge to a whole pixel before it takes this share.
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert driver.page.locator(".sw-side").evaluate(
+        "side => side.scrollHeight == side.clientHeight"
+    )
     expect(driver.stage.get_by_role("slider")).to_have_count(len(SLIDERS))
     expect(driver.stage.get_by_role("textbox")).to_have_count(5)
     expect(driver.stage.get_by_role("checkbox")).to_have_count(0)
