@@ -77,8 +77,12 @@ def _layout(axes: list[Json]) -> Json:
 
 def flat_layout(x: Json, y: Json) -> Json:
     margin = {"l": 58, "r": 24, "t": 14, "b": 38}
-    # Otherwise Plotly has the page laid out anew to measure each axis's labels.
-    x, y = ({**each, "ticklabeloverflow": "allow"} for each in (x, y))
+    # To hide a label that overflows, Plotly has the page laid out anew for each axis. Only the
+    # long labels of a narrow range far from zero can outgrow the margin.
+    low, high = x["range"] or (0.0, 1.0)
+    y = {**y, "ticklabeloverflow": "allow"}
+    if high - low > 1e-3 * abs(high):
+        x = {**x, "ticklabeloverflow": "allow"}
     return {**_layout([x, y]), "margin": margin, "xaxis": x, "yaxis": {**y, "automargin": True}}
 
 
