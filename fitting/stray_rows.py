@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
+from fitting.extremes import extremes
 from fitting.findings import HIGH_LEVERAGE, SIGNIFICANCE, Finding, Kind
 from fitting.residuals import ALONE, Residuals, whitening_of
 from fitting.uncertainty import two_sided
@@ -31,9 +32,7 @@ def without(residuals: Residuals, rows: Indices) -> tuple[Array, Array, Array, f
 def _largest(values: Array, count: int, residuals: Residuals) -> Indices:
     """Rows that stand alone are passed over."""
     values = np.where(residuals.is_alone, 0.0, values) if residuals.is_alone.any() else values
-    # Those above the largest of a sample are few, and far quicker to sort than all.
-    rows = np.flatnonzero(values >= np.sort(values[:: 1 + len(values) // 1000])[-count])
-    return rows[values[rows].argsort()[-count:]]
+    return extremes(values, count)[:count]
 
 
 def stray_rows(residuals: Residuals) -> Finding | None:

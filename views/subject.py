@@ -9,6 +9,7 @@ from core import Array, Indices
 from core.conventions import CONVENTIONS
 from core.problem import Bowl, Problem, pose
 from core.summary import summarise
+from fitting.extremes import extremes
 from fitting.predictor import Estimates
 from fitting.uncertainty import classical, joint_excess
 from reading.omission import Lines
@@ -100,23 +101,14 @@ class Subject:
         return self.terms != self.coordinates
 
 
-def _extremes(values: Array, count: int) -> Indices:
-    if count == 1:
-        return np.array([values.argmin(), values.argmax()])
-    # Those beyond the ends of a sample are few, and far quicker to sort than all.
-    sample = np.sort(values[:: 1 + len(values) // (100 * count)])
-    beyond = np.flatnonzero((values <= sample[count - 1]) | (values >= sample[-count]))
-    return beyond[values[beyond].argsort()[np.arange(-count, count)]]
-
-
 def drawn_rows(*columns: Array, ends: int = 1) -> Indices:
     """Every row of a small table. Of a large one, a seeded sample and each column's extremes."""
     rows = len(columns[0])
     if rows <= MOST_DRAWN:
         return np.arange(rows)
-    extremes = np.unique([_extremes(each, ends) for each in columns])
+    outermost = np.unique([extremes(each, ends) for each in columns])
     sample = np.random.default_rng(0).choice(rows, MOST_DRAWN, replace=False)
-    return np.concatenate([extremes, sample[~np.isin(sample, extremes)]])[:MOST_DRAWN]
+    return np.concatenate([outermost, sample[~np.isin(sample, outermost)]])[:MOST_DRAWN]
 
 
 def made_up(
