@@ -54,16 +54,23 @@ function number({ key, label, slider }, onInput) {
   box.oninput = () => {
     isTyping = true;
   };
-  box.onblur = () => {
-    isTyping = false;
-  };
-  box.onchange = () => {
+  const commit = () => {
     isTyping = false;
     onInput({ [key]: box.value }, true);
   };
+  box.onchange = commit;
+  // Typing what the box already said is no change to the browser, but the setting may have moved.
+  box.onblur = () => isTyping && commit();
+  box.onkeyup = (event) => {
+    if (isTyping && event.key === "Enter") commit();
+  };
   const write = (/** @type {number} */ value) => {
     range.ariaValueText = value && Math.abs(value) < 1e-4 ? value.toExponential() : String(value);
-    if (!isTyping) box.value = range.ariaValueText;
+    if (isTyping) return;
+    // Tab selects a box's text. An answer that comes before the first key must leave it selected.
+    const isSelected = document.activeElement === box && box.selectionStart !== box.selectionEnd;
+    box.value = range.ariaValueText;
+    if (isSelected) box.select();
   };
   const report = (/** @type {boolean} */ settled) => {
     const position = range.valueAsNumber;

@@ -8,6 +8,16 @@ from ui.examples import EXAMPLES
 REGIONS = (
     b"ads,region,sales\n1,EU,12\n3,EU,17\n5,EU,20\n2,NA,25\n4,NA,28\n7,NA,35\n2,None,8\n6,None,17\n"
 )
+HOLD_REQUESTS = """() => {
+  const [{ send }, held] = [WebSocket.prototype, []];
+  WebSocket.prototype.send = function (message) {
+    held.push(() => send.call(this, message));
+  };
+  window.release = () => {
+    WebSocket.prototype.send = send;
+    for (const each of held) each();
+  };
+}"""
 
 
 @pytest.fixture
@@ -86,6 +96,25 @@ def test_pasted_cells_through_the_origin_show_a_parabola_and_descend_as_told(dri
     driver.type("Iterations", "1")
     # One step from zero is 0.01 * 2 * mean(x y).
     expect(driver.verdict).to_contain_text("after 1 step the coefficient of load is 2.976")
+
+
+@pytest.mark.parametrize("keys_before_the_answer", [0, 1])
+def test_an_answer_that_comes_during_typing_changes_nothing_of_what_is_typed(
+    driver, keys_before_the_answer
+):
+    page, box = driver.page, driver.page.get_by_role("textbox", name="Iterations")
+    upload(driver, b"x,y\n1,3\n2,5\n4,9\n7,15.5\n")
+    # The automatic length, which a higher rate is about to shorten.
+    steps = box.input_value()
+    page.evaluate(HOLD_REQUESTS)
+    driver.type("Learning rate", "0.2")
+    box.select_text()
+    page.keyboard.type(steps[:keys_before_the_answer])
+    with driver.new_run():
+        page.evaluate("release()")
+    expect(driver.readout).not_to_contain_text(f"of {steps}")
+    page.keyboard.type(steps[keys_before_the_answer:] + "\n")
+    expect(driver.readout).to_contain_text(f"Step {steps} of {steps}")
 
 
 def test_the_page_asks_about_a_doubtful_column_and_shows_what_it_understood(driver):
