@@ -69,12 +69,14 @@ def our_input(student: Student, number: int, chance: random.Random) -> None:
         raise RuntimeError("A student got a part of another's table.")
 
 
-def _attend(url: str, act: Input, is_over: Callable[[], bool], number: int) -> list[float]:
+def _attend(
+    url: str, pages: list[str], act: Input, is_over: Callable[[], bool], number: int
+) -> list[float]:
     """The milliseconds that each answer took."""
     chance = random.Random(number)
     times: list[float] = []
     time.sleep(chance.uniform(0, THINKING))
-    with closing(Student(url, PAGES[number % len(PAGES)] if act is our_input else "")) as student:
+    with closing(Student(url, pages[number % len(pages)])) as student:
         while not (times and is_over()):
             time.sleep(chance.expovariate(1 / THINKING))
             start = time.perf_counter()
@@ -86,12 +88,16 @@ def _attend(url: str, act: Input, is_over: Callable[[], bool], number: int) -> l
 
 
 def lesson(
-    url: str, act: Input, meanwhile: Callable[[], object], students: int = STUDENTS
+    url: str,
+    pages: list[str],
+    act: Input,
+    meanwhile: Callable[[], object],
+    students: int = STUDENTS,
 ) -> list[float]:
     """Every answer's time, for as long as `meanwhile` takes. Any error of a student is raised."""
     with ThreadPoolExecutor(students + 1) as pool:
         other = pool.submit(meanwhile)
-        attending = pool.map(partial(_attend, url, act, other.done), range(students))
+        attending = pool.map(partial(_attend, url, pages, act, other.done), range(students))
         times = [each for own in attending for each in own]
         other.result()
     return times
@@ -111,15 +117,17 @@ def _largest_upload(url: str) -> None:
 def measure() -> Iterator[Result]:
     with serving(streamlit_run(Path(__file__).with_name("plain_page.py"))) as url:
         Student(url).close()
-        plain = float(np.percentile(lesson(url, plain_input, partial(time.sleep, SECONDS)), 95))
+        plain = float(
+            np.percentile(lesson(url, [""], plain_input, partial(time.sleep, SECONDS)), 95)
+        )
     with serving(streamlit_run(ROOT / "app.py")) as url:
         for page in PAGES:
             Student(url, page).close()
-        times = lesson(url, our_input, partial(time.sleep, SECONDS))
+        times = lesson(url, PAGES, our_input, partial(time.sleep, SECONDS))
         what = f"{STUDENTS} students for {SECONDS:g} s, 95th percentile of {len(times):,} answers"
         yield Result(what, float(np.percentile(times, 95)), plain, "ms", 3)
         # In a process of its own, so that sending it does not hold up the students' clocks.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-            times = lesson(url, our_input, apart.submit(_largest_upload, url).result)
+            times = lesson(url, PAGES, our_input, apart.submit(_largest_upload, url).result)
         what = f"the same during a 250 MB upload (the slowest took {max(times):,.0f} ms)"
         yield Result(what, float(np.percentile(times, 95)), plain, "ms", None)

@@ -14,9 +14,23 @@ class Driver:
         self.stage = page.get_by_test_id("stage")
         self.verdict = page.get_by_test_id("verdict")
         self.readout = page.get_by_role("region", name="Readout")
+        self.alert = self.current(page.get_by_test_id("stAlert"))
+
+    def current(self, found):
+        """Until a rerun ends, Streamlit leaves the old elements standing among the new."""
+        return found.and_(self.page.locator(".sw-root *, :not([data-stale=true] *)"))
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.current(self.page.get_by_role("button", name=name, exact=True))
+
+    def table(self, name):
+        return self.current(self.page.get_by_role("table", name=name, exact=True))
+
+    def text(self, words):
+        return self.current(self.page.get_by_text(words))
+
+    def box(self, name):
+        return self.current(self.page.get_by_role("textbox", name=name))
 
     def slider(self, name):
         return self.page.get_by_role("slider", name=name, exact=True)
@@ -38,7 +52,7 @@ class Driver:
         expect(self.stage).not_to_have_attribute("data-run", before)
 
     def type(self, name, text):
-        box = self.page.get_by_role("textbox", name=name)
+        box = self.box(name)
         box.fill(text)
         box.press("Enter")
 

@@ -87,6 +87,6 @@ def test_a_table_has_the_optimizers_too_and_races_and_no_link_holds_it(visit, ur
     expect(page).to_have_url(f"{url}/compare?data=own&standardise=true")
     page.get_by_role("link", name="Fit your data").click()
     driver.button("Clear all").click()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Choose one or more features")
+    expect(driver.alert).to_contain_text("Choose one or more features")
     page.get_by_role("link", name="Compare").click()
     expect(driver.stage).to_contain_text("No table is fitted in this visit")

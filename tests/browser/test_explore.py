@@ -107,7 +107,7 @@ def test_every_setting_comes_back_from_the_url(visit, url):
 
 def test_a_wrong_value_is_named_and_not_used(visit, url):
     driver = visit(f"{url}/?lr=![a](http://127.0.0.1:9/a)&points=1&slope=nan&noise=4").finish()
-    warning = driver.page.get_by_test_id("stAlert")
+    warning = driver.alert
     for words in ["lr is not valid", "![a](http", "points is not valid", "default, 200", "“nan”"]:
         expect(warning).to_contain_text(words)
     expect(warning.locator("img, a")).to_have_count(0)

@@ -31,7 +31,7 @@ def upload(driver, data, name="table.csv"):
 
 
 def choose(driver, label, option):
-    driver.page.get_by_role("combobox", name=label).click()
+    driver.current(driver.page.get_by_role("combobox", name=label)).click()
     driver.page.get_by_role("option", name=option, exact=True).click()
 
 
@@ -50,7 +50,7 @@ def test_an_upload_plays_to_the_published_answer_with_no_settings(visit, url, sh
     for part in [driver.slider("Step"), *driver.page.locator("[data-chart]").all()]:
         expect(part).to_be_in_viewport(ratio=0.99)
     driver.page.get_by_role("tab", name="Coefficients").click()
-    table = driver.page.get_by_role("table", name="Coefficients")
+    table = driver.table("Coefficients")
     for column in (2, 8):
         cells = table.locator(f"td:nth-child({column})")
         expect(cells).to_have_count(len(answer["estimates"]))
@@ -68,6 +68,7 @@ def test_each_example_plays_on_the_charts_that_suit_it(driver):
     ):
         if index:
             driver.button("Other data").click()
+            driver.settle()
         driver.button(example.title).click()
         expect(driver.stage).to_contain_text(example.title)
         expect(driver.verdict).to_contain_text("Converged")
@@ -87,7 +88,7 @@ def test_pasted_cells_through_the_origin_show_a_parabola_and_descend_as_told(dri
     expect(driver.stage).to_contain_text("R² (uncentred) 0.880")
     assert charts(driver) == ["fit", "loss", "parabola"]
     driver.page.keyboard.press("Escape")
-    driver.page.get_by_text("The mathematics").click()
+    driver.text("The mathematics").click()
     with driver.new_run():
         driver.page.get_by_label("Standardise the features").uncheck()
     driver.type("Learning rate", "0.1")
@@ -102,7 +103,7 @@ def test_pasted_cells_through_the_origin_show_a_parabola_and_descend_as_told(dri
 def test_an_answer_that_comes_during_typing_changes_nothing_of_what_is_typed(
     driver, keys_before_the_answer
 ):
-    page, box = driver.page, driver.page.get_by_role("textbox", name="Iterations")
+    page, box = driver.page, driver.box("Iterations")
     upload(driver, b"x,y\n1,3\n2,5\n4,9\n7,15.5\n")
     # The automatic length, which a higher rate is about to shorten.
     steps = box.input_value()
@@ -119,7 +120,7 @@ def test_an_answer_that_comes_during_typing_changes_nothing_of_what_is_typed(
 
 def test_the_page_asks_about_a_doubtful_column_and_shows_what_it_understood(driver):
     upload(driver, b"Air\nx;y\n1,5;3\n-200;5\n4;8\n-200;2\n6;12\n")
-    expect(driver.page.get_by_test_id("stAlert")).to_contain_text("'x' has -200 in 2 rows")
+    expect(driver.alert).to_contain_text("'x' has -200 in 2 rows")
     expect(driver.stage).to_have_count(0)
     driver.button("It means missing").click()
     expect(driver.stage).to_contain_text("y = 0 + 2 * x")
@@ -129,9 +130,9 @@ def test_the_page_asks_about_a_doubtful_column_and_shows_what_it_understood(driv
         "decimal comma",
         "Left out lines 4, 6: no value in 'x'",
     ]:
-        expect(driver.page.get_by_text(words)).to_be_visible()
+        expect(driver.text(words)).to_be_visible()
     choose(driver, "Separator", "pipe")
-    expect(driver.page.get_by_test_id("stAlert")).to_contain_text("No column holds numbers")
+    expect(driver.alert).to_contain_text("No column holds numbers")
     driver.button("Back to automatic").click()
     expect(driver.button("It means missing")).to_be_visible()
 
@@ -146,9 +147,7 @@ def test_choices_outlast_a_bad_upload_and_another_page_and_no_one_else_sees_them
         driver.page.get_by_label("Bowl across").select_option("intercept")
     driver.type("Iterations", "7")
     upload(driver, bytes(range(256)), "photo.csv")
-    expect(driver.page.get_by_test_id("stAlert")).to_contain_text(
-        "photo.csv: The file is not a workbook"
-    )
+    expect(driver.alert).to_contain_text("photo.csv: The file is not a workbook")
     for _ in range(2):
         expect(driver.stage).to_contain_text("ads = ")
         expect(driver.verdict).to_contain_text("after 7 steps")
@@ -165,7 +164,7 @@ def test_choices_outlast_a_bad_upload_and_another_page_and_no_one_else_sees_them
 def test_with_no_feature_the_page_asks_for_one(driver):
     driver.button("Years and salary").click()
     driver.button("Clear all").click()
-    expect(driver.page.get_by_test_id("stAlert")).to_contain_text("features to predict salary from")
+    expect(driver.alert).to_contain_text("features to predict salary from")
     choose(driver, "Features", "years")
     expect(driver.stage).to_contain_text("* years")
 
@@ -179,7 +178,7 @@ def test_another_table_starts_afresh_and_fits_the_window(driver):
     expect(driver.button("Reset zoom")).to_be_visible()
     driver.page.get_by_role("tab", name="Coefficients").click()
     upload(driver, b"a,b\n1,3\n2,5\n4,9\n7,15.5\n")
-    expect(driver.page.get_by_role("table", name="Coefficients")).to_contain_text("2.083333")
+    expect(driver.table("Coefficients")).to_contain_text("2.083333")
     driver.page.get_by_role("tab", name="Descent").click()
     expect(driver.verdict).to_contain_text("Converged")
     expect(driver.button("Reset zoom")).to_be_hidden()
@@ -196,6 +195,6 @@ def test_names_with_markup_stay_text_everywhere(driver):
     driver.page.get_by_role("tab", name="How it was read").click()
     expect(driver.page.get_by_role("columnheader", name=image)).to_be_visible()
     driver.button("Model").click()
-    label = driver.page.get_by_text("Reference level of")
+    label = driver.text("Reference level of")
     assert label.inner_text().replace("\u2060", "") == f"Reference level of {image}"
     expect(driver.page.locator("a[href*=':9'], a[href*='a.org'], img[src*=':9']")).to_have_count(0)

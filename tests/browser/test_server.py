@@ -2,7 +2,7 @@
 
 import json
 import re
-import time
+import threading
 from functools import partial
 
 import requests
@@ -24,7 +24,17 @@ NOTE_SOCKETS = """() => {
 
 def test_students_at_once_get_their_own_answers_and_only_their_own_tables(url, monkeypatch):
     monkeypatch.setattr(classroom, "THINKING", 0.1)
-    assert len(classroom.lesson(url, classroom.our_input, partial(time.sleep, 3), students=10)) > 10
+    answered, enough = [], threading.Event()
+
+    def act(student, number, chance):
+        classroom.our_input(student, number, chance)
+        answered.append(number)
+        if len(answered) >= 100:
+            enough.set()
+
+    # Any error, or any sight of another's table, is raised.
+    classroom.lesson(url, classroom.PAGES, act, partial(enough.wait, 60), students=10)
+    assert (enough.is_set(), set(answered)) == (True, set(range(10)))
 
 
 def test_the_direct_route_takes_only_small_json(url):
@@ -94,7 +104,7 @@ def test_after_a_restart_the_scene_comes_back_and_a_lost_table_is_named(visit):
         explore.type("Iterations", "20")
         expect(explore.page).to_have_url(re.compile("iterations=20"))
     with serving(command, int(url.rpartition(":")[2])):
-        expect(fit.page.get_by_test_id("stAlert")).to_contain_text("no longer here")
+        expect(fit.alert).to_contain_text("no longer here")
         expect(fit.page.get_by_text("table.csv")).to_have_count(0)
         expect(explore.readout).to_contain_text("Step 9 of 20")
         explore.type("Learning rate", "0.02")
