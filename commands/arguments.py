@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from core.conventions import CONVENTIONS
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, SEPARATORS
+from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, LABEL_CASES, SEPARATORS
 from reading.refusal import Refusal
 
 TABLE = "a table or a workbook, or - for standard input"
@@ -107,6 +107,7 @@ def _add_reading(command: Parser) -> None:
     )
     add("--decimal", choices=DECIMAL_MARKS, help="the decimal mark in values such as 1,234")
     add("--date-order", choices=DATE_ORDERS, help="the order in dates such as 03/04/2024")
+    add("--label-case", choices=LABEL_CASES, help="ignore it, and NY and ny are one label")
     add("--missing", metavar="VALUE", action="append", help="a value that means missing")
     add("--keep-totals", action="store_true", help="treat rows that look like totals as data")
     if command.prog.endswith("predict"):

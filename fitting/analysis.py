@@ -16,7 +16,7 @@ from fitting.predictor import Predictor
 from fitting.residuals import Residuals, residuals_of
 from fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
 from reading.omission import spans_of
-from reading.options import DATE_ORDERS, DECIMAL_MARKS
+from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES
 from reading.table import Table
 
 
@@ -81,10 +81,10 @@ class Analysis:
         return curve if curve and len(curve.degrees) > 1 else None
 
     def _habits(self) -> frozenset[str]:
-        """The features' own decimal mark and date order, or else the rest of the file's."""
+        """The features' own ways of writing, or else the rest of the file's."""
         own = {each.way for each in self.model.features if isinstance(each, Powers)}
         every, habits = {column.way for column in self.table.columns}, set()
-        for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
+        for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS), set(LABEL_CASES)):
             if len(found := own & ways or every & ways) == 1:
                 habits |= found
         return frozenset(habits)

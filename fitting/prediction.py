@@ -63,7 +63,7 @@ def _check_unit(feature: Powers, column: Column, may_be_shares: bool) -> None:
 
 def _values(feature: Feature, column: Column, source: str) -> Array:
     if isinstance(feature, Indicators):
-        return match_labels(column.cells, feature.seen)
+        return match_labels(column.cells, feature.seen, column.way)
     if column.kind != feature.kind:
         return np.full(len(column.cells), np.nan)
     # A workbook stores 5% as 0.05, whatever it shows.

@@ -38,7 +38,7 @@ class Predictor:
     rows: int
     excluded: Spans
     habits: frozenset[str]
-    """The decimal mark and the date order of the fitted file."""
+    """The decimal mark, date order and label case of the fitted file."""
     missing: tuple[str, ...]
 
     def estimate(self, inputs: list[Array]) -> Estimates:

@@ -27,7 +27,7 @@ class Column:
     level_count: int = 0
     style: str = ""
     way: str = ""
-    """The decimal mark, date order or kind of clock that its cells were read with, if any."""
+    """The decimal mark, date order, kind of clock or label case that it was read with, if any."""
     unit: str = ""
     """As written in its cells, such as `%` or `kg`."""
     question: Question | None = None

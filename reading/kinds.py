@@ -13,9 +13,9 @@ from core.threads import in_threads
 from reading import dates, questions
 from reading.column import Column
 from reading.gaps import looks_like_code, suspect_code, suspect_date
-from reading.labels import code_labels
+from reading.labels import code_labels, doubtful_pair
 from reading.limits import MOST_LEVELS
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, Options
+from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
 from reading.survey import Survey, survey
 
 DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
@@ -103,10 +103,14 @@ def _as_values(column: Column, found: Survey, wanted: str | None, context: Conte
 
 
 def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
-    values, levels, count = code_labels(column.cells, context.gap_words)
+    options = context.options
+    values, levels, count = code_labels(column.cells, context.gap_words, options.label_case)
+    if not options.label_case and (pair := doubtful_pair(levels)):
+        column = replace(column, question=questions.about_case(column, pair, options))
     is_free_text = count > MOST_LEVELS or count > max(len(values) / 2, 2)
     kind = "empty" if not count else "text" if is_free_text and not wanted else "category"
-    return replace(column, kind=kind, values=values, levels=levels, level_count=count)
+    way = options.label_case or ""
+    return replace(column, kind=kind, values=values, levels=levels, level_count=count, way=way)
 
 
 def _with_code_questions(columns: list[Column], options: Options) -> list[Column]:
@@ -135,8 +139,10 @@ def type_columns(
 ) -> list[Column]:
     """`wanted` holds the kinds that the user has given, by position.
 
-    `habits` are the decimal mark and date order of an earlier file, for where this one shows none.
+    `habits` are the ways of an earlier file, for where this one shows none.
     """
+    if not options.label_case:
+        options = replace(options, label_case=min(habits & set(LABEL_CASES), default=None))
     if options.missing:
         marks = pa.array([text.strip() for text in options.missing])
         untyped = [

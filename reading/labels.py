@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Collection, Set
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,9 @@ import pyarrow as pa
 from core import Array
 from reading.gaps import ALWAYS
 from reading.limits import MOST_LEVELS
+
+INITIALS = [{"m", "f"}, {"m", "w"}, {"y", "n"}, {"j", "n"}, {"t", "f"}, {"l", "r"}]
+"""Of answers that people type in either case."""
 
 
 def tidy(text: str) -> str:
@@ -23,12 +27,34 @@ def name_key(name: str) -> str:
     return tidy(name).casefold().removeprefix("# ")
 
 
-def _identity(label: str) -> str:
-    """Male, male. and MALE are one level, but Aa and aa, or mM and MM, are two."""
-    label = unicodedata.normalize("NFKC", label).removesuffix(".")
+def _spelling(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).removesuffix(".")
+
+
+def _may_fold(label: str) -> bool:
+    """Not in a genotype such as Aa, nor in an unusual case such as mM."""
     is_usual_case = label in (label.lower(), label.upper(), label.title(), label.capitalize())
-    is_word = len(label) > 2 or label.lower() == "no"
-    return label.casefold() if is_usual_case and is_word else label
+    return is_usual_case and not (len(label) == 2 and label[0].lower() == label[1].lower())
+
+
+def _identities(labels: Collection[str], case: str | None) -> list[str]:
+    """Male, male. and MALE are one level, and so are M and m beside F. A and a may be two."""
+    spelt = [_spelling(each) for each in labels]
+    if case:
+        return [each.casefold() if case == "ignore" else each for each in spelt]
+    short = {each.casefold() for each in spelt if len(each) <= 2}
+    # Among many letters, M and F are just two of them.
+    usual = {"no", "ok"}.union(*(each for each in INITIALS if each <= short and len(short) <= 5))
+    return [
+        each.casefold() if _may_fold(each) and (len(each) > 2 or each.casefold() in usual) else each
+        for each in spelt
+    ]
+
+
+def doubtful_pair(levels: list[str]) -> tuple[str, str] | None:
+    """Two levels such as NY and ny, which may be one."""
+    pairs = pairwise(each for each in levels if _may_fold(each))
+    return next((pair for pair in pairs if pair[0].casefold() == pair[1].casefold()), None)
 
 
 def _in_order(label: str) -> tuple[float, str, str]:
@@ -38,7 +64,9 @@ def _in_order(label: str) -> tuple[float, str, str]:
         return np.inf, label.casefold(), label
 
 
-def code_labels(cells: pa.StringArray, gap_words: Set[str]) -> tuple[Array, list[str], int]:
+def code_labels(
+    cells: pa.StringArray, gap_words: Set[str], case: str | None
+) -> tuple[Array, list[str], int]:
     """Each row's code (NaN for a gap), the levels in order, and how many there are.
 
     With far more levels than a fit can take, there is only their count.
@@ -48,21 +76,28 @@ def code_labels(cells: pa.StringArray, gap_words: Set[str]) -> tuple[Array, list
         return np.zeros(len(cells)), [], len(encoded.dictionary)
     indices = encoded.indices.to_numpy()
     texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
+    identities = _identities(texts, case)
     spellings: dict[str, Counter[str]] = {}
-    for text, count in zip(texts, np.bincount(indices), strict=True):
+    for text, identity, count in zip(texts, identities, np.bincount(indices), strict=True):
         if not ALWAYS.fullmatch(text) and text not in gap_words:
-            spellings.setdefault(_identity(text), Counter())[text] += count
+            spellings.setdefault(identity, Counter())[text] += count
     names = {key: max(sorted(each), key=each.__getitem__) for key, each in spellings.items()}
     levels = sorted(names.values(), key=_in_order)
     code_of = {level: float(code) for code, level in enumerate(levels)}
-    codes = [code_of.get(names.get(_identity(text), ""), np.nan) for text in texts]
+    codes = [code_of.get(names.get(identity, ""), np.nan) for identity in identities]
     return np.array(codes)[indices], levels, len(levels)
 
 
-def match_labels(cells: pa.StringArray, levels: dict[int, str]) -> Array:
+def match_labels(cells: pa.StringArray, levels: dict[int, str], case: str) -> Array:
     """Each row's code among levels that are already known, or NaN. A level 4 may be written 4.0."""
-    codes = {_identity(level): float(code) for code, level in levels.items()}
     encoded = cells.dictionary_encode()
-    texts = (_identity(tidy(text)) for text in encoded.dictionary.to_pylist())
-    found = [codes.get(text, codes.get(text.removesuffix(".0"), np.nan)) for text in texts]
-    return np.array(found)[encoded.indices.to_numpy()]
+    texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
+    identities = _identities([*levels.values(), *texts], case)
+    known, exact = identities[: len(levels)], {_spelling(v): k for k, v in levels.items()}
+    # A model that kept two spellings apart matches neither of them loosely.
+    loose = {key: code for key, code in zip(known, levels, strict=True) if known.count(key) == 1}
+    found = [
+        exact.get(_spelling(text), loose.get(key, loose.get(key.removesuffix(".0"), np.nan)))
+        for text, key in zip(texts, identities[len(levels) :], strict=True)
+    ]
+    return np.array(found, float)[encoded.indices.to_numpy()]

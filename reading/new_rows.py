@@ -108,7 +108,7 @@ def _new_rows(
 def read_new_rows(
     data: bytes, expected: Sequence[Expected], options: Options, habits: Set[str]
 ) -> NewRows:
-    """`habits` are the decimal mark and the date order of the model's file."""
+    """`habits` are the decimal mark, date order and label case of the model's file."""
     sheet = read_sheet(data, options, [each.name for each in expected])
     cells, unusable = _rows(sheet)
     if not len(cells.lines):

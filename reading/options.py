@@ -13,6 +13,8 @@ SEPARATORS = {
 """`aligned` splits only at two spaces or more, so that a name may hold one."""
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+LABEL_CASES = {"ignore": "One label", "keep": "Two labels"}
+"""What NY and ny are."""
 KINDS = ("number", "date", "category")
 
 
@@ -25,6 +27,7 @@ class Options:
     """The line that holds the names, or 0 if none does."""
     decimal: str | None = None
     date_order: str | None = None
+    label_case: str | None = None
     missing: tuple[str, ...] = ()
     """Values that mean "not measured"."""
     keep: tuple[str, ...] = ()

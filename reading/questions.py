@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reading.column import Column
 from reading.omission import Mask
-from reading.options import DATE_ORDERS, Options
+from reading.options import DATE_ORDERS, LABEL_CASES, Options
 from reading.refusal import Answer, Question, quoted
 
 
@@ -34,6 +34,14 @@ def about_decimal_mark(
         for each in marks
     ]
     return _doubt(column, example, "whether that mark is for decimals or thousands", answers)
+
+
+def about_case(column: Column, pair: tuple[str, str], options: Options) -> Question:
+    answers = [
+        Answer(label, f"--label-case {each}", replace(options, label_case=each))
+        for each, label in LABEL_CASES.items()
+    ]
+    return _doubt(column, pair[0], f"whether {quoted(pair[1])} is the same label", answers)
 
 
 def about_strays(column: Column, strays: Mask, options: Options) -> Question:

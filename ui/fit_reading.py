@@ -11,7 +11,7 @@ from reading.column import Column
 from reading.dates import written_date
 from reading.header import SAMPLE
 from reading.omission import Omission
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, SEPARATORS, Options
+from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, LABEL_CASES, SEPARATORS, Options
 from reading.refusal import Question, Refusal
 from reading.table import Table
 from reading.workbook import is_workbook
@@ -102,6 +102,9 @@ def overrides(source: Source) -> None:
         )
         menu("decimal", "Decimal mark", DECIMAL_MARKS)
         menu("date_order", "Date order", DATE_ORDERS, format_func=lambda o: DATE_ORDERS.get(o, o))
+        menu(
+            "label_case", "NY and ny are", LABEL_CASES, format_func=lambda o: LABEL_CASES.get(o, o)
+        )
         if source.table:
             _kind_controls(source, source.table)
     with st.container(horizontal=True, vertical_alignment="bottom"):

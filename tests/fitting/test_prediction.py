@@ -34,6 +34,13 @@ def test_a_new_point_and_the_mean_each_have_their_own_interval(predicted):
     assert list(map(float, ends)) == pytest.approx([7.290144, 17.594704, 10.867759, 14.017089])
 
 
+def test_a_saved_model_remembers_whether_the_case_of_a_label_counts(predicted):
+    table, rows = "state,y / NY,1 / CA,8 / ny,5 / NY,3 / CA,6 / ny,7", "state / ny / NY / Ny / ca"
+    assert numbers(predicted(table, rows, "--label-case", "ignore")) == pytest.approx([4, 4, 4, 7])
+    kept = numbers(predicted(table, rows, "--label-case", "keep"))
+    assert (kept[:2], kept[2:]) == (pytest.approx([6, 2]), [None, None])
+
+
 def test_a_cubic_in_years_predicts_the_next_one_and_flags_it(predicted):
     members = zip(range(2014, 2022), [30, 41, 45, 44, 42, 43, 51, 68], strict=True)
     table = "year,members / " + " / ".join(f"{year},{count}" for year, count in members)

@@ -225,3 +225,19 @@ def test_one_level_typed_in_several_ways_is_one_level():
         "Zoë",
     ]
     assert column("Aa | aa | AA | Aa | aa | AA").level_count == 3
+    assert column("M | F | m | f | M | F").levels == ["F", "M"]
+
+
+@pytest.mark.parametrize("cells", ["Aa | aa | AA | Aa | aa | AA", "mM | MM | mM | MM | uM | uM"])
+def test_genotypes_and_units_keep_their_case_with_no_question(cells):
+    assert (column(cells).level_count, column(cells).question) == (3, None)
+
+
+def test_short_labels_that_differ_only_in_case_are_asked_about():
+    cells = "NY | CA | ny | NY | CA | CA"
+    question = column(cells).question
+    assert "'NY'" in str(question)
+    assert "'ny'" in str(question)
+    one, two = (column(cells, **vars(each.options)) for each in question.answers)
+    assert (one.levels, one.question) == (["CA", "NY"], None)
+    assert (two.levels, two.question) == (["CA", "NY", "ny"], None)
