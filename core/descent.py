@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core import Array
+from core import Array, Indices
 from core.method import TEXTBOOK, Method
 from core.problem import Problem
 from core.verdict import Verdict, ceiling_of, judge, within
@@ -71,7 +71,7 @@ def descend(
     rates, momenta = np.array([[learning_rate], [method.momentum]], dtype=float)
     ceiling, history, losses = ceiling_of(problem, start), [], []
     with np.errstate(over="ignore", invalid="ignore"):
-        for (block,) in walk(problem, method, rates, momenta, start, planned):
+        for (block,), *_ in walk(problem, method, rates, momenta, start, planned):
             loss = problem.loss(block)
             stops = ~(loss <= ceiling)
             if steps is None:
@@ -86,3 +86,21 @@ def descend(
     coefficients = np.concatenate(history)
     verdict = judge(problem, coefficients, learning_rate, method, has_blown_up)
     return Run(learning_rate, method, planned, coefficients, np.concatenate(losses), verdict)
+
+
+def memory_at(problem: Problem, run: Run, steps: Indices) -> Array:
+    """What a run's optimizer remembered after these steps, of shape (memories, steps, size).
+
+    A run keeps only its coefficients, so it is taken again. The steps must be in order.
+    """
+    rates, momenta = np.array([[run.learning_rate], [run.method.momentum]], dtype=float)
+    blocks = walk(problem, run.method, rates, momenta, run.coefficients[0], run.planned_steps)
+    found, first = [], 0
+    with np.errstate(over="ignore", invalid="ignore"):
+        while first <= steps[-1]:
+            state = np.concatenate(next(blocks))
+            found.append(
+                state[1:, steps[(first <= steps) & (steps < first + len(state[0]))] - first]
+            )
+            first += len(state[0])
+    return np.concatenate(found, axis=1)

@@ -43,7 +43,7 @@ def sweep(
     arrivals, taken = np.zeros(len(rates)), 0
     blown_up, is_settled = np.zeros((2, len(rates)), dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
-        for block in walk(problem, method, rates, momenta, start, steps):
+        for block, *_ in walk(problem, method, rates, momenta, start, steps):
             taken += block.shape[1]
             # Only a run that ends the block inside needs a look at the steps before.
             is_inside = within(problem, block[:, -1])

@@ -1,7 +1,7 @@
 """The descent loop. It takes many runs at once, which differ in their rate and momentum."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, repeat
 
 import numpy as np
@@ -18,19 +18,19 @@ BLOCK_STEPS, BLOCK_VALUES = 1024, 2**16
 
 def step_by_step(
     problem: Problem, method: Method, rates: Array, momenta: Array, start: Array, steps: int
-) -> Iterator[Array]:
-    """The coefficients at the start and after each step, of shape (runs, size)."""
+) -> Iterator[tuple[Array, ...]]:
+    """The coefficients and the memory, at the start and after each step. Each is (runs, size)."""
     update, share = UPDATES[method.optimizer], SCHEDULES[method.schedule].share
     gradients = batch_gradients(problem, method) if method.batch_size else repeat(problem.gradient)
     rates, momenta = rates[:, None], momenta[:, None]
     coefficients = np.tile(start, (len(rates), 1))
     memory = (np.zeros_like(coefficients),) * method.kind.memories
-    yield coefficients
+    yield coefficients, *memory
     for step, gradient in zip(range(steps), gradients, strict=False):
         turn = Turn(rates * share(step, steps), momenta, step + 1, problem)
         move, memory = update(gradient(coefficients), memory, turn)
         coefficients = coefficients - move
-        yield coefficients
+        yield coefficients, *memory
 
 
 def _one_step(problem: Problem, method: Method, rates: Array, momenta: Array) -> Array:
@@ -71,18 +71,22 @@ def _leaps(stride: Array, start: Array, steps: int) -> Iterator[Array]:
         leap = identity + stride
     for first in range(0, steps + 1, known):
         block = leap @ block if first else block
-        yield block[:, : len(start), : steps + 1 - first].mT
+        yield block[:, :-1, : steps + 1 - first].mT
 
 
 def walk(
     problem: Problem, method: Method, rates: Array, momenta: Array, start: Array, steps: int
-) -> Iterator[Array]:
-    """Every run's steps from 0 on, in blocks of shape (runs, some steps, size)."""
+) -> Iterator[Sequence[Array]]:
+    """Every run's steps from 0 on, in blocks of shape (runs, some steps, size).
+
+    Each block of coefficients comes with one for each of the optimizer's memories.
+    """
     # A leap multiplies matrices for each run, which for many large runs costs more than it saves.
     if method.is_linear and len(rates) * len(start) ** 3 < 3e7:
-        yield from _leaps(_one_step(problem, method, rates, momenta), start, steps)
+        for leap in _leaps(_one_step(problem, method, rates, momenta), start, steps):
+            yield [leap[..., at : at + len(start)] for at in range(0, leap.shape[-1], len(start))]
         return
-    points, length = step_by_step(problem, method, rates, momenta, start, steps), 8
-    while block := list(islice(points, length)):
-        yield np.stack(block, axis=1)
+    states, length = step_by_step(problem, method, rates, momenta, start, steps), 8
+    while block := list(islice(states, length)):
+        yield [np.array(part).swapaxes(0, 1) for part in zip(*block, strict=True)]
         length = min(2 * length, 128)

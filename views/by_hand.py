@@ -1,10 +1,12 @@
 """One step worked out with its numbers, as a student would on paper."""
 
+import re
+
 import numpy as np
 
 from core import Array, Indices
 from core.batches import batch_gradient
-from core.descent import Run
+from core.descent import Run, memory_at
 from core.method import SCHEDULES
 from stage.payload import Cell, Readout, Slot
 from views.formulas import SUBSCRIPTS, Notation, chain, derivative, factor
@@ -86,6 +88,36 @@ def _table(
     return [*names, "y", "ŷ", "ŷ − y", *(f"(ŷ − y) {name}" for name in names)], rows
 
 
+def _memory_lines(
+    subject: Subject,
+    run: Run,
+    steps: Indices,
+    gradients: Array,
+    letters: dict[int, str],
+    columns: _Columns,
+) -> list[str]:
+    """The lines of the rule that renew the memory, with each coefficient's numbers put in."""
+    kind = run.method.kind
+    # Conjugate gradient's memory mixes the coefficients, so it has no line for just one.
+    rules = dict(line.split(" ← ") for line in kind.rule[: kind.memories * kind.has_rate])
+    if not rules:
+        return []
+    ends = np.column_stack([steps, np.minimum(steps + 1, run.steps)]).ravel()
+    memory = memory_at(subject.problem, run, ends)
+    known = dict(zip(["g", *rules], [gradients, *memory[:, ::2]], strict=True))
+    renewed = np.where((steps < run.steps)[:, None], memory[:, 1::2], np.nan)
+
+    def filled(rule: str, at: int) -> str:
+        rule = re.sub(r"(?<=\d) (?=[a-z])", " × ", rule.replace("β", f"{run.method.momentum:g}"))
+        return re.sub(r"\b[a-z]", lambda m: f"[{columns.slot(known[m[0]][:, at], True)}]", rule)
+
+    return [
+        f"“for {letter}:\u00a0” {name} ← {filled(rule, at)} = [{columns.slot(values[:, at])}]"
+        for at, letter in letters.items()
+        for (name, rule), values in zip(rules.items(), renewed, strict=True)
+    ]
+
+
 def worked_step(
     subject: Subject,
     run: Run,
@@ -131,6 +163,8 @@ def worked_step(
     later = np.vstack([run.coefficients, np.full(len(letters), np.nan)])[steps + 1]
     if method.optimizer != "plain":
         formulas += [line.replace("θ", notation.weights) for line in method.kind.rule]
+        named = {at: letters[at] for at in shown}
+        formulas += _memory_lines(subject, run, steps, gradients, named, columns)
     for at in shown:
         letter, value = letters[at], slot(now[:, at])
         if method.optimizer == "plain":
