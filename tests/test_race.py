@@ -11,11 +11,17 @@ from core.descent import descend
 from core.generator import noisy_line
 from core.method import Method
 from core.optimizers import OPTIMIZERS
+from fitting.analysis import Analysis
+from fitting.choices import Choices
+from fitting.inference import Confidence
+from fitting.solve import fit
+from reading.table import read_table
 from stage.payload import Slot, encode
 from tests.test_views import validated
 from ui.runners import joined, parsed
 from views import forecast, race, staging
 from views.lanes import RACE
+from views.model_subject import subject_of
 from views.subject import made_up
 from views.sweep_charts import sweep_charts
 from views.verdict import Assessment, assess
@@ -74,6 +80,29 @@ def test_the_worked_step_of_any_method_ends_where_the_run_goes(name):
     found = [float(each.rpartition("=")[2].replace("−", "-")) for each in formulas[-2:]]
     assert found == pytest.approx(run.coefficients[3][::-1], rel=1e-5)
     assert sum(bool(row[2]) for row in rows) == (run.method.batch_size or 4)
+
+
+def test_the_worked_step_shows_what_an_optimizer_remembers():
+    subject = made_up(*HOMEWORK, 2, 2)
+    # The first two gradients are -59 and 13.65, as in the homework.
+    formulas, _ = sheet_at(1, subject, descend(subject.problem, 0.05, 3, method=Method("momentum")))
+    assert "for w:\u00a0v←0.9×(−59)+13.65=−39.45" in formulas
+    formulas, _ = sheet_at(0, subject, descend(subject.problem, 0.05, 3, method=Method("adam")))
+    assert "for w:\u00a0m←0.9×0+0.1×(−59)=−5.9" in formulas
+    assert "for w:\u00a0s←0.999×0+0.001×(−59)²=3.481" in formulas
+
+
+@pytest.mark.parametrize("batch_size", [0, 3])
+@pytest.mark.parametrize("name", ["momentum", "nesterov", "adagrad", "rmsprop", "adam"])
+def test_its_sums_for_the_memory_still_add_up_late_in_a_long_run(name, batch_size):
+    subject = made_up(*HOMEWORK, 2, 2)
+    run = descend(subject.problem, 1e-5, 3000, method=Method(name, batch_size=batch_size))
+    formulas, _ = sheet_at(-2, subject, run)
+    sums = [each.partition("←")[2] for each in formulas if each.startswith("for ")]
+    assert len(sums) == 2 * run.method.kind.memories
+    for each in sums:
+        left, right = each.translate({ord("×"): "*", ord("−"): "-", ord("²"): "**2"}).split("=")
+        assert eval(left) == pytest.approx(float(right), rel=1e-4)
 
 
 def test_the_arrow_points_along_the_next_step():
@@ -138,6 +167,20 @@ def test_any_race_and_its_sweeps_make_valid_charts(seed):
     sweeps = sweep_charts(subject.problem, methods[0], RACE[0], steps, np.zeros(2))
     motion = raced(subject, runs, pick(["step", "row"]), sweeps)
     assert not re.search(r"\b(nan|inf)\b", str([motion.readout.rows, motion.outcome]))
+
+
+def test_on_every_chart_of_a_race_each_run_has_a_dash_of_its_own():
+    table = read_table(b"a,b,y\n1,4,9\n2,1,4\n3,5,15\n4,2,7\n5,7,19")
+    subject = subject_of(Analysis(table, fit(table, Choices()), Confidence()), True)
+    charts = race.scene(subject, Framing((0, 0, 0), (1, 2), racers=6), "step", None, [])
+    assert len(charts) == 4
+    for chart in charts:
+        lines = [each.trace["line"] for each in chart.layers if "line" in each.trace]
+        assert len({each.get("dash") for each in lines}) == len(lines) == 6
+    # Among the predictions, that is the line through a run's dots.
+    trend, exact = charts[0].layers[-1], subject.problem.exact
+    line = np.polyfit(subject.observed, subject.design @ exact, 1)
+    assert trend.basis @ exact == pytest.approx(np.polyval(line, trend.trace["x"]))
 
 
 def test_the_runs_of_a_link_are_written_as_they_are_read():

@@ -18,6 +18,7 @@ from reading.table import read_table
 from stage.payload import encode
 from ui.examples import EXAMPLES
 from views import staging
+from views.calendar import calendar_axis
 from views.model_subject import subject_of
 from views.playback import frames_of, seconds_at
 from views.subject import drawn_rows, made_up
@@ -135,3 +136,21 @@ def test_a_diverging_path_is_drawn_only_until_it_has_left_the_window():
     drawn = np.isfinite(motion.columns["across"]).sum()
     assert 5 < drawn < 15 < run.steps
     assert motion.columns["across"][: drawn - 1] == pytest.approx(run.coefficients[: drawn - 1, 1])
+
+
+@pytest.mark.parametrize(
+    ("zero", "days", "expected"),
+    [
+        ("2021-03-04", 1000, ["2022", "2023"]),
+        ("2024-01-20", 80, ["2024-02", "2024-03", "2024-04"]),
+        ("2024-02-27", 3.5, ["2024-02-28", "2024-02-29", "2024-03-01"]),
+        ("2024-02-27", 0.4, ["03:00", "06:00", "09:00"]),
+        ("1610-06-01", 130_000, ["1700", "1800", "1900"]),
+    ],
+)
+def test_an_axis_of_days_has_round_dates_at_their_places(zero, days, expected):
+    first = np.datetime64(zero)
+    axis = calendar_axis(first.astype(float), [0.0, days])
+    assert axis["ticktext"] == expected
+    moments = [np.datetime64(f"{zero}T{each}" if ":" in each else each, "s") for each in expected]
+    assert axis["tickvals"] == pytest.approx((moments - first) / np.timedelta64(1, "D"))

@@ -54,4 +54,4 @@ def show_coefficients(analysis: Analysis, identity: object) -> None:
     with terms:
         show_table("Coefficients", tables.term_table(analysis, training))
         st.text("\n".join(filter(None, [*lines, *report.descent_notes(training)])))
-    show_board("estimates", identity, lambda: estimate_charts(analysis))
+        show_board("estimates", identity, lambda: estimate_charts(analysis))

@@ -9,6 +9,7 @@ from reading.omission import Lines
 from stage.payload import Chart, Json, Key, Numbers, Prediction, Spotlight
 from views import look, resamples
 from views.bands import band_keys, band_traces
+from views.calendar import ON_CALENDAR, calendar_axis
 from views.subject import Subject
 from views.window import Framing
 
@@ -96,6 +97,9 @@ def data_chart(subject: Subject, standardised: bool, with_bands: bool) -> Chart:
         data, legend = band_traces(along, subject.bands) + data, legend + band_keys(subject.level)
     up = look.padded(*(each["y"] for each in data if each["name"] != "True"))
     layout = look.flat_layout(look.axis(x_name, across), look.axis(y_name, up))
+    if feature.day_zero is not None and name == feature.label:
+        layout["xaxis2"] = calendar_axis(feature.day_zero, across)
+        data.append(ON_CALENDAR)
     title = "Fitted curve" if subject.is_polynomial else "Fitted line"
     return Chart("fit", title, data, layout, [], legend, _note(subject))
 
@@ -213,6 +217,18 @@ def prediction_chart(subject: Subject, framing: Framing) -> Chart:
         )
         for lane in framing.lanes
     ]
+    if framing.racers:
+        # Dots differ only in colour, so a line with each run's dash goes through its dots.
+        middle, half = (ends[0] + ends[1]) / 2, (ends[1] - ends[0]) / 2
+        trend = np.polynomial.polynomial.polyfit((actual - middle) / half, subject.design, 1)
+        layers += [
+            Prediction(
+                look.decoration("lines", name="Trend", x=ends, line=lane.line(2)),
+                np.array([trend[0] - trend[1], trend[0] + trend[1]]),
+                coefficients=lane.column("coefficients"),
+            )
+            for lane in framing.lanes
+        ]
     layers += [BATCH] * framing.batches
     legend = [Key("Best", "dot", look.BEST), *[Key("Now", "dot", look.PATH)] * (not framing.racers)]
     legend += [BATCH_KEY] * framing.batches

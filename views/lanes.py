@@ -12,6 +12,8 @@ class Lane:
     index: int
     colour: str
     dash: str = ""
+    dash_name: str = "solid"
+    """The nearest of the few that Plotly has in 3D."""
     is_alone: bool = False
 
     def column(self, name: str) -> str:
@@ -20,10 +22,23 @@ class Lane:
     def line(self, width: float) -> Json:
         return {"color": self.colour, "width": width} | ({"dash": self.dash} if self.dash else {})
 
+    @property
+    def solid_line(self) -> Json:
+        return {"color": self.colour, "width": 5 + self.is_alone, "dash": self.dash_name}
+
 
 SOLO = Lane(0, look.PATH, is_alone=True)
-DASHES = ["7px,3px", "2px,2px", "9px,2px,2px,2px", "4px,5px", "6px,2px,2px,2px,2px,2px"]
-RACE = [Lane(0, look.PATH), *(Lane(i, f"var(--lane-{i})", d) for i, d in enumerate(DASHES, 1))]
+DASHES = {
+    "7px,3px": "dash",
+    "2px,2px": "dot",
+    "9px,2px,2px,2px": "longdashdot",
+    "4px,5px": "longdash",
+    "6px,2px,2px,2px,2px,2px": "dashdot",
+}
+RACE = [
+    Lane(0, look.PATH),
+    *(Lane(at, f"var(--lane-{at})", *dash) for at, dash in enumerate(DASHES.items(), 1)),
+]
 
 
 def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = False) -> list[Track]:
@@ -37,7 +52,9 @@ def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = Fa
         "type": kind,
         "name": "Path",
         "mode": "lines+markers" if dots and lane.is_alone and not solid else "lines",
-        "line": {"color": colour, "width": 5 + lane.is_alone} if solid else lane.line(2),
+        "line": lane.solid_line if solid else lane.line(2),
+        # The canvas paints these lengths, whatever name Plotly has for them.
+        "meta": {"dash": lane.dash},
         "marker": {"color": colour, "size": 4.5},
         "hovertemplate": f"Step %{{customdata:,}}<br>{hover} %{{text:.6~g}}<extra></extra>",
     }

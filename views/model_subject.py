@@ -49,7 +49,8 @@ def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subj
         mesh_design = problem.scaling.design(model.design(mesh))
         for each, every, points in zip(numeric, model.used.inputs, mesh, strict=True):
             at = partial(_from_zero, every, each.zero)
-            inputs.append(Input(each.name, at(rows), points - each.zero, at, each.unit))
+            day_zero = each.zero if each.kind == "date" else None
+            inputs.append(Input(each.name, at(rows), points - each.zero, at, each.unit, day_zero))
     bands = None
     if len(inputs) == 1:
         (feature,) = numeric

@@ -30,6 +30,8 @@ class Input:
     at: Callable[[Indices], Array]
     """At any of the rows."""
     unit: str = ""
+    day_zero: float | None = None
+    """For a date, the day from which its values count, as days since 1970."""
 
     @property
     def label(self) -> str:

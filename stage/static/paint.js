@@ -52,10 +52,11 @@ function visiblePart(a, b, ranges) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {number[][]} points
- * @param {Json} line
+ * @param {Json} trace
  * @param {Projection} projection
  */
-function paintLine(context, points, line, { ranges, toPixel }) {
+function paintLine(context, points, { line, meta }, { ranges, toPixel }) {
+  const dash = meta?.dash ?? line.dash;
   context.beginPath();
   /** @type {number[] | null} */
   let pen = null;
@@ -79,7 +80,7 @@ function paintLine(context, points, line, { ranges, toPixel }) {
   context.lineJoin = "bevel";
   context.lineWidth = line.width * (ranges.length === 3 ? SOLID_SCALE.line : 1);
   context.strokeStyle = line.color;
-  context.setLineDash(line.dash?.split(",").map(Number.parseFloat) ?? []);
+  context.setLineDash(dash ? dash.split(",").map(Number.parseFloat) : []);
   context.stroke();
   context.setLineDash([]);
 }
@@ -157,7 +158,7 @@ export function paint(context, traces, projection) {
       continue;
     }
     const points = pointsOf(trace, projection);
-    if (trace.mode.includes("lines")) paintLine(context, points, trace.line, projection);
+    if (trace.mode.includes("lines")) paintLine(context, points, trace, projection);
     if (!trace.mode.includes("markers")) continue;
     const paintEach = trace.marker.symbol === "arrow" ? paintArrowhead : paintMarkers;
     paintEach(context, points, trace.marker, projection);

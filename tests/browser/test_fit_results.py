@@ -31,18 +31,18 @@ def test_rows_are_excluded_and_restored_on_the_charts_and_the_fit_follows(driver
     page = driver.page
     upload(driver, TEN + b"11,-30\n")
     tab(driver, "Diagnostics")
-    expect(page.get_by_text("One row drives the fit. Line 12")).to_be_visible()
+    expect(driver.text("One row drives the fit. Line 12")).to_be_visible()
     expect(driver.stage).to_have_count(0)
-    plot, excluded = driver.plot("residuals"), page.get_by_role("textbox", name="Excluded lines")
-    expect(page.locator("code")).to_be_visible()
+    plot, excluded = driver.plot("residuals"), driver.box("Excluded lines")
+    expect(driver.current(page.locator("code"))).to_be_visible()
     expect(excluded).to_be_visible()
     driver.settle()
     plot.locator(".point").last.hover(force=True)
     expect(plot.locator(".hoverlayer")).to_contain_text("Line 12")
     plot.locator(".point").last.click(force=True)
     expect(excluded).to_have_value("12")
-    expect(page.locator("code")).to_contain_text("y = 2.333333 + 1.684848 * x")
-    expect(page.locator("code")).to_contain_text("With every row")
+    expect(driver.current(page.locator("code"))).to_contain_text("y = 2.333333 + 1.684848 * x")
+    expect(driver.current(page.locator("code"))).to_contain_text("With every row")
     expect(plot.locator(".trace")).to_have_count(2)
     driver.settle()
     driver.drag(driver.plot("fit"), (0.12, 0.1), (0.24, 0.8))
@@ -53,13 +53,30 @@ def test_rows_are_excluded_and_restored_on_the_charts_and_the_fit_follows(driver
     expect(excluded).to_have_value("2-3")
 
     driver.type("Excluded lines", "2-11")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Fewer than two rows")
+    expect(driver.alert).to_contain_text("Fewer than two rows")
     driver.button("Restore all").click()
     tab(driver, "Diagnostics")
     driver.button("Exclude line 12").click()
-    expect(page.get_by_text("No findings")).to_be_visible()
+    expect(driver.text("No findings")).to_be_visible()
     upload(driver, TEN + b"11,21\n")
     expect(excluded).to_have_value("")
+
+
+def test_dates_stand_above_the_days_and_follow_a_zoom_and_rows_are_still_picked(driver):
+    rows = "".join(f"2024-{month:02}-15,{month**2 % 7}\n" for month in range(1, 13))
+    upload(driver, f"day,y\n{rows}".encode())
+    dates = driver.finish().plot("fit").locator(".x2tick text")
+    expect(dates).to_have_text(["2024-04", "2024-07", "2024-10"])
+    driver.settle()
+    driver.drag(driver.plot("fit"), (0.48, 0.25), (0.66, 0.7))
+    expect(dates).to_have_text(["2024-07"])
+    driver.slider("Step").press("Home")
+    expect(driver.rest().plot("fit").locator(".x2tick text")).to_have_text(["2024-07"])
+    driver.page.get_by_role("tab", name="Diagnostics").click()
+    expect(driver.plot("residuals")).to_be_visible()
+    driver.settle()
+    driver.drag(driver.plot("fit"), (0.12, 0.15), (0.24, 0.8))
+    expect(driver.box("Excluded lines")).to_have_value("2-3")
 
 
 def test_a_saved_model_predicts_on_the_page_as_its_table_did(driver, predicted):
@@ -69,22 +86,21 @@ def test_a_saved_model_predicts_on_the_page_as_its_table_did(driver, predicted):
     model = downloaded(driver, "Saved model")
     tab(driver, "Predict")
     driver.type("x", "6")
-    answer = page.get_by_role("table", name="Prediction", exact=True)
+    answer = driver.table("Prediction")
     for _ in range(2):
         expect(answer).to_contain_text("95% prediction interval7.29014 to 17.5947")
         expect(answer).to_contain_text("95% confidence interval10.8678 to 14.0171")
         upload(driver, model, "model.json")
-        expect(page.get_by_text("model.json: fitted on 10 rows")).to_be_visible()
+        expect(driver.text("model.json: fitted on 10 rows")).to_be_visible()
+        driver.settle()
     rows = b"X;note\n12;=A1\n;b\n"
     file = {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
     page.locator("input[type=file]").last.set_input_files(file)
-    expect(page.get_by_role("table", name="Predictions")).to_contain_text(
-        "outside the fitted range"
-    )
+    expect(driver.table("Predictions")).to_contain_text("outside the fitted range")
     text = downloaded(driver, "Download the predictions").decode()
     assert list(csv.DictReader(io.StringIO(text))) == predicted(TEN, rows)
     upload(driver, json.dumps(json.loads(model) | {"version": 9}).encode(), "newer.json")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("newer Slopewise")
+    expect(driver.alert).to_contain_text("newer Slopewise")
     driver.button("Close this model").click()
     expect(page.get_by_role("tab", name="Descent")).to_be_visible()
 
@@ -92,16 +108,16 @@ def test_a_saved_model_predicts_on_the_page_as_its_table_did(driver, predicted):
 def test_the_level_robust_errors_and_a_holdout_reach_the_report_which_plays_offline(
     driver, visit, tmp_path
 ):
-    page, name = driver.page, "<b>x</b> ![a](http://127.0.0.1:9/a)"
+    name = "<b>x</b> ![a](http://127.0.0.1:9/a)"
     upload(driver, TEN.replace(b"x", name.encode()))
     expect(driver.stage).to_contain_text("95% region")
     tab(driver, "Coefficients")
     choose(driver, "Level of intervals", "99%")
-    page.get_by_text("Robust errors (HC3)").click()
-    expect(page.get_by_role("table", name="Coefficients")).to_contain_text("robust errortp99% low")
+    driver.text("Robust errors (HC3)").click()
+    expect(driver.table("Coefficients")).to_contain_text("robust errortp99% low")
     tab(driver, "Hold-out")
-    page.get_by_text("Hold out rows for a test").click()
-    expect(page.get_by_text("on 2 held-out rows")).to_be_visible()
+    driver.text("Hold out rows for a test").click()
+    expect(driver.text("on 2 held-out rows")).to_be_visible()
     expect(driver.plot("degrees")).to_be_visible()
     tab(driver, "Export")
     (tmp_path / "report.html").write_bytes(downloaded(driver, "Report"))
