@@ -1,83 +1,11 @@
-"""`slopewise` opens the dashboard, `slopewise fit` fits a table and `slopewise predict` uses a fit.
+"""`slopewise` opens the dashboard, `fit` fits a table and `predict` uses a saved fit."""
 
-Each command imports what it needs when it runs, so that none waits for another's libraries.
-"""
-
-import argparse
 import io
-import json
 import os
 import sys
-from dataclasses import replace
-from pathlib import Path
 
-from commands.arguments import build_parser, method_of, settings
-from commands.files import check_outputs, contents, read_ahead, write_whole
 from commands.process import travel_light
-from fitting.blas import use_one_blas_thread
-from reading.options import Options
-from reading.refusal import Question, Refusal, quoted
-
-
-def _table_file(data: bytes) -> bytes:
-    from fitting import saved
-
-    if saved.FORMAT.encode() in data[:50]:
-        raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
-    return data
-
-
-def _fit(arguments: argparse.Namespace) -> None:
-    file = read_ahead(arguments.file)
-    from fitting.analysis import Analysis
-    from fitting.choices import Choices
-    from fitting.inference import Confidence
-    from fitting.solve import fit
-    from fitting.training import Plan, Training
-    from reading.omission import parse_spans
-    from reading.table import read_table
-    from views import report
-    from views.exports import EXPORTS
-
-    outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
-    check_outputs(outputs, arguments.file)
-    arguments.excluded = parse_spans(" ".join(arguments.exclude))
-    arguments.method = method_of(arguments)
-    table = read_table(_table_file(file()), settings(Options, arguments))
-    model = fit(table, settings(Choices, arguments))
-    analysis = Analysis(table, model, settings(Confidence, arguments))
-    training = Training(model, settings(Plan, arguments))
-    if arguments.json:
-        printed = json.dumps(report.as_json(analysis, training), allow_nan=False)
-    else:
-        printed = report.as_text(analysis, training)
-    write_whole((name, EXPORTS[key].make(analysis, training)) for key, name in outputs.items())
-    print(printed, flush=True)
-
-
-def _predict(arguments: argparse.Namespace) -> None:
-    from fitting import saved
-    from fitting.prediction import predict
-    from views.notes import omission_note
-    from views.spreadsheet import new_rows_csv
-
-    predictor, _ = saved.loads(contents(arguments.model))
-    predictor = replace(predictor, level=arguments.level or predictor.level)
-    rows = predictor.read(contents(arguments.file), settings(Options, arguments))
-    sys.stdout.buffer.write(new_rows_csv(predictor, predict(predictor, rows)))
-    sys.stdout.flush()
-    for omission in rows.skipped:
-        print(omission_note(omission), file=sys.stderr)
-
-
-def _serve(arguments: argparse.Namespace) -> None:
-    from ui.serve import serve
-
-    if arguments.lessons:
-        if not Path(arguments.lessons).is_dir():
-            raise Refusal(f"There is no folder {quoted(arguments.lessons)}.", "--lessons")
-        os.environ["SLOPEWISE_LESSONS"] = str(Path(arguments.lessons).resolve())
-    serve(arguments.port, arguments.host, not arguments.no_browser)
+from reading.refusal import Question, Refusal
 
 
 def _explained(refusal: Refusal) -> str:
@@ -88,11 +16,15 @@ def _explained(refusal: Refusal) -> str:
 
 
 def main(argv: list[str] | None = None) -> int:
+    # These load NumPy, which `travel_light` must come before.
+    from commands.actions import ACTIONS
+    from commands.arguments import build_parser
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
         arguments = build_parser().parse_args(argv)
-        {"fit": _fit, "predict": _predict, None: _serve}[arguments.command](arguments)
+        ACTIONS[arguments.command](arguments)
     except Refusal as refusal:
         print(_explained(refusal), file=sys.stderr)
         return 2
@@ -106,7 +38,6 @@ def start() -> int:
     """As a process of its own."""
     if sys.argv[1:2] in (["fit"], ["predict"]):
         travel_light()
-        use_one_blas_thread()
     return main()
 
 

@@ -3,9 +3,10 @@
 import atexit
 import gc
 import importlib.util
+import os
 import sys
 
-import numpy as np
+from fitting.blas import use_one_blas_thread
 
 
 class _WithoutPandas:
@@ -23,13 +24,16 @@ def _load_when_used(part: str) -> None:
         spec.loader = importlib.util.LazyLoader(spec.loader)
         sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-        setattr(np, part, module)
+        setattr(sys.modules["numpy"], part, module)
 
 
 def travel_light() -> None:
-    sys.meta_path.insert(0, _WithoutPandas())
-    for part in ("f2py", "testing"):
-        _load_when_used(part)
     # The process makes few cycles, so looking for them is time lost.
     gc.disable()
     atexit.register(gc.freeze)
+    # Told before it loads, the usual BLAS does not even start its threads.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    sys.meta_path.insert(0, _WithoutPandas())
+    for part in ("f2py", "testing"):
+        _load_when_used(part)
+    use_one_blas_thread()

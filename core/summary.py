@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array
-from core.threads import batches_of, in_threads
+from core.threads import BATCH_ROWS, batches_of, in_threads
 
 # Blocks of this many rows stay in the processor's cache, where QR is several times faster.
 BLOCK_ROWS = 512
@@ -56,19 +56,26 @@ def triangle(table: Array) -> Array:
     return np.pad(factor, [(0, lacking), (0, 0)]) if lacking else factor
 
 
-def _factor_in_blocks(features: Array, target: Array, origin: Array) -> Array:
-    """R of the columns [1, features..., target], each measured from the origin."""
-    rows, width = len(target), len(origin) + 1
-    block_rows = min(max(BLOCK_ROWS, 16 * width), rows)
-    # Rows of zeros fill the last block, and add nothing to any sum.
-    columns = np.zeros((width, rows + -rows % block_rows))
-    columns[0, :rows] = 1.0
-    np.subtract(features.reshape(rows, -1).T, origin[:-1, None], out=columns[1:-1, :rows])
-    np.subtract(target, origin[-1], out=columns[-1, :rows])
-    if rows == block_rows:
+def _triangle_in_blocks(columns: Array, block_rows: int) -> Array:
+    """The factors of the blocks, stacked, have the factor of the whole. Columns come as rows."""
+    width, rows = columns.shape
+    if rows <= block_rows:
         return triangle(columns.T)
-    blocks = columns.reshape(width, -1, block_rows).transpose(1, 2, 0)
-    return triangle(np.reshape(np.linalg.qr(blocks, mode="r"), (-1, width)))
+    if rows % block_rows:
+        # Rows of zeros fill the last block, and add nothing to any sum.
+        columns = np.pad(columns, [(0, 0), (0, -rows % block_rows)])
+    factors = np.linalg.qr(columns.reshape(width, -1, block_rows).transpose(1, 2, 0), mode="r")
+    return _triangle_in_blocks(np.reshape(factors, (-1, width)).T, block_rows)
+
+
+def _factor(features: Array, target: Array, origin: Array) -> Array:
+    """R of the columns [1, features..., target], each measured from the origin."""
+    width = len(origin) + 1
+    columns = np.empty((width, len(target)))
+    columns[0] = 1.0
+    np.subtract(features.reshape(len(target), -1).T, origin[:-1, None], out=columns[1:-1])
+    np.subtract(target, origin[-1], out=columns[-1])
+    return _triangle_in_blocks(columns, max(BLOCK_ROWS, 16 * width))
 
 
 def summarise_batches(
@@ -82,8 +89,9 @@ def summarise_batches(
     # Measuring from the first row keeps the digits of a column with a huge offset, and leaves a
     # constant column exactly zero.
     origin = np.append(*fetch(slice(1))).astype(float)
-    batches = batches_of(rows)
-    factors = in_threads(lambda batch: _factor_in_blocks(*fetch(batch), origin), batches)
+    # NumPy lets other threads run during QR only where blocks times columns are over 500.
+    batches = batches_of(rows, BATCH_ROWS * (2 if len(origin) < 16 else 1))
+    factors = in_threads(lambda batch: _factor(*fetch(batch), origin), batches)
     factor = next(factors)
     for done, latest in enumerate(factors, 1):
         factor = triangle(np.vstack([factor, latest]))

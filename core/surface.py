@@ -57,7 +57,9 @@ def reach(problem: Problem, start: Array, into: Array | None = None) -> Array:
 
 def loss_surface(plane: Bowl, centre: Array, half_widths: Array, size: int = 100) -> Surface:
     """A size x size grid over a bowl of two coefficients."""
-    across, up = centre[:, None] + half_widths[:, None] * np.linspace(-1.0, 1.0, size)
+    across, up = centre[:, None] + half_widths[:, None] * (
+        np.arange(1.0 - size, size, 2.0) / (size - 1)
+    )
     # |R t - z|^2 written out for a triangular R, so that only one term needs the whole grid.
     (a, b), (_, c) = plane.factor
     first = a * across + (b * up - plane.projection[0])[:, None]

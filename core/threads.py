@@ -11,8 +11,8 @@ MOST_THREADS = 4
 BATCH_ROWS = 2**14
 
 
-def batches_of(rows: int) -> list[slice]:
-    return [slice(first, first + BATCH_ROWS) for first in range(0, rows, BATCH_ROWS)]
+def batches_of(rows: int, size: int = BATCH_ROWS) -> list[slice]:
+    return [slice(first, first + size) for first in range(0, rows, size)]
 
 
 def in_threads(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> Iterator[Result]:

@@ -113,7 +113,8 @@ Feature = Powers | Indicators
 
 
 def powers_of(column: Column, values: Array, degree: int, intercept: bool) -> Powers:
-    low, high = float(values.min()), float(values.max())
+    is_whole = len(values) == len(column.values)
+    low, high = column.ends if is_whole else (float(values.min()), float(values.max()))
     zero = float(np.floor(low)) if column.kind == "date" else 0.0
     # Round numbers, because the equation may have to print them.
     scale = float(f"{(high - low) / 2:.3g}") or 1.0

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
-from core.threads import batches_of, in_threads
+from core.threads import BATCH_ROWS, batches_of, in_threads
 from fitting.features import Powers
 from fitting.findings import SIGNIFICANCE, Finding, Kind
 from fitting.model import Model
@@ -121,7 +121,8 @@ def growing_spread(residuals: Residuals, errors: Array, kept: Indices | slice) -
         scale = np.sqrt(squares) * length
         return min(abs(float(products / scale)), 1.0 - 1e-16) if scale else 0.0
 
-    r, names = max((correlation(names), names) for names in along)
+    each = in_threads if len(sizes) > BATCH_ROWS else map
+    r, names = max(zip(each(correlation, list(along)), along, strict=True))
     spare = min(len(sizes) - 2, model.spare_rows)
     p_value = len(along) * float(two_sided(r * np.sqrt(spare / (1.0 - r**2)), spare))
     if p_value >= SIGNIFICANCE:

@@ -21,8 +21,8 @@ PIECE_BYTES = 2**21
 def line_count(data: bytes | pa.Buffer) -> int:
     """`bytes.count` takes four times as long, and holds up every other thread."""
     text = np.frombuffer(data, np.uint8)
-    pieces = (text[at : at + PIECE_BYTES] for at in range(0, len(text), PIECE_BYTES))
-    ends = sum(int(np.count_nonzero(each == ord("\n"))) for each in pieces)
+    pieces = [text[at : at + 2 * PIECE_BYTES] for at in range(0, len(text), 2 * PIECE_BYTES)]
+    ends = sum(in_threads(lambda each: int(np.count_nonzero(each == ord("\n"))), pieces))
     return ends + (text[-1:].tobytes() != b"\n")
 
 

@@ -19,8 +19,8 @@ ALLOWED = {
     "ui": UI,
     "pages": UI,
     "app.py": {"streamlit", "fitting", "ui"},
-    "commands": {"numpy", "core", "reading"},
-    "cli.py": {"commands", "reading", "fitting", "views", "ui"},
+    "commands": {"core", "reading", "fitting", "views", "ui"},
+    "cli.py": {"commands", "reading"},
     "launcher.py": {"cli"},
 }
 

@@ -1,0 +1,77 @@
+"""What each command does. It imports what it needs when it runs, and waits for no other's."""
+
+import argparse
+import json
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from commands.arguments import method_of, settings
+from commands.files import check_outputs, contents, read_ahead, write_whole
+from reading.options import Options
+from reading.refusal import Refusal, quoted
+
+
+def _table_file(data: bytes) -> bytes:
+    from fitting import saved
+
+    if saved.FORMAT.encode() in data[:50]:
+        raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
+    return data
+
+
+def _fit(arguments: argparse.Namespace) -> None:
+    file = read_ahead(arguments.file)
+    from fitting.analysis import Analysis
+    from fitting.choices import Choices
+    from fitting.inference import Confidence
+    from fitting.solve import fit
+    from fitting.training import Plan, Training
+    from reading.omission import parse_spans
+    from reading.table import read_table
+    from views import report
+    from views.exports import EXPORTS
+
+    outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
+    check_outputs(outputs, arguments.file)
+    arguments.excluded = parse_spans(" ".join(arguments.exclude))
+    arguments.method = method_of(arguments)
+    table = read_table(_table_file(file()), settings(Options, arguments))
+    model = fit(table, settings(Choices, arguments))
+    analysis = Analysis(table, model, settings(Confidence, arguments))
+    training = Training(model, settings(Plan, arguments))
+    if arguments.json:
+        printed = json.dumps(report.as_json(analysis, training), allow_nan=False)
+    else:
+        printed = report.as_text(analysis, training)
+    write_whole((name, EXPORTS[key].make(analysis, training)) for key, name in outputs.items())
+    print(printed, flush=True)
+
+
+def _predict(arguments: argparse.Namespace) -> None:
+    from fitting import saved
+    from fitting.prediction import predict
+    from views.notes import omission_note
+    from views.spreadsheet import new_rows_csv
+
+    predictor, _ = saved.loads(contents(arguments.model))
+    predictor = replace(predictor, level=arguments.level or predictor.level)
+    rows = predictor.read(contents(arguments.file), settings(Options, arguments))
+    sys.stdout.buffer.write(new_rows_csv(predictor, predict(predictor, rows)))
+    sys.stdout.flush()
+    for omission in rows.skipped:
+        print(omission_note(omission), file=sys.stderr)
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from ui.serve import serve
+
+    if arguments.lessons:
+        if not Path(arguments.lessons).is_dir():
+            raise Refusal(f"There is no folder {quoted(arguments.lessons)}.", "--lessons")
+        os.environ["SLOPEWISE_LESSONS"] = str(Path(arguments.lessons).resolve())
+    serve(arguments.port, arguments.host, not arguments.no_browser)
+
+
+ACTIONS = {"fit": _fit, "predict": _predict, None: _serve}
