@@ -16,6 +16,7 @@ from ui.workspace import Source
 from views.diagnostic_charts import lines_in_box
 
 BOARD = "diagnostics"
+BOX_HEIGHT = 66
 
 
 def _lines(source: Source, text: object) -> Lines:
@@ -50,7 +51,14 @@ def controls(source: Source) -> None:
         except Refusal as refusal:
             st.session_state["exclusion refusal"] = str(refusal)
 
-    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+    # Streamlit's stand-in for a box that is still loading is lower, and the charts would jump.
+    with st.container(
+        horizontal=True,
+        vertical_alignment="bottom",
+        width="content",
+        height=BOX_HEIGHT,
+        border=False,
+    ):
         written = written_spans(spans_of(source.excluded))
         widgets.text(
             "excluded",
