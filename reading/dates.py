@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from core import Array
+from reading.months import MONTHS, is_english
 from reading.omission import Lines
 from reading.options import DATE_ORDERS
 from reading.shapes import Shapes
 
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-NAME = rf"(?P<name>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+NAME = r"(?:de )?(?P<name>(?u:[^\W\d_]){3,10})\.?(?: de)?"
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 YEAR, ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
 CLOCK = (
@@ -40,11 +40,16 @@ SPREADSHEET_EPOCH = 25_569
 """1 January 1970, as a spreadsheet numbers its days."""
 
 
+def _month_name(form: re.Match[str]) -> str:
+    return form.groupdict().get("name", "").lower()
+
+
 @lru_cache(maxsize=4096)
 def date_form(shape: str) -> re.Match[str] | None:
     # A narrow no-break space comes before AM and PM in newer exports.
     shape = re.sub(r"\s", " ", shape[:81])
-    return next(filter(None, (pattern.fullmatch(shape) for pattern in DATES)), None)
+    forms = filter(None, (pattern.fullmatch(shape) for pattern in DATES))
+    return next((form for form in forms if not (name := _month_name(form)) or name in MONTHS), None)
 
 
 def time_form(shape: str) -> re.Match[str] | None:
@@ -96,12 +101,12 @@ def _lacks_day(form: re.Match[str]) -> bool:
     return not {"day", "first"} & set(form.groupdict())
 
 
-def may_be_days(shapes: Shapes, forms: list[re.Match[str] | None]) -> bool:
+def _may_be_days(shapes: Shapes, forms: list[re.Match[str] | None]) -> bool:
     """Jan-28 is January 2028 to a spreadsheet, but a run of them in one month are days."""
     months, numbers = set(), set()
     for shape, rows in shapes.groups():
         if (form := forms[shape]) and _lacks_day(form) and len(form["year"]) == 2:
-            months.add(form["name"].lower())
+            months.add(_month_name(form))
             numbers |= set(np.unique(_fields(shapes, shape, rows, form)["year"]))
     return (
         len(months) < len(numbers)
@@ -109,6 +114,14 @@ def may_be_days(shapes: Shapes, forms: list[re.Match[str] | None]) -> bool:
         and min(numbers) >= 1
         and max(numbers) <= 31
     )
+
+
+def may_be_labels(shapes: Shapes) -> bool:
+    """Set 2023 and Set 2024 could be Septembers, but only beside another month or with a day."""
+    forms = [*map(date_form, shapes.texts)]
+    names = {_month_name(form) if _lacks_day(form) else "" for form in forms if form}
+    is_one_word = len(names) == 1 and "" not in names and not is_english(min(names))
+    return is_one_word or _may_be_days(shapes, forms)
 
 
 def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> Array:
@@ -125,9 +138,7 @@ def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> A
         if "quarter" in fields:
             fields["month"] = 3 * fields["quarter"] - 2
         year[rows], is_short[rows] = fields["year"], len(texts["year"]) <= 2
-        month[rows] = (
-            fields["month"] if "month" in fields else MONTHS.index(form["name"].lower()) + 1
-        )
+        month[rows] = fields["month"] if "month" in fields else MONTHS[_month_name(form)]
         day[rows], hours[rows] = fields.get("day", 1), _hours(form, fields)
     dated = month > 0
     if (

@@ -134,11 +134,7 @@ def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
         r: shapes.counts @ [bool(form(t)) for t in shapes.texts] for r, form in readers.items()
     }
     reader = _numbers if wanted == "number" else max(counts, key=counts.__getitem__)
-    if (
-        reader is _dates
-        and not wanted
-        and dates.may_be_days(shapes, [*map(dates.date_form, shapes.texts)])
-    ):
+    if reader is _dates and not wanted and dates.may_be_labels(shapes):
         return Survey("labels")
     found = reader(cells, shapes)
     read = max(np.isfinite(values).sum() for values in found.readings.values())

@@ -241,3 +241,23 @@ def test_short_labels_that_differ_only_in_case_are_asked_about():
     one, two = (column(cells, **vars(each.options)) for each in question.answers)
     assert (one.levels, one.question) == (["CA", "NY"], None)
     assert (two.levels, two.question) == (["CA", "NY", "ny"], None)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "01. Mrz 2024 | 1. Mai 2024 | 1. Dezember 2024",
+        "Mär 2024 | MAI 2024 | Dez 2024",
+        "mars-24 | mai-24 | déc.-24",
+        "1 de marzo de 2024 | 01-may-24 | 1 dic. 2024",
+        "01-mar-24 | 01-mag-24 | 1 dicembre 2024",
+        "1 mrt 2024 | 1 mei 2024 | 1 DÉCEMBRE 2024",
+    ],
+)
+def test_months_are_read_as_spreadsheets_write_them_in_other_languages(cells):
+    assert column(cells).values.tolist() == days("2024-03-01", "2024-05-01", "2024-12-01")
+
+
+@pytest.mark.parametrize("word", ["Set", "Gen", "Plan", "Jui"])
+def test_one_word_before_years_is_a_label_even_if_it_is_a_month_somewhere(word):
+    assert column(" | ".join(f"{word} {year}" for year in (2022, 2023) * 3)).kind == "category"
