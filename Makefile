@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.installed
 	$(BIN)/slopewise $(ARGS)
 
-test: .venv/.installed-dev node_modules/.installed
+test: .venv/.installed-dev .venv/.browser node_modules/.installed
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/.installed-dev node_modules/.installed
@@ -19,7 +19,7 @@ format: .venv/.installed-dev node_modules/.installed
 	$(BIN)/ruff format
 	npm run --silent format
 
-bench: .venv/.installed-dev
+bench: .venv/.installed-dev .venv/.browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/.installed: requirements.txt pyproject.toml launcher.py
@@ -30,6 +30,10 @@ bench: .venv/.installed-dev
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+.venv/.browser: .venv/.installed-dev
+	$(BIN)/python -m tests.browser.rig
 	touch $@
 
 node_modules/.installed: package-lock.json

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Playwright, ViewportSize
+from playwright.sync_api import Browser, Playwright, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 VIEWPORT: ViewportSize = {"width": 1366, "height": 768}
@@ -75,3 +75,9 @@ def serving(command: list[str], port: int = 0) -> Iterator[str]:
         finally:
             server.terminate()
             server.wait()
+
+
+if __name__ == "__main__":
+    # Ahead of the tests, whose two workers would both install it and trip over each other.
+    with sync_playwright() as started:
+        print("Browser:", _chromium(started))
