@@ -53,7 +53,7 @@ def plain_input(student: Student, number: int, chance: random.Random) -> None:
 def our_input(student: Student, number: int, chance: random.Random) -> None:
     is_rare = chance.random() < 0.15
     if student.page == "compare":
-        edit = {f"lr {chance.randrange(4)}": chance.randint(2, 56) / 2000}
+        edit = {"run": chance.randint(1, 4), "lr": chance.randint(2, 56) / 2000}
         student.tell({"race": chance.choice(RACES)} if is_rare else edit)
     elif student.page == "fit" and (is_rare or not student.answer):
         student.upload("mine.csv", table_of(number, 2000, chance.randrange(10**6)))

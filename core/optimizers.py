@@ -72,7 +72,7 @@ def plain(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
 
 @Optimizer(
     "Momentum",
-    "Gathers speed along a valley while its swings across it cancel.",
+    "Gathers speed along a narrow valley, while its swings from side to side cancel out.",
     ("v ← β v + g", "θ ← θ − α v"),
     memories=1,
     limit=lambda momentum: 2 * (1 + momentum),

@@ -68,11 +68,13 @@ GESTURES = [
     "line 9",
 ]
 GESTURES += [
-    "lr 0",
-    "optimizer 0",
-    "batch_size 1",
-    "pick 0",
-    "good 0",
+    "lr",
+    "optimizer",
+    "batch_size",
+    "pick",
+    "good",
+    "add",
+    "remove",
     "race",
     "data",
     "step",

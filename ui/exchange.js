@@ -25,6 +25,10 @@ export class Exchange {
   /** The request that will tell Streamlit of it. */
   #unsaved = "";
   #timer = 0;
+  /** @type {string[]} Settings that change what others mean, and so share a request with none. */
+  #alone = [];
+  /** @type {[Values, boolean][]} The inputs that wait their turn because of one. */
+  #waiting = [];
 
   /**
    * @param {(request: object) => void} tell Sends a request through Streamlit.
@@ -37,6 +41,11 @@ export class Exchange {
 
   /** @type {import("../stage/static/payload.js").OnInput} */
   input(values, settled) {
+    const isAlone = this.#alone.some((key) => key in values || key in this.#values);
+    if (this.#waiting.length || (this.#awaited && isAlone)) {
+      this.#waiting.push([values, settled]);
+      return;
+    }
     Object.assign(this.#values, values);
     this.#settled = settled;
     this.#hasMore = true;
@@ -60,7 +69,8 @@ export class Exchange {
   }
 
   /** @param {any} answer */
-  #take({ answers, prints, route, ...message }) {
+  #take({ answers, prints, route, alone, ...message }) {
+    this.#alone = alone;
     if (answers === this.#awaited) this.#awaited = "";
     else message.file = null;
     if (message.file) delete this.#values.offline;
@@ -77,7 +87,9 @@ export class Exchange {
     if (isWhole) this.#has = prints;
     if (!this.#awaited && (this.#hasMore || !isWhole)) this.#send();
     // An answer to an earlier input must not pull a slider back from under the pointer.
-    if (isWhole) this.show({ ...message, isBehind: !isLatest });
+    const isBehind = !isLatest || this.#waiting.length > 0;
+    if (!this.#awaited) for (const input of this.#waiting.splice(0)) this.input(...input);
+    if (isWhole) this.show({ ...message, isBehind });
   }
 
   /** @param {string} id */

@@ -44,6 +44,8 @@ class Act:
     """Otherwise a new run waits at its start."""
     route: str | None = None
     """Where its requests are answered with no rerun."""
+    alone: tuple[str, ...] = ()
+    """Inputs that change what others mean, such as the chosen run. They keep their turn."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def answer(request: Request, act: Act, sharing: Sharing | None = None) -> bytes:
         "prints": {"replay": _fingerprint(act.replay_on)},
         "link": sharing and replace(sharing.link, note=act.link_note),
         "pose": sharing and sharing.pose,
-        **{name: getattr(act, name) for name in ("controls", "panel", "plays", "route")},
+        **{name: getattr(act, name) for name in ("controls", "panel", "plays", "route", "alone")},
     }
     for name, part in {"scene": act.scene, "motion": act.motion}.items():
         if part:

@@ -157,7 +157,7 @@ class Teaching:
                 hint=each.hint * (not self.place.part.challenge or each.key == "optimizer"),
             )
             for each in every
-            if each.key.partition(" ")[0] in allowed
+            if each.key in allowed
         ]
 
     @property
@@ -187,6 +187,7 @@ class Teaching:
             replay_on=(self.place.query, act.replay_on),
             panel=self.panel,
             plays=setup.plays,
+            alone=(*act.alone, *Place.table(self.place.lessons)),
         )
 
 

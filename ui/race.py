@@ -160,5 +160,6 @@ class Race:
             motion=(values, self._motion),
             controls=controls_of(field, self.can_sweep),
             replay_on=st.session_state.get("races started"),
+            alone=race_settings.ALONE,
             link_note="Your table is not in it." * bool(self.own),
         )

@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 
 from core.descent import Run
-from core.optimizers import OPTIMIZERS
 from stage.payload import Control
-from ui import made_up, race_settings, runners, settings
+from ui import made_up, race_settings, settings
 from ui.link import Settings
 from ui.race_settings import DATA, RACES, TABLE
 from ui.runners import MOST_RUNNERS, Runner
-from ui.settings import Values
 from views import forecast
 from views.subject import Subject
 
@@ -40,28 +38,18 @@ def _runner_controls(race: Field) -> list[Control]:
         "optimizer": run.method.kind.purpose,
         "lr": forecast.forecast_of(problem, run.method, run.learning_rate, run.coefficients[0]),
     }
-    controls = settings.controls(table, runner.values | {"lr": run.learning_rate}, {}, hints)
-    return [
-        replace(each, key=(key := f"{each.key} {index}"), error=race.settings.errors.get(key, ""))
-        for each in controls
-    ]
+    values = runner.values | {"lr": run.learning_rate}
+    return settings.controls(table, values, race.settings.errors, hints)
 
 
 def _buttons(race: Field) -> list[Control]:
-    field, index = race.runners, race.chosen
-    racing = {runner.method.optimizer for runner in field}
-    newcomer = next(name for name in OPTIMIZERS if name not in racing)
-    added = f"{runners.joined(field)},{newcomer if len(racing) > 1 else field[index]}"
-    others = runners.joined(field[:index] + field[index + 1 :])
-    buttons: list[tuple[str, object, Values]] = [
-        ("Add a run", len(field) < MOST_RUNNERS, {"runs": added, "run": len(field) + 1}),
-        ("Remove it", others, {"runs": others, "run": max(index, 1)}),
-        ("Good rate", field[index].rate, {f"good {index}": True}),
+    buttons = [
+        ("add", "Add a run", len(race.runners) < MOST_RUNNERS),
+        ("remove", "Remove it", len(race.runners) > 1),
+        ("good", "Good rate", race.runners[race.chosen].rate),
     ]
     return [
-        Control(label.split()[0].lower(), label, "", "main", sets=sets)
-        for label, is_on, sets in buttons
-        if is_on
+        Control(key, label, "", "main", sets={key: True}) for key, label, is_on in buttons if is_on
     ]
 
 

@@ -1,4 +1,4 @@
-"""Compare's settings. A run's own controls have its place in their keys, as in `lr 2`."""
+"""Compare's settings. A run's own controls, such as `lr`, change the chosen run."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.curvature import curvature_of
 from core.method import SCHEDULES, Method
+from core.optimizers import OPTIMIZERS
 from fitting.analysis import Analysis
 from ui import made_up, runners, settings
 from ui.link import Errors, Rules
@@ -49,6 +50,8 @@ TABLE: Table = {
     "valley": replace(settings.VALLEY, place=settings.MORE),
     "equal_axes": settings.EQUAL_AXES,
 }
+ALONE = ("run", "race", "add", "remove", "optimizer", "good", "data", "standardise")
+"""Each chooses another run or sets a rate anew, so its order among the inputs matters."""
 
 
 def own_table() -> Analysis | None:
@@ -83,12 +86,18 @@ def _rescaled(rate: float, ratio: float) -> float | None:
     return settings.read(runners.PARTS, {"lr": f"{rate * ratio:.3g}"})[0].get("lr")
 
 
-def _edited(index: int, runner: Runner, given: Values, errors: Errors) -> Runner:
-    own = {key: given[f"{key} {index}"] for key in runners.PARTS if f"{key} {index}" in given}
-    own |= zip(("lr", "momentum"), str(given.get(f"pick {index}", "")).split(), strict=False)
-    changes, wrong = settings.read(runners.PARTS, own)
-    errors |= {f"{key} {index}": error for key, error in wrong.items()}
-    return runner.changed(changes | ({"lr": None} if given.get(f"good {index}") else {}))
+def _edited(runner: Runner, given: Values, errors: Errors) -> Runner:
+    picked = dict(zip(("lr", "momentum"), str(given.get("pick", "")).split(), strict=False))
+    changes, wrong = settings.read(runners.PARTS, given | picked)
+    errors |= wrong
+    return runner.changed(changes | ({"lr": None} if given.get("good") else {}))
+
+
+def _newcomer(field: list[Runner], chosen: int) -> Runner:
+    """Another optimizer or, where just one races, the chosen run again."""
+    racing = {runner.method.optimizer for runner in field}
+    absent = next(name for name in OPTIMIZERS if name not in racing)
+    return Runner(Method(absent)) if len(racing) > 1 else field[chosen]
 
 
 def _change(before: Values, given: Values) -> tuple[Values, Errors]:
@@ -107,8 +116,16 @@ def _change(before: Values, given: Values) -> tuple[Values, Errors]:
             replace(r, rate=_rescaled(r.rate, ratio) if r.rate and r.method.kind.limit else None)
             for r in field
         ]
-    values["runs"] = runners.joined(_edited(*each, given, errors) for each in enumerate(field))
-    if any(key.startswith("pick") or key in ("race", "data") for key in given):
+    chosen = min(values["run"], len(field)) - 1
+    field[chosen] = _edited(field[chosen], given, errors)
+    if given.get("add") and len(field) < MOST_RUNNERS:
+        field.append(_newcomer(field, chosen))
+        values["run"] = len(field)
+    elif given.get("remove") and len(field) > 1:
+        del field[chosen]
+        values["run"] = max(chosen, 1)
+    values["runs"] = runners.joined(field)
+    if given.keys() & {"pick", "race", "data"}:
         st.session_state["races started"] = st.session_state.get("races started", 0) + 1
     return values, errors
 

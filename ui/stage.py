@@ -25,8 +25,12 @@ def show_stage(key: str, request: Request, act: Act, sharing: Sharing | None = N
     component = st.components.v2.component(
         "slopewise_stage", js=LOADER.format(folder=asset_folder()), isolate_styles=False
     )
-    component(key=key, data=answer(request, act, sharing), on_request_change=lambda: None)
-    st.session_state[f"{key} answered"] = request.id
+    state = component(key=key, data=answer(request, act, sharing), on_request_change=lambda: None)
+    st.session_state[f"{key} answered"] = held = request_from(state.get("request")).id
+    if held != request.id:
+        # A request from before a restart shows only now. It may have been carried out already, so
+        # it is not again, but the stage may be waiting for its answer.
+        st.rerun()
 
 
 def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) -> None:

@@ -159,7 +159,7 @@ def motion(
         outcome=Outcome(
             tone_of(own),
             sentence,
-            assessment.action(f"lr {chosen}"),
+            assessment.action("lr"),
             [_standings(subject, runs, unit), source],
         ),
     )

@@ -68,7 +68,7 @@ def _rate_chart(problem: Problem, method: Method, lane: Lane, steps: int, start:
         "x": rates,
         "y": np.where(is_drawn, heights, top),
         "customdata": [f"{rate!r}" for rate in rates.tolist()],
-        "meta": f"pick {lane.index}",
+        "meta": "pick",
         "text": _outcomes(found, steps),
         "marker": {
             "color": np.select(
@@ -94,9 +94,7 @@ def _rate_chart(problem: Problem, method: Method, lane: Lane, steps: int, start:
     legend.append(Key("Playing", "upright", look.BEST))
     layers = [Track(playing, {"x": ("rate", "rate")}, "first")]
     title = "Sweep: click a rate to play it"
-    return Chart(
-        "sweep", title, [points], layout, layers, legend, note, picks=[f"pick {lane.index}"]
-    )
+    return Chart("sweep", title, [points], layout, layers, legend, note, picks=["pick"])
 
 
 def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, start: Array) -> Chart:
@@ -120,7 +118,7 @@ def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, star
         "customdata": grid(
             [f"{a:g} {b:g}" for a, b in zip(every_rate, every_momentum, strict=True)]
         ),
-        "meta": f"pick {lane.index}",
+        "meta": "pick",
         "text": grid(_outcomes(found, steps)),
         "colorscale": [[at / 9, colour] for at, colour in enumerate(sequential.Viridis_r)],
         "colorbar": {
@@ -158,9 +156,7 @@ def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, star
         Key("Playing", "dot", look.BEST),
     ]
     title = "Rate and momentum"
-    return Chart(
-        "momentum", title, [slow, cells, edge], layout, layers, legend, picks=[f"pick {lane.index}"]
-    )
+    return Chart("momentum", title, [slow, cells, edge], layout, layers, legend, picks=["pick"])
 
 
 def sweep_charts(

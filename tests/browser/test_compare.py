@@ -2,6 +2,18 @@ import re
 
 from playwright.sync_api import expect
 
+HOLD_REQUESTS = """() => {
+  const { send } = WebSocket.prototype;
+  const held = [];
+  WebSocket.prototype.send = function (message) {
+    held.push(send.bind(this, message.slice()));
+  };
+  window.release = () => {
+    WebSocket.prototype.send = send;
+    for (const each of held) each();
+  };
+}"""
+
 
 def test_a_race_opens_playing_on_one_screen_and_every_edit_reaches_the_link(visit, url):
     driver = visit(f"{url}/compare", playing=True)
@@ -25,6 +37,24 @@ def test_a_race_opens_playing_on_one_screen_and_every_edit_reaches_the_link(visi
     assert driver.plot("fit").evaluate("p => p.data.find(t => t.name == 'Batch').x.length") == 8
     for part in [table.last, driver.slider("Step"), driver.plot("contour")]:
         expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_inputs_that_outrun_the_server_each_reach_the_run_that_was_chosen_by_then(visit, url):
+    driver = visit(f"{url}/compare?runs=plain,momentum,adam&iterations=50").finish()
+    driver.page.evaluate(HOLD_REQUESTS)
+    driver.type("Learning rate", "0.03")
+    driver.button("Remove it").click()
+    driver.type("Learning rate", "0.002")
+    driver.button("Add a run").click()
+    driver.type("Learning rate", "0.007")
+    driver.readout.get_by_role("button").nth(1).click()
+    box = driver.box("Learning rate")
+    box.fill("0.")
+    driver.page.evaluate("release()")
+    expect(driver.page.get_by_label("Run 2")).to_have_value("adam")
+    driver.page.keyboard.type("4\n")
+    runs = "momentum%3A0.002%2Cadam%3A0.4%2Cplain%3A0.007"
+    expect(driver.page).to_have_url(f"{url}/compare?runs={runs}&run=2&iterations=50")
 
 
 def test_the_3d_chart_gains_and_loses_a_runs_path(visit, url):

@@ -103,9 +103,14 @@ def test_after_a_restart_the_scene_comes_back_and_a_lost_table_is_named(visit):
         expect(fit.verdict).to_contain_text("Converged")
         explore.type("Iterations", "20")
         expect(explore.page).to_have_url(re.compile("iterations=20"))
+        race = visit(f"{url}/compare?runs=plain,adam&iterations=20").finish()
+    # Nothing answers this, and the inputs after it must not wait for ever.
+    race.button("Add a run").dispatch_event("click")
     with serving(command, int(url.rpartition(":")[2])):
         expect(fit.alert).to_contain_text("no longer here")
         expect(fit.page.get_by_text("table.csv")).to_have_count(0)
         expect(explore.readout).to_contain_text("Step 9 of 20")
         explore.type("Learning rate", "0.02")
         expect(explore.page).to_have_url(f"{url}/?noise=2&lr=0.02&iterations=20")
+        race.readout.get_by_role("button").nth(1).dispatch_event("click")
+        expect(race.page).to_have_url(re.compile("run=2"))
