@@ -1,7 +1,7 @@
 """The smallest neural network, y = v tanh(w x), whose loss is no bowl.
 
 Turning the signs of both w and v changes no prediction, so every minimum has a twin, with a saddle
-between them at zero.
+between them at zero. Where a straight line fits best there is no minimum: v grows as w shrinks.
 """
 
 import numpy as np
@@ -13,3 +13,15 @@ def neuron_losses(x: Array, y: Array, inner: Array, outer: Array) -> Array:
     """The MSE at each v in `outer` and w in `inner`, of shape (len(outer), len(inner))."""
     hidden = np.tanh(inner[:, None] * x)
     return np.mean((y - outer[:, None, None] * hidden) ** 2, axis=-1)
+
+
+def neuron_path(x: Array, y: Array, start: Array, learning_rate: float, steps: int) -> Array:
+    """Plain descent, as (w, v) at each step. With no bowl to sum them up, it reads every row."""
+    path = [start]
+    for _ in range(steps):
+        w, v = path[-1]
+        hidden = np.tanh(w * x)
+        derivatives = np.array([v * (1 - hidden**2) * x, hidden])
+        gradient = 2 / len(x) * derivatives @ (v * hidden - y)
+        path.append(path[-1] - learning_rate * gradient)
+    return np.array(path)

@@ -5,7 +5,10 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
+from scipy.optimize import curve_fit
+from scipy.stats import zscore
 
 from reading.refusal import Refusal
 from stage.payload import encode
@@ -124,3 +127,15 @@ def test_every_link_in_the_teachers_guide_is_valid():
     for page, query in links:
         given = dict(parse_qsl(query))
         assert settings.read(tables[page], given)[0].keys() == given.keys()
+
+
+@pytest.mark.parametrize(("example", "count"), [("Iris petals", 2), ("Restaurant tips", 0)])
+def test_the_neurons_crosses_are_its_minima_where_it_has_any(example, count):
+    teaching = taught(Place(LESSONS, "8-many-features", 3), {"example": example})
+    crosses = shown(teaching)[0].scene[1]()[1].data[-1]
+    subject = teaching.playing.subject
+    x, y = zscore(subject.design[:, 1]), zscore(subject.observed)
+    (w, v), _ = curve_fit(lambda x, w, v: v * np.tanh(w * x), x, y, maxfev=10_000)
+    assert (abs(v) < 10) == bool(count)
+    assert list(crosses["x"]) == pytest.approx([w, -w][:count], rel=1e-3)
+    assert list(crosses["y"]) == pytest.approx([v, -v][:count], rel=1e-3)

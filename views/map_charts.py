@@ -25,6 +25,7 @@ from views.window import Framing, Window
 LEVELS = 12
 BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 13, "line": look.OUTLINE}
 TRUTH_MARK = {"color": look.TRUTH, "symbol": "diamond", "size": 16, "line": look.OUTLINE}
+START_MARK = {"color": look.HALO, "size": 8, "line": {"color": look.PATH, "width": 2}}
 MINIMUM_KEY = Key("Minimum", "cross", look.BEST)
 
 
@@ -143,8 +144,7 @@ def contour_chart(
 
     columns = {"x": "across", "y": "up"}
     layers = journeys(subject, window, framing, **columns)
-    dot = {"color": look.HALO, "size": 8, "line": {"color": look.PATH, "width": 2}}
-    layers.insert(-1, Track(look.decoration("markers", marker=dot), columns, "first"))
+    layers.insert(-1, Track(look.decoration("markers", marker=START_MARK), columns, "first"))
     if not framing.racers:
         # Green alone would be lost on plasma's yellow.
         halo = look.decoration("lines", line={"color": look.HALO, "width": 4})

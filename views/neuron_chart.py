@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from core.neuron import neuron_losses
-from stage.payload import Chart
+from core.neuron import neuron_losses, neuron_path
+from stage.payload import Chart, Key
 from views import look
 from views.bowl_charts import COLOURSCALE
-from views.map_charts import BEST_MARK, MINIMUM_KEY
+from views.map_charts import BEST_MARK, MINIMUM_KEY, START_MARK
 from views.subject import Subject
+
+STARTS = np.array([[-1.0, 2.5], [-2.0, 2.0]])
 
 
 def neuron_chart(subject: Subject) -> Chart:
@@ -15,8 +17,6 @@ def neuron_chart(subject: Subject) -> Chart:
     x, y = ((each - each.mean()) / each.std() for each in (first, subject.observed))
     side = np.linspace(-3.0, 3.0, 61)
     losses = neuron_losses(x, y, side, side)
-    lowest = np.array(np.unravel_index(losses.argmin(), losses.shape))
-    outer, inner = side[lowest][:, None] * np.array([1.0, -1.0])
     contours = {
         "type": "contour",
         "x": side,
@@ -28,7 +28,16 @@ def neuron_chart(subject: Subject) -> Chart:
         "line": {"width": 0.5, "color": "rgba(0, 0, 0, 0.3)"},
         "hovertemplate": "w %{x:.2f}, v %{y:.2f}<br>MSE %{customdata:.4~g}<extra></extra>",
     }
-    data = [contours, look.decoration("markers", x=inner, y=outer, marker=BEST_MARK)]
+    paths = np.array([neuron_path(x, y, start, 0.1, 4000) for start in STARTS])
+    data = [contours] + [
+        look.decoration("lines", x=w, y=v, line={"color": colour, "width": width})
+        for w, v in paths.transpose(0, 2, 1)
+        for colour, width in [(look.HALO, 4), (look.PATH, 2)]
+    ]
+    minima = paths[np.abs(paths[:, -1] - paths[:, -2]).max(axis=1) < 1e-6, -1]
+    for (w, v), marker in [(STARTS.T, START_MARK), (minima.T, BEST_MARK)]:
+        data.append(look.decoration("markers", x=w, y=v, marker=marker))
     layout = look.flat_layout(look.axis("w", [-3.0, 3.0]), look.axis("v", [-3.0, 3.0]))
+    legend = [Key("Start", "ring", look.PATH)] + [MINIMUM_KEY] * bool(len(minima))
     note = "the first feature and the target, standardised"
-    return Chart("neuron", "One neuron: y = v tanh(w x)", data, layout, [], [MINIMUM_KEY], note)
+    return Chart("neuron", "One neuron: y = v tanh(w x)", data, layout, [], legend, note)
