@@ -7,10 +7,11 @@ from streamlit import config
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.testing.v1 import AppTest
 
+from fitting.inference import Confidence
 from reading.limits import MOST_PASTED_BYTES
 from reading.refusal import Refusal
 from ui import uploads, widgets
-from ui.workspace import Source
+from ui.workspace import Source, Workspace
 
 TABLE = b"x,y\n1,5\n2,4\n3,9\n4,7\n5,13\n6,10\n7,16\n8,14\n9,20\n10,18\n"
 
@@ -77,3 +78,13 @@ def test_a_large_table_is_refused_while_others_fill_the_server(monkeypatch):
         sources[2].reading()
     del sources[0], sources[-1], source
     sources[1].reading()
+
+
+def test_robust_errors_and_the_level_stay_with_their_table():
+    space, found = Workspace(), []
+    for name, data in [("a", TABLE), ("b", TABLE.replace(b"x", b"u")), ("a", TABLE)]:
+        space.offer(Source(name, data))
+        space.read()
+        found.append(space.confidence)
+        space.confidence = Confidence(level=0.5 if name == "a" else 0.8, robust=True)
+    assert found == [Confidence(), Confidence(), Confidence(level=0.5, robust=True)]

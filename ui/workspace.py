@@ -20,6 +20,7 @@ from ui import uploads
 from ui.settings import Values
 
 Result = TypeVar("Result")
+Preferences = tuple[Choices, Values, Confidence]
 PASTED = "Pasted cells"
 
 
@@ -96,7 +97,7 @@ class Workspace:
     file_ids: list[str] = field(default_factory=list)
     """Of the files in those uploaders."""
     _known_as: list[str] = field(default_factory=list)
-    _by_table: dict[str, tuple[Choices, Values]] = field(default_factory=dict)
+    _by_table: dict[str, Preferences] = field(default_factory=dict)
     _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def offer(self, source: Source) -> None:
@@ -114,13 +115,16 @@ class Workspace:
 
     def _take(self, source: Source) -> None:
         """Choices belong to a table: one with the same name, or with the same named columns."""
-        self._by_table |= dict.fromkeys(self._known_as, (self.choices, self.descent))
+        self._by_table |= dict.fromkeys(
+            self._known_as, (self.choices, self.descent, self.confidence)
+        )
         self._known_as = [source.name] if source.name != PASTED else []
         if source.table and source.table.header_line:
             self._known_as.insert(0, "\n".join(column.name for column in source.table.columns))
         known = (self._by_table[key] for key in self._known_as if key in self._by_table)
-        fresh: tuple[Choices, Values] = source.choices or Choices(), {}
-        self.choices, self.descent = fresh if source.choices else next(known, fresh)
+        fresh: Preferences = source.choices or Choices(), {}, Confidence()
+        taken = fresh if source.choices else next(known, fresh)
+        self.choices, self.descent, self.confidence = taken
         self.forget_fit()
         self.source, self.offered, self.new_rows, self.typed = source, None, None, {}
 
