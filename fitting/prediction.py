@@ -87,9 +87,10 @@ def _remarks(feature: Feature, column: Column, values: Array) -> Remarks:
     if column.unreadable is not None and column.kind == feature.kind:
         is_blank = is_blank | (lacking & ~column.unreadable)
     ends = " to ".join(written_value(feature, end) for end in (feature.low, feature.high))
+    example = {"date": " like 2024-01-31", "time": " like 14:30"}.get(feature.kind, "")
     return [
         (is_blank, f"no value in {name}"),
-        (lacking & ~is_blank, f"{name} holds no {feature.kind}"),
+        (lacking & ~is_blank, f"{name} holds no {feature.kind}{example}"),
         (
             (values < feature.low) | (values > feature.high),
             f"{name} is outside the fitted range, {ends}",

@@ -51,7 +51,10 @@ def _check(column: Column) -> None:
     if column.question:
         raise column.question
     if column.kind == "empty" or column.lacking.all():
-        raise Refusal(f"Column {quoted(column.name)} has no values to use. Choose another column.")
+        what = "values to use"
+        if column.unreadable is not None and column.unreadable.any():
+            what += f", only cells such as {quoted(column.first_cell(column.unreadable))}"
+        raise Refusal(f"Column {quoted(column.name)} has no {what}. Choose another column.")
     size = max(map(abs, column.ends))
     if size > LARGEST or 0 < size < SMALLEST:
         raise Refusal(

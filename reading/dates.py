@@ -11,7 +11,7 @@ from reading.omission import Lines
 from reading.options import DATE_ORDERS
 from reading.shapes import Shapes
 
-NAME = r"(?:de )?(?P<name>(?u:[^\W\d_]){3,10})\.?(?: de)?"
+NAME = r"(?:de )?(?P<name>(?u:[^\W\d_]){3,12})\.?(?: de)?"
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 YEAR, ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
 CLOCK = (
@@ -35,6 +35,8 @@ CALENDARS = [
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 FLAGS = re.IGNORECASE | re.ASCII
 DATES = [re.compile(rf"{WEEKDAY}{each}(?:(?:t|,? +){CLOCK}{ZONE})?", FLAGS) for each in CALENDARS]
+SPELT_OUT = re.compile(rf"[0-3]?\d\.?[- ]{NAME}[- ](?:19|20)\d\d", FLAGS)
+"""A date with its month in any language."""
 TIME = re.compile(CLOCK, FLAGS)
 SPREADSHEET_EPOCH = 25_569
 """1 January 1970, as a spreadsheet numbers its days."""

@@ -107,6 +107,10 @@ def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
     values, levels, count = code_labels(column.cells, context.gap_words, options.label_case)
     if not options.label_case and (pair := doubtful_pair(levels)):
         column = replace(column, question=questions.about_case(column, pair, options))
+    first = [] if wanted else list(filter(None, column.cells[:50].to_pylist()))
+    unread = next((cell for cell in first if not dates.date_form(cell)), None)
+    if unread and all(map(dates.SPELT_OUT.fullmatch, first)):
+        column = replace(column, question=questions.about_months(column, unread, options))
     is_free_text = count > MOST_LEVELS or count > max(len(values) / 2, 2)
     kind = "empty" if not count else "text" if is_free_text and not wanted else "category"
     way = options.label_case or ""

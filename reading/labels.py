@@ -14,6 +14,7 @@ from reading.limits import MOST_LEVELS
 
 INITIALS = [{"m", "f"}, {"m", "w"}, {"y", "n"}, {"j", "n"}, {"t", "f"}, {"l", "r"}]
 """Of answers that people type in either case."""
+SHORT_WORDS = {"no", "ok"}
 
 
 def tidy(text: str) -> str:
@@ -44,7 +45,7 @@ def _identities(labels: Collection[str], case: str | None) -> list[str]:
         return [each.casefold() if case == "ignore" else each for each in spelt]
     short = {each.casefold() for each in spelt if len(each) <= 2}
     # Among many letters, M and F are just two of them.
-    usual = {"no", "ok"}.union(*(each for each in INITIALS if each <= short and len(short) <= 5))
+    usual = SHORT_WORDS.union(*(each for each in INITIALS if each <= short and len(short) <= 5))
     return [
         each.casefold() if _may_fold(each) and (len(each) > 2 or each.casefold() in usual) else each
         for each in spelt
@@ -64,6 +65,12 @@ def _in_order(label: str) -> tuple[float, str, str]:
         return np.inf, label.casefold(), label
 
 
+def _best_spelling(counts: Counter[str]) -> str:
+    """The commonest, but initials such as NY are in capitals if any row has them so."""
+    initials = (t for t in counts if len(t) <= 2 and t.isupper() and t.lower() not in SHORT_WORDS)
+    return next(initials, None) or max(sorted(counts), key=counts.__getitem__)
+
+
 def code_labels(
     cells: pa.StringArray, gap_words: Set[str], case: str | None
 ) -> tuple[Array, list[str], int]:
@@ -81,7 +88,7 @@ def code_labels(
     for text, identity, count in zip(texts, identities, np.bincount(indices), strict=True):
         if not ALWAYS.fullmatch(text) and text not in gap_words:
             spellings.setdefault(identity, Counter())[text] += count
-    names = {key: max(sorted(each), key=each.__getitem__) for key, each in spellings.items()}
+    names = {key: _best_spelling(each) for key, each in spellings.items()}
     levels = sorted(names.values(), key=_in_order)
     code_of = {level: float(code) for code, level in enumerate(levels)}
     codes = [code_of.get(names.get(identity, ""), np.nan) for identity in identities]

@@ -44,17 +44,24 @@ def about_case(column: Column, pair: tuple[str, str], options: Options) -> Quest
     return _doubt(column, pair[0], f"whether {quoted(pair[1])} is the same label", answers)
 
 
+def _as_kind(column: Column, kind: str, label: str, options: Options) -> Answer:
+    flag = f"--kind {shlex.quote(f'{column.name}={kind}')}"
+    return Answer(label, flag, replace(options, kinds=(*options.kinds, (column.name, kind))))
+
+
+def about_months(column: Column, example: str, options: Options) -> Question:
+    return Question(
+        f"Column {quoted(column.name)} seems to hold dates, such as {quoted(example)}, in a "
+        "language whose months Slopewise cannot read. To fit a trend, write them like 2024-01-31. "
+        "Otherwise each is only a label.",
+        [_as_kind(column, "category", "Take them as labels", options)],
+    )
+
+
 def about_strays(column: Column, strays: Mask, options: Options) -> Question:
     kind = column.kind.replace("time", "date")
     labels = {kind: f"Leave those {strays.sum():,} rows out", "category": "It is a category"}
-    answers = [
-        Answer(
-            label,
-            f"--kind {shlex.quote(f'{column.name}={each}')}",
-            replace(options, kinds=(*options.kinds, (column.name, each))),
-        )
-        for each, label in labels.items()
-    ]
+    answers = [_as_kind(column, each, label, options) for each, label in labels.items()]
     return Question(
         f"Column {quoted(column.name)} has {strays.sum():,} cells, such as "
         f"{quoted(column.first_cell(strays))}, that are not {column.kind}s like the rest, or are "

@@ -233,6 +233,21 @@ def test_genotypes_and_units_keep_their_case_with_no_question(cells):
     assert (column(cells).level_count, column(cells).question) == (3, None)
 
 
+def test_merged_initials_are_named_in_capitals():
+    assert column("ny | ny | NY | Ca | Ca | CA", label_case="ignore").levels == ["CA", "NY"]
+
+
+@pytest.mark.parametrize("last", ["2 października 2023", "2 mar 2023"])
+def test_dates_in_an_unknown_language_are_not_fitted_as_labels_unasked(last):
+    cells = f"15 sty 2023 | 24 sty 2023 | 9 kwi 2023 | {last}"
+    question = column(cells).question
+    assert "'15 sty 2023'" in str(question)
+    assert "2024-01-31" in str(question)
+    (answer,) = question.answers
+    assert column(cells, **vars(answer.options)).question is None
+    assert column("12 Oak Road | 3 Elm 2023 | 14 High St").question is None
+
+
 def test_short_labels_that_differ_only_in_case_are_asked_about():
     cells = "NY | CA | ny | NY | CA | CA"
     question = column(cells).question
