@@ -120,10 +120,11 @@ def holdout_notes(analysis: Analysis) -> list[str]:
             f"Not tested: {counted(unseen, 'held-out row')} with a level that no training row has."
         )
     if curve and holdout:
-        # A mean of m squared errors is itself uncertain by about sqrt(2 / m) of its size.
-        is_as_good = curve.test <= curve.test.min() * (1 + (2 / len(holdout.rows)) ** 0.5)
+        # A mean of m squared errors is itself uncertain by about sqrt(2 / m) of its size, and
+        # the least of many is lucky, so a lead counts only past twice that.
+        is_as_good = curve.test <= curve.test.min() * (1 + 2 * (2 / len(holdout.rows)) ** 0.5)
         best, lowest = (int(curve.degrees[at]) for at in (curve.test.argmin(), is_as_good.argmax()))
-        but = f", but this many rows cannot tell that from degree {lowest}" * (lowest < best)
+        but = f", but its lead over the simpler degree {lowest} may be chance" * (lowest < best)
         lines.append(
             f"The test error is least at degree {best}{but}. This fit has degree {model.degree}."
         )

@@ -21,6 +21,7 @@ from reading.table import read_table
 from views import staging
 from views.model_subject import first_framing, subject_of
 from views.subject import made_up
+from views.tables import holdout_notes
 from views.window import Framing
 
 PENGUINS = ["species", "flipper_length_mm", "island", "bill_depth_mm"]
@@ -259,3 +260,15 @@ def test_a_holdout_learns_from_the_training_rows_alone(fitted):
         ]
         close([found["training_mse"], found["test_mse"]], errors)
     close(result["holdout"]["test_mse"], result["holdout"]["by_degree"][0]["test_mse"])
+
+
+@pytest.mark.parametrize(("bend", "degree"), [(0, "1"), (1, "2")])
+def test_a_holdout_seldom_speaks_for_a_wrong_degree(bend, degree):
+    advised = []
+    for seed in range(40):
+        x, y = noisy_line(points=50, seed=seed)
+        table = read_table(pd.DataFrame({"x": x, "y": y + bend * x**2}).to_csv().encode())
+        model = fit(table, Choices("y", ("x",), holdout=0.2))
+        sentence = holdout_notes(Analysis(table, model, Confidence()))[-1].partition(".")[0]
+        advised.append(sentence.split("degree ")[-1].split()[0])
+    assert advised.count(degree) >= 38
