@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.problem import Bowl
 
 
@@ -116,6 +116,11 @@ def rmsprop(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]
     return turn.rate * gradient / (np.sqrt(squares) + 1e-8), (squares,)
 
 
+def unbiased(average: Array, decay: float, count: Indices | int) -> Array:
+    """A running average that starts at zero is too small at first, and is scaled up."""
+    return average / (1 - decay**count)
+
+
 @Optimizer(
     "Adam",
     "Momentum and RMSProp together: the usual first choice for a neural network.",
@@ -130,9 +135,8 @@ def rmsprop(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]
 )
 def adam(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
     mean, squares = 0.9 * memory[0] + 0.1 * gradient, 0.999 * memory[1] + 0.001 * gradient**2
-    # Both averages start at zero, so the early ones are scaled up.
-    size = np.sqrt(squares / (1 - 0.999**turn.number))
-    return turn.rate / (1 - 0.9**turn.number) * mean / (size + 1e-8), (mean, squares)
+    size = np.sqrt(unbiased(squares, 0.999, turn.number))
+    return turn.rate * unbiased(mean, 0.9, turn.number) / (size + 1e-8), (mean, squares)
 
 
 def _ratio(above: Array, below: Array) -> Array:

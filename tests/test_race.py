@@ -90,18 +90,22 @@ def test_the_worked_step_shows_what_an_optimizer_remembers():
     formulas, _ = sheet_at(0, subject, descend(subject.problem, 0.05, 3, method=Method("adam")))
     assert "for w:\u00a0m←0.9×0+0.1×(−59)=−5.9" in formulas
     assert "for w:\u00a0s←0.999×0+0.001×(−59)²=3.481" in formulas
+    assert "for w:\u00a0M←(−5.9)/(1−0.9¹)=−59" in formulas
+    assert "w←0−0.05×(−59)/(√3481+ε)=0.05" in formulas
 
 
 @pytest.mark.parametrize("batch_size", [0, 3])
 @pytest.mark.parametrize("name", ["momentum", "nesterov", "adagrad", "rmsprop", "adam"])
-def test_its_sums_for_the_memory_still_add_up_late_in_a_long_run(name, batch_size):
+def test_every_sum_of_an_optimizer_still_adds_up_late_in_a_long_run(name, batch_size):
     subject = made_up(*HOMEWORK, 2, 2)
     run = descend(subject.problem, 1e-5, 3000, method=Method(name, batch_size=batch_size))
     formulas, _ = sheet_at(-2, subject, run)
-    sums = [each.partition("←")[2] for each in formulas if each.startswith("for ")]
-    assert len(sums) == 2 * run.method.kind.memories
+    sums = [each.partition("←")[2] for each in formulas[4:]]
+    assert len(sums) == 2 * len(run.method.kind.rule)
+    plain = str.maketrans("×−ε⁰¹²³⁴⁵⁶⁷⁸⁹", "*-00123456789")
     for each in sums:
-        left, right = each.translate({ord("×"): "*", ord("−"): "-", ord("²"): "**2"}).split("=")
+        each = re.sub(r"√([\d.]+(e\+\d+)?)", r"\1**0.5", re.sub("[⁰¹²³⁴-⁹]+", r"**\g<0>", each))
+        left, right = each.translate(plain).split("=")
         assert eval(left) == pytest.approx(float(right), rel=1e-4)
 
 

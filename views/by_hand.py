@@ -8,13 +8,16 @@ from core import Array, Indices
 from core.batches import batch_gradient
 from core.descent import Run, memory_at
 from core.method import SCHEDULES
+from core.optimizers import unbiased
 from stage.payload import Cell, Readout, Slot
-from views.formulas import SUBSCRIPTS, Notation, chain, derivative, factor
+from views.formulas import SUBSCRIPTS, Notation, chain, derivative, factor, side_by_side
 from views.look import shortened
 from views.numbers import brief
 from views.subject import Subject
 
 MOST_ROWS = 10
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SCALED_UP = re.compile(r"\w = (?P<average>\w) / \(1 − (?P<decay>[\d.]+)ᵗ\)")
 
 
 def _written(value: float) -> str:
@@ -88,34 +91,51 @@ def _table(
     return [*names, "y", "ŷ", "ŷ − y", *(f"(ŷ − y) {name}" for name in names)], rows
 
 
-def _memory_lines(
+def _optimizer_lines(
     subject: Subject,
     run: Run,
     steps: Indices,
-    gradients: Array,
+    known: dict[str, Array],
     letters: dict[int, str],
     columns: _Columns,
 ) -> list[str]:
-    """The lines of the rule that renew the memory, with each coefficient's numbers put in."""
-    kind = run.method.kind
-    # Conjugate gradient's memory mixes the coefficients, so it has no line for just one.
-    rules = dict(line.split(" ← ") for line in kind.rule[: kind.memories * kind.has_rate])
-    if not rules:
-        return []
-    ends = np.column_stack([steps, np.minimum(steps + 1, run.steps)]).ravel()
-    memory = memory_at(subject.problem, run, ends)
-    known = dict(zip(["g", *rules], [gradients, *memory[:, ::2]], strict=True))
-    renewed = np.where((steps < run.steps)[:, None], memory[:, 1::2], np.nan)
+    """The optimizer's rule for each coefficient, with its numbers put in.
 
-    def filled(rule: str, at: int) -> str:
-        rule = re.sub(r"(?<=\d) (?=[a-z])", " × ", rule.replace("β", f"{run.method.momentum:g}"))
-        return re.sub(r"\b[a-z]", lambda m: f"[{columns.slot(known[m[0]][:, at], True)}]", rule)
+    `known` has θ, g and α, each with a row for each step and a column for each coefficient.
+    """
+    kind, is_taken = run.method.kind, (steps < run.steps)[:, None]
+    following = np.minimum(steps + 1, run.steps)
+    after = np.where(is_taken, run.coefficients[following], np.nan)
+    *rules, update = kind.rule
+    if not kind.has_rate:
+        # These rules mix the coefficients, so they have no line for just one.
+        rules, update, known = [], "θ ← θ − d", known | {"d": known["θ"] - after}
+    columns["hand power"] = [str(step + 1).translate(SUPERSCRIPTS) for step in steps.tolist()]
 
-    return [
-        f"“for {letter}:\u00a0” {name} ← {filled(rule, at)} = [{columns.slot(values[:, at])}]"
-        for at, letter in letters.items()
-        for (name, rule), values in zip(rules.items(), renewed, strict=True)
-    ]
+    def filled(rule: str, result: Array, at: int) -> str:
+        """Its right side, and what that comes to."""
+        side = re.sub(r"(?<=[\dαβ]) (?=[(a-zA-Z])", " × ", rule[len("θ ← ") :])
+        side = re.sub(
+            "[θαa-zA-Z]",
+            lambda letter: f"[{columns.slot(known[letter[0]][:, at], True)}]",
+            side.replace("β", f"{run.method.momentum:g}"),
+        )
+        return f"{side.replace('ᵗ', '[hand power]')} = [{columns.slot(result[:, at])}]"
+
+    lines: dict[int, list[str]] = {at: [] for at in letters}
+    ends = np.column_stack([steps, following]).ravel()
+    memories = list(memory_at(subject.problem, run, ends)) if rules else []
+    for rule in rules:
+        if scaled := SCALED_UP.fullmatch(rule):
+            result = unbiased(known[scaled["average"]], float(scaled["decay"]), steps[:, None] + 1)
+        else:
+            memory = memories.pop(0)
+            known[rule[0]], result = memory[::2], np.where(is_taken, memory[1::2], np.nan)
+        for at, letter in letters.items():
+            lines[at].append(f"“for {letter}:\u00a0” {rule[0]} ← {filled(rule, result, at)}")
+        known[rule[0]] = result
+    updates = [f"{letter} ← {filled(update, after, at)}" for at, letter in letters.items()]
+    return [line for own in lines.values() for line in own] + updates
 
 
 def worked_step(
@@ -160,24 +180,27 @@ def worked_step(
             f"{derivative(letters[at])} = {general} ∑ (ŷ − y) {inputs[at]} = {counted} × {total} "
             f"= {slot(gradients[:, at])}"
         )
-    later = np.vstack([run.coefficients, np.full(len(letters), np.nan)])[steps + 1]
-    if method.optimizer != "plain":
-        formulas += [line.replace("θ", notation.weights) for line in method.kind.rule]
-        named = {at: letters[at] for at in shown}
-        formulas += _memory_lines(subject, run, steps, gradients, named, columns)
-    for at in shown:
-        letter, value = letters[at], slot(now[:, at])
-        if method.optimizer == "plain":
-            formulas.append(
-                f"{letter} ← {letter} − α {derivative(letter)} = {value} − {slot(rates)} × "
-                f"{slot(gradients[:, at], True)} = {slot(now[:, at] - rates * gradients[:, at])}"
+    written = list(map(chain, formulas))
+    if method.optimizer == "plain":
+        written += [
+            chain(
+                f"{letters[at]} ← {letters[at]} − α {derivative(letters[at])} = {slot(now[:, at])} "
+                f"− {slot(rates)} × {slot(gradients[:, at], True)} = "
+                f"{slot(now[:, at] - rates * gradients[:, at])}"
             )
-        else:
-            move = slot(now[:, at] - later[:, at], True)
-            formulas.append(f"{letter} ← {value} − {move} = {slot(later[:, at])}")
+            for at in shown
+        ]
+    else:
+        known = {"θ": now, "g": gradients, "α": np.broadcast_to(rates[:, None], now.shape)}
+        named = {at: letters[at] for at in shown}
+        written.append(
+            side_by_side(line.replace("θ", notation.weights) for line in method.kind.rule)
+        )
+        written += map(chain, _optimizer_lines(subject, run, steps, known, named, columns))
 
     lines: list[list[str | Slot]] = [["From step ", Slot("step text"), " to ", Slot("hand next")]]
     remarks = [_meanings(subject, letters, shown), "The sums are over the batch." * bool(batches)]
+    remarks.append("ε is next to zero." * ("ε" in method.kind.rule[-1]))
     header: list[str] = []
     rows: list[list[Cell]] = []
     if counts.max() <= MOST_ROWS:
@@ -185,4 +208,4 @@ def worked_step(
     else:
         remarks.append(f"With {MOST_ROWS} rows or fewer in a step, each is worked out too.")
     lines.append([" ".join(filter(None, remarks))])
-    return Readout(lines, header, rows, list(map(chain, formulas))), columns
+    return Readout(lines, header, rows, written), columns

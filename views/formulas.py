@@ -1,6 +1,7 @@
 """The loss and the update rule as MathML, in the letters and convention of a user's course."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.conventions import Convention
@@ -60,6 +61,10 @@ def math(text: str) -> str:
 def chain(text: str) -> str:
     """As `math`, but a narrow screen may break it before any equals sign."""
     return f"<div>{''.join(map(math, re.split(' (?== )', text)))}</div>"
+
+
+def side_by_side(texts: Iterable[str]) -> str:
+    return f'<div class="sw-several">{"".join(map(math, texts))}</div>'
 
 
 def derivative(letter: str) -> str:
