@@ -59,7 +59,7 @@ def choose_model(table: Table) -> Choices:
     def set_features(names: tuple[str, ...]) -> None:
         workspace().choose(target=choices.target, features=names)
 
-    widgets.menu("target", "Target", targets, choices.target, _setter("target"), width=190)
+    widgets.menu("target", "Target", targets, choices.target, _setter("target"), width=160)
     widgets.many("features", "Features", features, choices.features or (), set_features, wrap=False)
     with st.popover("Model"):
         _model_options(table, choices)

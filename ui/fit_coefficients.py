@@ -47,7 +47,9 @@ def show_coefficients(analysis: Analysis, identity: object) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.code(str(equation_of(model)), language=None, wrap_lines=True)
         confidence_controls()
-    terms, statistics = st.columns([2, 1], gap="large")
+    # With widths of their own, the two go one under the other on a small screen.
+    row = st.container(horizontal=True, gap="medium")
+    terms, statistics = row.container(width=740), row.container(width=440)
     with statistics:
         show_table("Statistics", tables.statistics_table(analysis), has_prose=True)
     lines = [tables.errors_note(analysis), f"{notes.rows_note(model)}.", *notes.model_notes(model)]

@@ -4,16 +4,27 @@ from html import escape
 
 LONGEST = 60
 STYLE = """
-.slopewise-table { overflow: auto; font-variant-numeric: tabular-nums; }
+.slopewise-table {
+  overflow: auto; font-variant-numeric: tabular-nums; container-type: inline-size;
+}
 .slopewise-table table { border-collapse: collapse; }
 .slopewise-table :is(th, td) {
   padding: 0.2rem 0.8rem; border-bottom: 1px solid #8884; text-align: right; white-space: nowrap;
 }
 .slopewise-table :is(th, td):first-child { padding-left: 0; text-align: left; }
 .slopewise-table .with-prose :is(th, td):last-child {
-  text-align: left; white-space: normal; opacity: 0.8;
+  text-align: left; white-space: normal; opacity: 0.8; min-width: 11em;
 }
 .slopewise-table thead tr + tr th { font-size: 0.85em; font-weight: 400; opacity: 0.75; }
+@container (width < 435px) {
+  .slopewise-table .with-prose:has(tr > :nth-child(3):last-child) {
+    width: 100%;
+    tr { display: grid; grid-template-columns: 1fr auto; border-bottom: 1px solid #8884; }
+    tr > * { border: 0; }
+    tr > :last-child { grid-column: 1 / -1; padding: 0; font-size: 0.9em; }
+    thead tr > :last-child { display: none; }
+  }
+}
 """
 
 
