@@ -58,7 +58,7 @@ def _leaps(stride: Array, start: Array, steps: int) -> Iterator[Array]:
     to 7 at a stroke, those eight give the next eight, and a thousand steps take ten passes.
     """
     runs, width, _ = stride.shape
-    values = BLOCK_VALUES * min(1 + steps // BLOCK_STEPS, 3)
+    values = BLOCK_VALUES * min(1 + steps // BLOCK_STEPS, 5)
     length = min(BLOCK_STEPS, max(16, values // (runs * width)), 2 * steps + 1)
     block, known = np.zeros((runs, width, 2 ** int(math.log2(length)))), 1
     block[:, : len(start), 0], block[:, -1, 0] = start, 1.0
@@ -70,7 +70,10 @@ def _leaps(stride: Array, start: Array, steps: int) -> Iterator[Array]:
         stride, known = stride + stride @ leap, 2 * known
         leap = identity + stride
     for first in range(0, steps + 1, known):
-        block = leap @ block if first else block
+        if first:
+            before, block = block, np.empty_like(block)
+            np.matmul(leap[:, :-1], before, out=block[:, :-1])
+            block[:, -1] = 1.0
         yield block[:, :-1, : steps + 1 - first].mT
 
 
