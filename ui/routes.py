@@ -46,7 +46,13 @@ async def _explore(request: Request) -> Response:
         asked = request_from(json.loads(body))
     except (ValueError, RecursionError):
         return Response(status_code=400)
-    return Response(await run_in_threadpool(explore.respond, asked), media_type="application/json")
+    # On one machine, compressing an answer only makes it later.
+    is_local = request.url.hostname in ("127.0.0.1", "localhost")
+    return Response(
+        await run_in_threadpool(explore.respond, asked),
+        headers={"Content-Encoding": "identity"} if is_local else None,
+        media_type="application/json",
+    )
 
 
 def _first_page(_: Request) -> Response:

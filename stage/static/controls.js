@@ -152,8 +152,9 @@ export class Controls {
       if (!place) field.row.remove();
       else if (occupant !== field.row) place.insertBefore(field.row, occupant);
       if (!known || !keepsValues) field.set(control);
-      field.error.textContent = control.error;
-      field.hint.textContent = control.hint;
+      for (const part of /** @type {const} */ (["error", "hint"])) {
+        if (field[part].textContent !== control[part]) field[part].textContent = control[part];
+      }
     });
     for (const group of this.#groups.values()) {
       (group.closest("details") ?? group).hidden = !group.childElementCount;

@@ -5,20 +5,28 @@ import { element, swatch } from "./dom.js";
 /** @import {Action, Motion, OnInput, Part, ReadoutSpec} from "./payload.js" */
 
 export class Readout {
-  /** @type {[Text, string[]][]} */
+  /** @type {Motion["columns"]} */
+  #columns = {};
+  /** @type {Element[]} */
   #slots = [];
+  #lines = element("div", { class: "sw-lines" });
+  #table = element("div", { class: "sw-table", tabindex: "0" });
+  #formulas = element("div", { class: "sw-formulas" });
+  /** @type {WeakMap<Element, string>} What each part was made from. */
+  #sources = new WeakMap();
 
   /**
    * @param {string} name
    * @param {OnInput} [onInput]
    */
   constructor(name, onInput) {
-    this.element = element("section", { class: "sw-readout", "aria-label": name, tabindex: "0" });
+    const attributes = { class: "sw-readout", "aria-label": name, tabindex: "0" };
+    this.element = element("section", attributes, this.#lines, this.#table, this.#formulas);
     this.onInput = onInput;
   }
 
   get lines() {
-    return [...this.element.querySelectorAll("p")].map((line) => line.textContent).join("     ");
+    return [...this.#lines.children].map((line) => line.textContent).join("     ");
   }
 
   get hasButtons() {
@@ -30,45 +38,71 @@ export class Readout {
    * @param {Motion["columns"]} columns
    */
   show(readout, columns) {
+    this.#columns = columns;
     this.#slots = [];
     this.element.hidden = !readout;
     if (!readout) return;
-    const node = (/** @type {Part} */ part) => {
-      if (typeof part === "string") return part;
-      if ("values" in part) return this.#button(part);
-      const text = new Text();
-      this.#slots.push([text, columns[part.column]]);
-      return text;
-    };
-    const rows = readout.rows.map(([name, ...cells]) => {
-      const heading = element("th", { scope: "row" }, node(name));
-      if (typeof name === "string") heading.title = name;
-      return element("tr", {}, heading, ...cells.map((cell) => element("td", {}, node(cell))));
-    });
-    const names = readout.header.map((name) => element(name ? "th" : "td", {}, name));
-    const head = element("thead", {}, element("tr", {}, ...names));
-    const table = element("table", {}, head, element("tbody", {}, ...rows));
-    const formulas = element("div", { class: "sw-formulas" });
-    formulas.innerHTML = readout.formulas.join("");
-    for (const slot of formulas.querySelectorAll("[data-slot]")) {
-      slot.append(node({ column: slot.getAttribute("data-slot") ?? "" }));
-    }
-    const scrolled = this.element.querySelector(".sw-table")?.scrollTop ?? 0;
-    const focused = [...this.element.querySelectorAll("button")].findIndex((b) =>
-      b.matches(":focus"),
+    const buttons = () => [...this.element.querySelectorAll("button")];
+    const focused = buttons().findIndex((button) => button.matches(":focus"));
+    this.#renew(this.#lines, readout.lines, (parts) =>
+      element("p", {}, ...parts.map((part) => this.#node(part))),
     );
-    const scroller = element("div", { class: "sw-table", tabindex: "0" }, table);
-    const lines = readout.lines.map((parts) => element("p", {}, ...parts.map(node)));
-    this.element.replaceChildren(...lines, ...(rows.length ? [scroller] : []), formulas);
-    if (scrolled) scroller.scrollTop = scrolled;
-    this.element.querySelectorAll("button")[focused]?.focus();
+    this.#table.hidden = !readout.rows.length;
+    const { header, rows } = readout;
+    this.#renew(this.#table, [{ header, rows }], () => this.#tableOf(readout));
+    this.#renew(this.#formulas, readout.formulas, (markup) => {
+      const { children } = Object.assign(element("div"), { innerHTML: markup });
+      return children[0];
+    });
+    this.#slots = [...this.element.querySelectorAll("[data-slot]")];
+    buttons()[focused]?.focus();
   }
 
   /** @param {number} frame */
   refresh(frame) {
-    for (const [node, column] of this.#slots) {
-      if (node.data !== column[frame]) node.data = column[frame];
+    for (const slot of this.#slots) {
+      const text = /** @type {Text} */ (slot.firstChild ?? slot.appendChild(new Text()));
+      const value = this.#columns[slot.getAttribute("data-slot") ?? ""][frame];
+      if (text.data !== value) text.data = value;
     }
+  }
+
+  /**
+   * Most parts are the same for the next run, and keeping them saves laying them out again.
+   * @template Source
+   * @param {HTMLElement} parent
+   * @param {Source[]} sources
+   * @param {(source: Source) => Element} make
+   */
+  #renew(parent, sources, make) {
+    while (parent.childElementCount > sources.length) parent.lastElementChild?.remove();
+    sources.forEach((source, index) => {
+      const [old, text] = [parent.children[index], JSON.stringify(source)];
+      if (this.#sources.get(old) === text) return;
+      const made = make(source);
+      this.#sources.set(made, text);
+      if (old) old.replaceWith(made);
+      else parent.append(made);
+    });
+  }
+
+  /** @param {ReadoutSpec} readout */
+  #tableOf({ header, rows }) {
+    const body = rows.map(([name, ...cells]) => {
+      const heading = element("th", { scope: "row" }, this.#node(name));
+      if (typeof name === "string") heading.title = name;
+      const data = cells.map((cell) => element("td", {}, this.#node(cell)));
+      return element("tr", {}, heading, ...data);
+    });
+    const names = header.map((name) => element(name ? "th" : "td", {}, name));
+    const head = element("thead", {}, element("tr", {}, ...names));
+    return element("table", {}, head, element("tbody", {}, ...body));
+  }
+
+  /** @param {Part} part */
+  #node(part) {
+    if (typeof part === "string") return part;
+    return "values" in part ? this.#button(part) : element("span", { "data-slot": part.column });
   }
 
   /** @param {Action} action */
