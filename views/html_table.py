@@ -17,7 +17,7 @@ STYLE = """
 }
 .slopewise-table thead tr + tr th { font-size: 0.85em; font-weight: 400; opacity: 0.75; }
 @container (width < 435px) {
-  .slopewise-table .with-prose:has(tr > :nth-child(3):last-child) {
+  .slopewise-table .with-prose.columns-3 {
     width: 100%;
     tr { display: grid; grid-template-columns: 1fr auto; border-bottom: 1px solid #8884; }
     tr > * { border: 0; }
@@ -44,6 +44,6 @@ def html_table(label: str, rows: list[list[str]], headers: int = 1, has_prose: b
     head, body = _rows(rows[:headers], "th", has_prose), _rows(rows[headers:], "td", has_prose)
     return (
         f'<div class="slopewise-table" tabindex="0"><table aria-label="{escape(label)}" '
-        f'class="{"with-prose" * has_prose}"><thead>{head}</thead>'
+        f'class="{"with-prose " * has_prose}columns-{len(rows[0])}"><thead>{head}</thead>'
         f"<tbody>{body}</tbody></table></div>"
     )

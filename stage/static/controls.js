@@ -172,7 +172,9 @@ export class Controls {
   #group(place) {
     if (/^[A-Z]/.test(place) && !this.#groups.has(place)) {
       const group = element("div");
-      this.element.append(element("details", {}, element("summary", {}, place), group));
+      const details = element("details", {}, element("summary", {}, place), group);
+      this.element.appendChild(details).ontoggle = () =>
+        this.element.classList.toggle("sw-opened", Boolean(this.element.querySelector("[open]")));
       this.#groups.set(place, group);
     }
     return this.#groups.get(place);
