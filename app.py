@@ -8,6 +8,7 @@ from fitting.blas import use_one_blas_thread
 from ui.privacy import keep_private
 from ui.reconnect import rerun_on_reconnect
 from ui.routes import routes
+from ui.uploads import avoid_copies
 
 
 def main() -> None:
@@ -27,5 +28,6 @@ def main() -> None:
 
 
 keep_private()
+avoid_copies()
 use_one_blas_thread()
 app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]))

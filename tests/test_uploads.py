@@ -1,10 +1,15 @@
 """What a visitor may send to Fit your data, and what the server keeps of it."""
 
+import copy
+import tracemalloc
 from pathlib import Path
 
 import pytest
+from starlette import formparsers
 from streamlit import config
+from streamlit.proto.Common_pb2 import FileURLs
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
 from fitting.inference import Confidence
@@ -88,3 +93,18 @@ def test_robust_errors_and_the_level_stay_with_their_table():
         found.append(space.confidence)
         space.confidence = Confidence(level=0.5 if name == "a" else 0.8, robust=True)
     assert found == [Confidence(), Confidence(), Confidence(level=0.5, robust=True)]
+
+
+def test_an_upload_is_not_copied_on_its_way_to_the_page():
+    uploads.avoid_copies()
+    tracemalloc.start()
+    with formparsers.SpooledTemporaryFile(max_size=10**8) as received:
+        for _ in range(100):
+            received.write(b"7" * 10**5)
+        received.seek(0)
+        record = UploadedFileRec("id", "table.csv", "text/csv", received.read())
+    data = copy.deepcopy(UploadedFile(record, FileURLs())).getvalue()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (data.count(b"7"), len(data)) == (10**7, 10**7)
+    assert peak < 1.5 * 10**7

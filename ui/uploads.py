@@ -1,10 +1,14 @@
 """What uploads may cost a server that a whole class shares."""
 
 import gc
+import io
 import threading
 import weakref
+from tempfile import SpooledTemporaryFile
 
+from starlette import formparsers
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from reading.limits import MEGABYTE
 from reading.refusal import Refusal
@@ -17,6 +21,19 @@ ONE_LARGE_READING = threading.Lock()
 
 _held: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
 _holding = threading.Lock()
+
+
+class _Received(SpooledTemporaryFile[bytes]):
+    def read(self, size: int = -1) -> bytes:
+        if size < 0 and not self.tell() and isinstance(self._file, io.BytesIO):
+            return self._file.getvalue()
+        return super().read(size)
+
+
+def avoid_copies() -> None:
+    """Streamlit would copy a file as it arrives and on each rerun, while all visitors wait."""
+    formparsers.SpooledTemporaryFile = _Received  # type: ignore[attr-defined,assignment]
+    UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
 
 
 def _held_by_others(owner: object) -> int:
