@@ -51,7 +51,7 @@ def reach(problem: Problem, start: Array, into: Array | None = None) -> Array:
         np.sqrt(problem.excess(start)), 1e-2 * problem.target_size, 2 * problem.target_size
     )
     equal_rise = rise / column_norms(problem.factor)
-    room = 0.3 * np.minimum(equal_rise, max(np.linalg.norm(offset), equal_rise.min()))
+    room = 0.3 * np.minimum(equal_rise, max(np.hypot.reduce(offset), equal_rise.min()))
     return np.maximum(travelled, np.abs(np.diag(into)) * room)
 
 

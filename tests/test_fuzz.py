@@ -93,7 +93,7 @@ def odd_value(chance, setting):
     return chance.random() < 0.5 if isinstance(setting, settings.Switch) else chance.choice(ODD)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 251}))  # It lowers the points under a deletion.
 @pytest.mark.parametrize("name", STAGES)
 def test_any_link_and_any_events_give_a_scene_whose_link_comes_back(name, seed):
     chance, stage = random.Random(seed), STAGES[name]
@@ -142,7 +142,7 @@ def exact_line(xs, ys):
     return y_mean - slope * x_mean, slope
 
 
-@pytest.mark.parametrize("seed", range(2 * len(SEEDS)))
+@pytest.mark.parametrize("seed", sorted({*range(2 * len(SEEDS)), 385}))  # Its slope is near 1e200.
 def test_any_sizes_and_offsets_give_the_exact_line_or_a_refusal(run_fit, tmp_path, seed):
     chance, rows = random.Random(seed), random.Random(seed).choice([3, 12, 40])
     sizes = [10.0 ** chance.choice([-300, -99, -12, 0, 0, 12, 85, 98, 280]) for _ in "xy"]

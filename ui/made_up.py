@@ -83,7 +83,9 @@ def subject_of(values: Values) -> Subject:
 
 def anchored(current: Settings) -> Values:
     """The values that the scene shows: those of before a point was taken hold of."""
-    return current.values | {"edits": current.settled["edits"]}
+    earlier = current.values | {"edits": current.settled["edits"]}
+    # With fewer points, the earlier deletions may leave no line.
+    return earlier if earlier == current.values or _has_a_line(earlier) else current.values
 
 
 def start_of(values: Values) -> tuple[float, float]:
