@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from core.threads import in_threads
 from reading import dates, questions
 from reading.column import Column
-from reading.gaps import looks_like_code, suspect_code, suspect_date
+from reading.gaps import is_gap, looks_like_code, suspect_code, suspect_date
 from reading.labels import code_labels, doubtful_pair
 from reading.limits import MOST_LEVELS
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
@@ -107,7 +107,7 @@ def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
     values, levels, count = code_labels(column.cells, context.gap_words, options.label_case)
     if not options.label_case and (pair := doubtful_pair(levels)):
         column = replace(column, question=questions.about_case(column, pair, options))
-    first = [] if wanted else list(filter(None, column.cells[:50].to_pylist()))
+    first = [] if wanted else [cell for cell in column.cells[:50].to_pylist() if not is_gap(cell)]
     unread = next((cell for cell in first if not dates.date_form(cell)), None)
     if unread and all(map(dates.SPELT_OUT.fullmatch, first)):
         column = replace(column, question=questions.about_months(column, unread, options))

@@ -237,7 +237,7 @@ def test_merged_initials_are_named_in_capitals():
     assert column("ny | ny | NY | Ca | Ca | CA", label_case="ignore").levels == ["CA", "NY"]
 
 
-@pytest.mark.parametrize("last", ["2 października 2023", "2 mar 2023"])
+@pytest.mark.parametrize("last", ["2 października 2023", "2 mar 2023", "N/A"])
 def test_dates_in_an_unknown_language_are_not_fitted_as_labels_unasked(last):
     cells = f"15 sty 2023 | 24 sty 2023 | 9 kwi 2023 | {last}"
     question = column(cells).question
