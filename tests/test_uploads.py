@@ -103,6 +103,7 @@ def test_an_upload_is_not_copied_on_its_way_to_the_page():
             received.write(b"7" * 10**5)
         received.seek(0)
         record = UploadedFileRec("id", "table.csv", "text/csv", received.read())
+        assert received.read() == b""
     data = copy.deepcopy(UploadedFile(record, FileURLs())).getvalue()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -26,6 +26,7 @@ _holding = threading.Lock()
 class _Received(SpooledTemporaryFile[bytes]):
     def read(self, size: int = -1) -> bytes:
         if size < 0 and not self.tell() and isinstance(self._file, io.BytesIO):
+            self.seek(0, io.SEEK_END)
             return self._file.getvalue()
         return super().read(size)
 
