@@ -7,9 +7,11 @@ from stage.payload import Chart, Key
 from views import look
 from views.bowl_charts import COLOURSCALE
 from views.map_charts import BEST_MARK, MINIMUM_KEY, START_MARK
+from views.playback import frames_of
 from views.subject import Subject
 
 STARTS = np.array([[-1.0, 2.5], [-2.0, 2.0]])
+RATE, STEPS = 0.1, 4000
 
 
 def neuron_chart(subject: Subject) -> Chart:
@@ -28,10 +30,10 @@ def neuron_chart(subject: Subject) -> Chart:
         "line": {"width": 0.5, "color": "rgba(0, 0, 0, 0.3)"},
         "hovertemplate": "w %{x:.2f}, v %{y:.2f}<br>MSE %{customdata:.4~g}<extra></extra>",
     }
-    paths = np.array([neuron_path(x, y, start, 0.1, 4000) for start in STARTS])
+    paths = np.array([neuron_path(x, y, start, RATE, STEPS) for start in STARTS])
     data = [contours] + [
         look.decoration("lines", x=w, y=v, line={"color": colour, "width": width})
-        for w, v in paths.transpose(0, 2, 1)
+        for w, v in paths[:, frames_of(STEPS)].transpose(0, 2, 1)
         for colour, width in [(look.HALO, 4), (look.PATH, 2)]
     ]
     minima = paths[np.abs(paths[:, -1] - paths[:, -2]).max(axis=1) < 1e-6, -1]
