@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core import Array, Indices
+from core.caching import cached_property
 from core.conventions import CONVENTIONS, Convention
 from core.scaling import Scaling, scaling_by
 from core.summary import Summary, column_norms, triangle

@@ -1,10 +1,10 @@
 """All that can be said of one fit. Each part is computed when it is first asked for."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from core.caching import cached_property
 from fitting.diagnosis import overlap_findings, residual_findings
 from fitting.features import Powers
 from fitting.findings import Finding

@@ -1,11 +1,12 @@
 """The exact least-squares fit of a table."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from core import Array
+from core.caching import cached_property
 from core.problem import Problem, pose
 from core.summary import Summary
 from core.threads import batches_of

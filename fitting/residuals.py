@@ -5,12 +5,12 @@ With X = QR, the hat matrix is QQ'. Q is as large as the table, so it is made a 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from core import Array, Indices
+from core.caching import cached_property
 from core.threads import Result, batches_of, in_threads
 from fitting.model import Model
 from reading.omission import Mask

@@ -1,11 +1,11 @@
 """Descent on a fitted model's problem, with whatever the user left unset chosen for them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core import Array
+from core.caching import cached_property
 from core.conventions import CONVENTIONS
 from core.descent import Run, descend, step_limit
 from core.generator import random_start

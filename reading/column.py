@@ -1,12 +1,12 @@
 """One typed column."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from core import Array
+from core.caching import cached_property
 from reading.omission import Mask
 from reading.refusal import Question
 

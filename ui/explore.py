@@ -1,10 +1,11 @@
 """One plain descent on made-up data: its settings, and what they put on the stage."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
+from core.caching import cached_property
 from core.curvature import curvature_of
 from core.descent import Run, descend
 from core.method import TEXTBOOK

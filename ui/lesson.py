@@ -1,8 +1,8 @@
 """One part of a lesson on the stage: what it shows, what a student may change, and its words."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from core.caching import cached_property
 from stage.payload import Action, Chart, Control, Motion, Outcome, Panel
 from ui import settings
 from ui.exchange import Act

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Protocol
 
 import streamlit as st
 
+from core.caching import cached_property
 from core.descent import Run
 from core.method import Method
 from fitting.analysis import Analysis

@@ -1,13 +1,14 @@
 """A race's settings, into its runs and what it puts on the stage."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from core import Array
 from core.batches import steps_within
+from core.caching import cached_property
 from core.descent import Run, descend, step_limit
 from core.method import Method
 from core.sweep import good_rate
