@@ -27,7 +27,7 @@ class Inference:
     low: Array
     high: Array
     f: float
-    """For the claim that every coefficient but the intercept is zero."""
+    """For the claim that no feature matters: the fit is a constant or, if it has none, zero."""
     f_degrees: tuple[int, int]
     f_p_value: float
     adjusted_r_squared: float
@@ -35,20 +35,26 @@ class Inference:
 
 
 def _wald(model: Model, uncertainty: Uncertainty) -> float:
-    """t' V^-1 t / k over the k slopes. With classical errors it is the usual F."""
+    """t' V^-1 t / k over the k directions in which the fit is more than a constant.
+
+    With classical errors it is the usual F.
+    """
     slopes = slice(int(model.intercept), None)
     exact, root = model.problem.exact[slopes], uncertainty.root[slopes]
     # In the bowl's own axes V is as well conditioned as the residuals allow.
-    corner = model.problem.factor[slopes, slopes]
+    corner = model.problem.factor
+    if model.has_constant:
+        # The factor of the centred columns takes any constant to zero.
+        corner = model.summary.factor[:-1, :-1] / model.problem.scaling.scales
     whitened, _, rank, _ = np.linalg.lstsq(corner @ root, corner @ exact, rcond=1e-7)
-    return float(whitened @ whitened) / len(exact) if rank == len(exact) else UNDEFINED
+    return float(whitened @ whitened / rank) if 0 < model.model_degrees == rank else UNDEFINED
 
 
 def infer(model: Model, uncertainty: Uncertainty | None, level: float) -> Inference:
     problem, spare, rows = model.problem, model.spare_rows, model.summary.rows
-    estimates, degrees = problem.estimates, (len(problem.exact) - model.intercept, spare)
+    estimates, degrees = problem.estimates, (model.model_degrees, spare)
     variance = problem.least_loss / spare if spare else UNDEFINED
-    adjusted = 1.0 - variance * (rows - model.intercept) / model.total_loss
+    adjusted = 1.0 - variance * (rows - model.has_constant) / model.total_loss
     errors, f, reach = np.full(len(estimates), UNDEFINED), UNDEFINED, UNDEFINED
     if uncertainty:
         errors, f = uncertainty.std_errors(problem.scaling.undo), _wald(model, uncertainty)

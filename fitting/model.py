@@ -11,6 +11,7 @@ from core.problem import Problem, pose
 from core.summary import Summary
 from core.threads import batches_of
 from fitting.features import Feature, Indicators, Powers, basis_of, design_of
+from fitting.redundancy import constant_column
 from fitting.rows import Rows
 from reading.omission import Mask, Omission
 
@@ -45,6 +46,25 @@ class Model:
     @property
     def is_polynomial(self) -> bool:
         return self.degree > 1
+
+    @cached_property
+    def implicit_intercept(self) -> int | None:
+        """Without an intercept, the column of the design that one could replace, if any."""
+        return None if self.intercept else constant_column(self.summary)
+
+    @property
+    def has_constant(self) -> bool:
+        """Whether the model can predict the same value for every row.
+
+        An intercept can. So can a full set of indicators, shares that sum to 1 or a constant
+        column. Such a fit is compared with the target's mean, and any other with zero.
+        """
+        return self.intercept or self.implicit_intercept is not None
+
+    @property
+    def model_degrees(self) -> int:
+        """The model's degrees of freedom: its coefficients, less one for a constant."""
+        return len(self.terms) - self.has_constant
 
     @property
     def rows_dropped(self) -> int:
@@ -95,8 +115,8 @@ class Model:
 
     @property
     def total_loss(self) -> float:
-        """The MSE with no features: of predicting the mean or, through the origin, zero."""
-        mean = 0.0 if self.intercept else self.summary.means[-1]
+        """The MSE with no features: of predicting the mean or, with no constant, zero."""
+        mean = 0.0 if self.has_constant else self.summary.means[-1]
         return float(self.summary.spreads[-1] ** 2 + mean**2)
 
     @property

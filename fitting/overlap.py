@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from fitting.features import owned_columns
+from core import Array
+from core.summary import column_norms
 from fitting.model import Model
 
 
@@ -32,27 +33,39 @@ def _wilks_p_value(log_ratio: float, own: int, others: int, rows: int) -> float:
     return float(special.fdtrc(both, degrees, np.expm1(log_ratio / root) * degrees / both))
 
 
+def _compared(model: Model) -> tuple[list[str], Array]:
+    """For each column that is compared, its feature's name, and the factor of those columns.
+
+    A constant is no overlap. Where the columns hold one, they are compared as they would be with
+    an intercept: centred, and without the column that the intercept would replace.
+    """
+    owners = [each.name for each in model.features for _ in each.terms]
+    kept = [at for at in range(len(owners)) if at != model.implicit_intercept]
+    summary = model.summary.select(kept)
+    factor = (summary.factor if model.has_constant else summary.uncentred_factor)[:-1, :-1]
+    return [owners[at] for at in kept], factor / column_norms(factor)
+
+
 def overlaps(model: Model) -> list[Overlap]:
     """None for a single feature."""
-    if len(model.features) < 2:
+    owners, factor = _compared(model)
+    if len(names := dict.fromkeys(owners)) < 2:
         return []
-    slopes = slice(int(model.intercept), None)
-    factor = model.problem.factor[slopes, slopes]
-    inverse, owned = np.linalg.inv(factor), owned_columns(model.features)
+    inverse = np.linalg.inv(factor)
     lengths = np.linalg.norm(inverse, axis=1, keepdims=True)
     partial = np.abs((inverse / lengths) @ (inverse / lengths).T)
-    owners = [each.name for each, own in zip(model.features, owned, strict=True) for _ in own]
     found = []
-    for feature, own in zip(model.features, owned, strict=True):
+    for name in names:
+        own = [at for at, owner in enumerate(owners) if owner == name]
         # The determinant of the feature's block of X'X, times that of its block of the inverse.
         blocks = (factor[:, own], inverse[own, :].T)
         log_ratio = 2 * sum(np.log(np.linalg.svd(b, compute_uv=False)).sum() for b in blocks)
         links = partial[own, :].max(axis=0)
         links[own] = -1.0
-        rows = model.summary.rows - model.intercept
+        rows = model.summary.rows - model.has_constant
         found.append(
             Overlap(
-                feature.name,
+                name,
                 max(float(np.exp(log_ratio / len(own))), 1.0),
                 owners[links.argmax()],
                 _wilks_p_value(max(log_ratio, 0.0), len(own), len(owners) - len(own), rows),

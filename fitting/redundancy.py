@@ -3,7 +3,7 @@
 import numpy as np
 
 from core import Array
-from core.summary import Summary, column_norms
+from core.summary import Summary, column_norms, triangle
 from fitting.features import Feature
 
 REDUNDANT = 1e-10
@@ -16,6 +16,17 @@ def is_constant(values: Array) -> bool:
     rounding = 4 * ROUNDING * np.abs(values[0])
     # The first few values nearly always settle it.
     return bool(np.ptp(values[:100]) <= rounding and np.ptp(values) <= rounding)
+
+
+def constant_column(summary: Summary) -> int | None:
+    """Where some mix of the columns is 1 in every row, the one with the largest part in it."""
+    columns = np.vstack([summary.means, summary.factor])[:, :-1]
+    # A column of ones has a mean of 1 and no spread. It is fitted to the others, as a target is.
+    ones = np.eye(len(columns), 1)
+    factor = triangle(np.hstack([columns / column_norms(columns), ones]))
+    if abs(factor[-1, -1]) > REDUNDANT:
+        return None
+    return int(np.abs(np.linalg.solve(factor[:-1, :-1], factor[:-1, -1])).argmax())
 
 
 def _first_redundant(summary: Summary, intercept: bool) -> int | None:

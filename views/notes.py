@@ -60,9 +60,14 @@ def model_notes(model: Model) -> list[str]:
         notes.append(
             "There are as many coefficients as rows, so the fit is exact whatever the data."
         )
-    if not model.intercept:
+    if not model.has_constant:
         notes.append(
             "R² is uncentred, and cannot be compared with that of a fit with an intercept."
+        )
+    elif not model.intercept:
+        notes.append(
+            "There is no intercept, but the terms can add up to a constant, so R² and the F test "
+            "are those of a fit with one."
         )
     return notes
 
@@ -83,4 +88,4 @@ def exclusions_note(excluded: Spans) -> str:
 
 
 def r_squared_label(model: Model) -> str:
-    return "R²" if model.intercept else "R² (uncentred)"
+    return "R²" if model.has_constant else "R² (uncentred)"

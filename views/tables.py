@@ -60,7 +60,7 @@ def statistics_table(analysis: Analysis) -> Rows:
     model, inference = analysis.model, analysis.inference
     is_perfect = bool(analysis.why_no_scatter)
     mse, mae = (0, 0) if is_perfect else (model.problem.least_loss, analysis.mean_absolute_error)
-    spare, around = model.spare_rows, "its mean" if model.intercept else "zero"
+    spare, around = model.spare_rows, "its mean" if model.has_constant else "zero"
     chance = f"{p_equals(inference.f_p_value)} " * (defined(inference.f) is not None)
     rows = [
         (

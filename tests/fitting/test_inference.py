@@ -41,7 +41,7 @@ def analysed(data, confidence=None, options=None, **choices):
 def reference(y, x, intercept, robust):
     x = np.column_stack([np.ones(len(x)), x]) if intercept else np.asarray(x)
     kind = "HC3" if robust else "nonrobust"
-    return OLS(np.asarray(y), x, hasconst=intercept).fit(method="qr", cov_type=kind, use_t=True)
+    return OLS(np.asarray(y), x).fit(method="qr", cov_type=kind, use_t=True)
 
 
 @pytest.mark.parametrize("robust", [False, True])
@@ -65,8 +65,11 @@ def test_the_real_files_agree_with_statsmodels(shared, index, intercept, robust)
     # Far out in a tail, p magnifies any error in t, so there its logarithm is compared.
     close(np.log(found.p_values + 1e-290), np.log(theirs.pvalues + 1e-290))
     close([found.low, found.high], theirs.conf_int(0.1).T)
-    close([found.f, found.adjusted_r_squared], [theirs.fvalue, theirs.rsquared_adj])
-    close(np.log(found.f_p_value + 1e-290), np.log(theirs.f_pvalue + 1e-290))
+    close(found.adjusted_r_squared, theirs.rsquared_adj)
+    # statsmodels has no robust F for columns that only add up to a constant.
+    if not (robust and theirs.k_constant and not intercept):
+        close(found.f, theirs.fvalue)
+        close(np.log(found.f_p_value + 1e-290), np.log(theirs.f_pvalue + 1e-290))
     close(found.residual_std_error, theirs.scale**0.5)
     close(ours.mean_absolute_error, np.abs(theirs.resid).mean())
     close(ours.residuals.leverage, theirs.get_influence().hat_matrix_diag, 1e-7)
@@ -86,9 +89,8 @@ def test_the_command_line_agrees_with_statsmodels_on_categories(shared, fitted, 
         else frame[name]
         for name in PENGUINS
     ]
-    theirs = reference(
-        frame["body_mass_g"], pd.concat(columns, axis=1), intercept, "--robust" in options
-    )
+    design = pd.concat(columns, axis=1)
+    theirs = reference(frame["body_mass_g"], design, intercept, "--robust" in options)
     ours = fitted(
         path, "--target", "body_mass_g", "--features", *PENGUINS, "--level", "99", *options
     )
@@ -101,6 +103,49 @@ def test_the_command_line_agrees_with_statsmodels_on_categories(shared, fitted, 
         [theirs.fvalue, theirs.df_model, theirs.df_resid],
     )
     close(ours["rmse"], np.sqrt(np.mean(theirs.resid**2)))
+
+
+def columns_that_hold_a_constant(kind, random):
+    group = random.permutation(np.repeat(list("abc"), [3, 20, 37]))
+    return {
+        "category": pd.DataFrame({"group": group}),
+        "flags": pd.get_dummies(group, dtype=int),
+        "shares": pd.DataFrame(random.dirichlet([3, 2, 4], 60), columns=list("abc")),
+        "constant": pd.DataFrame({"five": np.full(60, 5)}),
+    }[kind]
+
+
+@pytest.mark.parametrize("robust", [False, True])
+@pytest.mark.parametrize("kind", ["category", "flags", "shares", "constant"])
+def test_columns_that_hold_a_constant_are_tested_as_an_intercept_is(fitted, run_fit, kind, robust):
+    random = np.random.default_rng(4)
+    frame = columns_that_hold_a_constant(kind, random)
+    frame["height"], frame["weight"] = random.normal([[170], [70]], 5, (2, 60))
+    design, y = pd.get_dummies(frame, dtype=float), random.normal(100, 5, 60)
+    data = frame.assign(y=y).to_csv(index=False).encode()
+    options = ["--features", *frame, "--no-intercept", *["--robust"] * robust]
+    ours, theirs = fitted(data, *options), reference(y, design, False, False)
+    close([ours["r_squared"], ours["adjusted_r_squared"]], [theirs.rsquared, theirs.rsquared_adj])
+    assert ours["f_test"]["degrees_of_freedom"] == [theirs.df_model, theirs.df_resid]
+    # statsmodels has a robust F only where the constant is a column of its own.
+    explicit = reference(
+        y, design.drop(columns=design.columns.drop(["height", "weight"])[0]), True, robust
+    )
+    close(
+        [ours["f_test"][key] for key in ("statistic", "p_value")],
+        [explicit.fvalue, explicit.f_pvalue],
+    )
+    for name in ("height", "weight"):
+        others = reference(design[name], design.drop(columns=name), False, False)
+        close(ours["variance_inflation"][name], 1 / (1 - others.rsquared))
+    assert max(ours["variance_inflation"].values()) < 2
+    assert "uncentred" not in run_fit(data, *options)[1]
+
+
+def test_a_constant_column_alone_explains_nothing_and_has_no_f_test(fitted):
+    result = fitted("c,y / 2,5 / 2,7 / 2,9", "--no-intercept")
+    assert (result["estimates"], result["r_squared"]) == (pytest.approx([3.5]), pytest.approx(0))
+    assert result["f_test"] == {"statistic": None, "degrees_of_freedom": [0, 2], "p_value": None}
 
 
 def test_influence_and_inflation_agree_with_statsmodels(shared):
