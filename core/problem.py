@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -79,15 +80,14 @@ class Problem(Bowl):
     """For each coefficient in original units, a value that moves y by that much."""
     rows: int
     fetch: Fetch | None = None
-    """Only mini-batches need the rows themselves."""
+    """It gives the design as descent sees it. Only mini-batches need the rows themselves."""
     convention: Convention = CONVENTIONS["mse"]
 
     def some_rows(self, indices: Indices) -> tuple[Array, Array]:
         """Their design and their targets."""
         if self.fetch is None:
             raise ValueError("Mini-batches need the rows: give `pose` a way to fetch them.")
-        features, target = self.fetch(indices)
-        return self.scaling.design(features), target
+        return self.fetch(indices)
 
     def under(self, convention: Convention) -> "Problem":
         """The same fit, with its loss counted in another way."""
@@ -97,10 +97,27 @@ class Problem(Bowl):
         size = self.target_size * weight**0.5
         return replace(self, **vars(self.times(weight)), target_size=size, convention=convention)
 
+    def in_original_units(self, fetch: Fetch) -> "Problem":
+        """The same fit, with the reported coefficients as descent's own.
+
+        With t = M b, X t is (X M) b, and R t is (R M) b. The exact answer is carried over, since
+        solving for it again in these coordinates could lose every digit.
+        """
+        mix = np.linalg.inv(self.scaling.undo)
+        scaling = replace(self.scaling, undo=np.eye(len(mix)), mix=mix)
+        return replace(
+            self, factor=self.factor @ mix, scaling=scaling, exact=self.estimates, fetch=fetch
+        )
+
     @cached_property
     def estimates(self) -> Array:
         """The least-squares coefficients, in original units."""
         return self.scaling.to_original(self.exact)
+
+
+def _scaled_rows(fetch: Fetch, scaling: Scaling, indices: Indices) -> tuple[Array, Array]:
+    features, target = fetch(indices)
+    return scaling.design(features), target
 
 
 def pose(
@@ -136,22 +153,24 @@ def pose(
         slopes = slice(int(intercept), None)
         sizes = column_norms(columns[:-1, :-1] @ np.linalg.inv(basis[slopes, slopes]))
     target_size = float(summary.spreads[-1] or abs(summary.means[-1]) or 1.0)
+    scaling = scaling_by(centres, scales, intercept, basis)
     return Problem(
         factor=factor,
         projection=projection,
         least_loss=float(columns[-1, -1] ** 2),
-        scaling=scaling_by(centres, scales, intercept, basis),
+        scaling=scaling,
         exact=np.linalg.solve(factor, projection),
         target_size=target_size,
         natural_sizes=target_size / (np.append(1.0, sizes) if intercept else sizes),
         rows=summary.rows,
-        fetch=fetch,
+        fetch=partial(_scaled_rows, fetch, scaling) if fetch else None,
     )
 
 
 def bowl_of(summary: Summary, scaling: Scaling) -> Bowl:
     """The loss of other rows, such as a test set, in the coordinates of a problem."""
     means = np.append(scaling.design(summary.means[None, :-1]), summary.means[-1])
-    spread = summary.factor / np.append(scaling.scales, 1.0)
-    factor = triangle(np.vstack([means, np.pad(spread, [(0, 0), (int(scaling.intercept), 0)])]))
+    spread = np.pad(summary.factor[:, :-1] / scaling.scales, [(0, 0), (int(scaling.intercept), 0)])
+    spread = np.column_stack([scaling.mixed(spread), summary.factor[:, -1]])
+    factor = triangle(np.vstack([means, spread]))
     return Bowl(factor[:-1, :-1], factor[:-1, -1], float(factor[-1, -1] ** 2))

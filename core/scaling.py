@@ -16,13 +16,18 @@ class Scaling:
     intercept: bool
     undo: Array
     """The matrix that takes descent's coefficients to original units."""
+    mix: Array | None = None
+    """If given, descent sees those columns times this matrix."""
 
     def design(self, features: Array) -> Array:
         """Rows of features as descent sees them: times its coefficients, they are predictions."""
         design = np.ones((len(features), len(self.undo)), order="F")
         scaled = np.subtract(features, self.centres, out=design[:, int(self.intercept) :])
         scaled /= self.scales
-        return design
+        return self.mixed(design)
+
+    def mixed(self, columns: Array) -> Array:
+        return columns if self.mix is None else columns @ self.mix
 
     def to_original(self, coefficients: Array) -> Array:
         """The same model in original units. Shape (..., size) in and out."""

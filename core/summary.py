@@ -43,6 +43,13 @@ class Summary:
         columns = [*features, -1]
         return Summary(self.rows, self.means[columns], triangle(self.factor[:, columns]))
 
+    def rescaled(self, feature: int, shift: float, stretch: float) -> "Summary":
+        """With one feature's column c replaced by shift + stretch * c."""
+        means, factor = self.means.copy(), self.factor.copy()
+        means[feature] = shift + stretch * means[feature]
+        factor[:, feature] *= stretch
+        return Summary(self.rows, means, factor)
+
 
 def column_norms(table: Array) -> Array:
     """The length of each column, with no square that could overflow."""

@@ -47,6 +47,11 @@ class Powers:
         return [f"T{power}({self.name})" for power in range(1, self.degree + 1)]
 
     @property
+    def size(self) -> float:
+        """The largest |x| of the fitted rows."""
+        return max(abs(end - self.zero) for end in (self.low, self.high))
+
+    @property
     def unit(self) -> str:
         """What the numbers count, where the column did not hold plain ones."""
         return {
@@ -62,6 +67,10 @@ class Powers:
         # Through the origin every column must be zero at zero.
         return chebyshev[:, 1:] if self.intercept else x * chebyshev[:, :-1]
 
+    def raw(self, values: Array) -> Array:
+        """The terms themselves: x, x², and so on."""
+        return np.vander(values - self.zero, self.degree + 1, increasing=True)[:, 1:]
+
     def basis(self, centred: bool = False) -> Array:
         """Each column of the design as a polynomial: rows for the powers 0 to degree.
 
@@ -74,6 +83,10 @@ class Powers:
                 powers = Chebyshev.basis(column + self.intercept)(u).coef
                 matrix[1 - self.intercept : column + 2, column] = powers
         return matrix
+
+    def first_column_at(self, degree: int) -> tuple[float, float]:
+        """The centre and scale with which the design begins with (x - centre) / scale."""
+        return (self.centre, self.scale) if degree > 1 and self.intercept else (0.0, 1.0)
 
     def without(self, column: int) -> "Powers":
         """The higher powers go with it: the model has no term without the ones below."""
@@ -100,6 +113,8 @@ class Indicators:
 
     def design(self, values: Array) -> Array:
         return (values[:, None] == list(self.levels)).astype(float)
+
+    raw = design
 
     def basis(self, centred: bool = False) -> Array:
         return np.eye(len(self.levels) + 1)[:, 1:]
@@ -152,6 +167,11 @@ def design_of(features: list[Feature], inputs: list[Array]) -> Array:
     """The features' columns side by side, before any scaling."""
     # Stacked by columns, which is how the factoring reads them.
     return np.vstack([f.design(values).T for f, values in zip(features, inputs, strict=True)]).T
+
+
+def raw_design_of(features: list[Feature], inputs: list[Array]) -> Array:
+    """Likewise the terms themselves."""
+    return np.hstack([f.raw(values) for f, values in zip(features, inputs, strict=True)])
 
 
 def owned_columns(features: list[Feature]) -> list[range]:

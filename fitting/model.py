@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.caching import cached_property
 from core.problem import Problem, pose
 from core.summary import Summary
 from core.threads import batches_of
-from fitting.features import Feature, Indicators, Powers, basis_of, design_of
+from fitting.features import Feature, Indicators, Powers, basis_of, design_of, raw_design_of
 from fitting.redundancy import constant_column
-from fitting.rows import Rows
+from fitting.rows import LARGEST, Rows
 from reading.omission import Mask, Omission
 
 
@@ -94,24 +94,34 @@ class Model:
                 known &= np.isin(values, list(feature.seen))
         return known
 
-    def pose(self, standardise: bool, centred: bool = False) -> Problem:
-        basis = basis_of(self.features, self.intercept, centred)
+    def _pose(self, standardise: bool) -> Problem:
         return pose(
             self.summary,
             standardise=standardise,
             intercept=self.intercept,
-            basis=basis,
+            basis=basis_of(self.features, self.intercept),
             fetch=partial(self.used.posed, self.features),
         )
 
     @cached_property
     def problem(self) -> Problem:
         """In standardised coordinates, where the exact answer keeps the most digits."""
-        return self.pose(standardise=True)
+        return self._pose(standardise=True)
+
+    def _raw_rows(self, indices: Indices) -> tuple[Array, Array]:
+        rows = self.used.at(indices)
+        ones = np.ones((len(rows), int(self.intercept)))
+        return np.hstack([ones, raw_design_of(self.features, rows.inputs)]), rows.observed
 
     @cached_property
-    def raw_problem(self) -> Problem:
-        return self.pose(standardise=False)
+    def raw_problem(self) -> Problem | None:
+        """On the terms as they are. None where the square of a power would be out of range."""
+        if not self.is_polynomial:
+            return self._pose(standardise=False)
+        powers = (each for each in self.features if isinstance(each, Powers))
+        if any(each.degree * abs(np.log10(each.size)) > np.log10(LARGEST) for each in powers):
+            return None
+        return self.problem.in_original_units(self._raw_rows)
 
     @property
     def total_loss(self) -> float:

@@ -40,6 +40,10 @@ class Predictor:
     habits: frozenset[str]
     """The decimal mark, date order and label case of the fitted file."""
     missing: tuple[str, ...]
+    held_out: int = 0
+    """How many rows were kept out of the fit, to test it."""
+    caution: str = ""
+    """What a user of a saved model must know of all its predictions."""
 
     def estimate(self, inputs: list[Array]) -> Estimates:
         """NaN in any input gives NaN."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from core import Array
 from core.summary import Summary, column_norms, triangle
-from fitting.features import Feature
+from fitting.features import Feature, Powers, owned_columns
 
 REDUNDANT = 1e-10
 """A column adds nothing if the earlier ones leave less than this share of its spread."""
@@ -32,15 +32,25 @@ def constant_column(summary: Summary) -> int | None:
 def _first_redundant(summary: Summary, intercept: bool) -> int | None:
     """A triangular factor's diagonal is the part of each column that the earlier ones leave."""
     factor = summary.factor if intercept else summary.uncentred_factor
-    noise = REDUNDANT * column_norms(factor) + ROUNDING * np.abs(summary.means)
-    redundant = np.flatnonzero((np.abs(np.diag(factor)) <= noise)[:-1])
-    return int(redundant[0]) if len(redundant) else None
+    factor, means = factor[:-1, :-1], np.abs(summary.means[:-1])
+    norms = column_norms(factor)
+    is_lost = np.abs(np.diag(factor)) <= REDUNDANT * norms + ROUNDING * means
+    end = int(is_lost.argmax()) if is_lost.any() else len(norms)
+    # A column of the inverse holds the weights that make that part, scaled to a length of 1. Where
+    # earlier columns nearly cancel, the weights are large, and their rounding may be all of it.
+    weights = np.abs(np.linalg.inv(factor[:end, :end] / norms[:end]))
+    is_lost[:end] = ROUNDING * (4 + means[:end] / norms[:end]) @ weights >= 1
+    return int(is_lost.argmax()) if is_lost.any() else None
 
 
 def without_redundant(
     features: list[Feature], summary: Summary, intercept: bool
 ) -> tuple[list[Feature], Summary, list[str]]:
-    """The features and their summary without such terms, and the names of those."""
+    """The features and their summary without such terms, and the names of those.
+
+    The summary only loses columns, so another of the same design, such as a test set's, can lose
+    the same ones. `in_own_columns` makes it the summary of the new features' design.
+    """
     features, dropped = list(features), []
     while (column := _first_redundant(summary, intercept)) is not None:
         ends = np.cumsum([len(each.terms) for each in features]).tolist()
@@ -51,3 +61,14 @@ def without_redundant(
         dropped += lost
         summary = summary.select([i for i in range(ends[-1]) if not 0 <= i - column < len(lost)])
     return features, summary, dropped
+
+
+def in_own_columns(summary: Summary, features: list[Feature], degree: int) -> Summary:
+    """A summary that was made at this degree, for features that may have lost powers since.
+
+    A polynomial's design begins with u = (x - centre) / scale, but that of degree 1 is x itself.
+    """
+    for feature, own in zip(features, owned_columns(features), strict=True):
+        if isinstance(feature, Powers) and feature.degree == 1:
+            summary = summary.rescaled(own[0], *feature.first_column_at(degree))
+    return summary

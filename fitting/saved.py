@@ -11,6 +11,7 @@ from core import Array
 from core.scaling import scaling_by
 from fitting.choices import MOST_DEGREE
 from fitting.features import Feature, Indicators, Powers, basis_of
+from fitting.mending import mended
 from fitting.predictor import Predictor
 from fitting.solve import MOST_TERMS
 from fitting.uncertainty import Uncertainty
@@ -19,6 +20,8 @@ from reading.omission import parse_spans, written_spans
 from reading.refusal import Refusal
 
 FORMAT, VERSION = "slopewise-model", 1
+REVISION = 1
+"""A file without one is from release 0.2.0, and may need mending."""
 MOST_MODEL_BYTES = 64 * MEGABYTE
 RANGE = ("low", "high", "zero", "centre", "scale")
 
@@ -57,10 +60,12 @@ def dumps(predictor: Predictor, equation: str) -> str:
     document: Json = {
         "format": FORMAT,
         "version": VERSION,
+        "revision": REVISION,
         "target": predictor.target,
         "target_kind": predictor.target_kind,
         "equation": equation,
         "rows_used": predictor.rows,
+        "rows_held_out": predictor.held_out,
         "excluded_lines": written_spans(predictor.excluded),
         "intercept": scaling.intercept,
         "features": [_described(each) for each in predictor.features],
@@ -162,6 +167,7 @@ def _predictor(document: Json) -> Predictor:
         excluded=parse_spans(_typed(document["excluded_lines"], str)),
         habits=frozenset(_texts(document["reading"]["habits"])),
         missing=tuple(_texts(document["reading"]["missing"])),
+        held_out=_count(document["rows_held_out"]) if document.get("rows_held_out") else 0,
     )
 
 
@@ -189,7 +195,9 @@ def loads(data: bytes) -> tuple[Predictor, str]:
                 f"up to version {VERSION}. Upgrade Slopewise."
             )
         _require(document["checksum"] == _checksum(document))
-        return _predictor(document), _typed(document["equation"], str)
+        found = _predictor(document), _typed(document["equation"], str)
+        with np.errstate(all="ignore"):
+            return found if "revision" in document else mended(*found)
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
         raise Refusal(
             f"The saved model is damaged: a value in it is missing or has changed. {again}."

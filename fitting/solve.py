@@ -6,7 +6,7 @@ from core.summary import Progress, Summary, summarise_batches
 from fitting.choices import MOST_DEGREE, Choices, chosen_columns
 from fitting.features import Feature, Indicators, indicators_of, powers_of
 from fitting.model import Model
-from fitting.redundancy import is_constant, without_redundant
+from fitting.redundancy import in_own_columns, is_constant, without_redundant
 from fitting.rows import Rows, split_rows
 from reading.column import Column
 from reading.refusal import Refusal, quoted
@@ -88,7 +88,7 @@ def fit(table: Table, choices: Choices, on_progress: Progress | None = None) -> 
         target_kind=target.kind,
         features=[each for each in features if each.terms],
         intercept=choices.intercept,
-        summary=summary,
+        summary=in_own_columns(summary, features, choices.degree),
         used=split.used.of_features(kept),
         excluded=split.excluded.of_features(kept),
         held_out=split.held_out.of_features(kept),

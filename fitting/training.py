@@ -1,6 +1,6 @@
 """Descent on a fitted model's problem, with whatever the user left unset chosen for them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -37,6 +37,12 @@ class Training:
     @cached_property
     def problem(self) -> Problem:
         problem = self.model.problem if self.plan.standardise else self.model.raw_problem
+        if problem is None:
+            raise Refusal(
+                "The raw powers of a feature are too large or too small to descend on. "
+                "Standardise the features, lower the degree, or give the feature another unit.",
+                "--no-standardize",
+            )
         return problem.under(CONVENTIONS[self.plan.loss])
 
     @property
@@ -59,11 +65,10 @@ class Training:
 
     @cached_property
     def as_textbook(self) -> "Training":
-        """Itself if it is plain full-batch descent, and otherwise that, from the same start."""
+        """Itself if it is plain full-batch descent, or else that on standardised features."""
         if self.plan.method.suited_to(self.problem).is_textbook:
             return self
-        plan = replace(self.plan, method=TEXTBOOK, learning_rate=None, iterations=None)
-        return Training(self.model, plan)
+        return Training(self.model, Plan(seed=self.plan.seed, loss=self.plan.loss))
 
     @property
     def reached(self) -> Array:

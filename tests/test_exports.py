@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -46,6 +47,7 @@ def run_script(path):
         "--iterations 7 --random-start 3 --exclude 5",
         "--no-intercept --degree 3 --iterations 40",
         "--degree 2 --holdout 0.2",
+        "--degree 2 --no-standardize --learning-rate 0.0001 --iterations 25",
         "--loss half --iterations 5",
         "--loss sum --iterations 5",
         "--no-standardize --learning-rate 0.01 --iterations 25",
@@ -64,6 +66,57 @@ def test_the_script_of_another_optimizer_stays_plain_descent_and_says_so(fitted,
     result = fitted(TABLE, "--optimizer", "adam", "--iterations", "3", "--script", str(path))
     assert [float(value) for _, value in run_script(path)] == pytest.approx(result["estimates"])
     assert "This script stays plain" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("twin", [False, True])
+@pytest.mark.parametrize("options", ["", "--loss sum --random-start 1", "--degree 2"])
+def test_the_script_reaches_newtons_answer_where_plain_descent_cannot(
+    fitted, tmp_path, options, twin
+):
+    random, path = np.random.default_rng(0), tmp_path / "descent.py"
+    frame = pd.DataFrame({"year": np.arange(1990, 2020)})
+    if twin:
+        frame["twin"] = frame["year"] + random.normal(0, 1e-3, 30)
+    frame["y"] = 30 * frame["year"] + random.normal(0, 20, 30)
+    options = [*options.split(), "--optimizer=newton", "--no-standardize", "--iterations=3"]
+    result = fitted(frame.to_csv(index=False).encode(), *options, f"--script={path}")
+    assert [float(value) for _, value in run_script(path)] == pytest.approx(result["estimates"])
+
+
+@pytest.mark.parametrize(
+    "options", ["", "--iterations 0", "--iterations 7", "--learning-rate 5", "--no-standardize"]
+)
+def test_the_script_says_when_it_misses_the_best_fit_and_gives_that(fitted, tmp_path, options):
+    table, path = "year,y / 2001,3 / 2002,5 / 2003,9 / 2004,10", tmp_path / "descent.py"
+    result = fitted(table, *options.split(), f"--script={path}")
+    said = subprocess.run([sys.executable, "-I", path], capture_output=True, text=True).stderr
+    assert ("did not reach" in said) == bool(options)
+    if options:
+        assert [float(line.split("\t")[1]) for line in said.splitlines()[1:]] == result["estimates"]
+
+
+def test_every_export_says_when_rows_are_held_out(exported, run_fit, run_predict):
+    for options in ([], ["--holdout", "0.3"]):
+        paths = exported(TABLE, *options)[1]
+        assert json.loads(paths["save"].read_bytes())["rows_held_out"] == (3 if options else 0)
+        texts = [run_fit(TABLE, *options)[1], run_predict(paths.pop("save"), TABLE)[1]]
+        for text in [*texts, *(path.read_text("utf-8") for path in paths.values())]:
+            is_said = re.search(r"3 (rows of the fitted table )?held out|to test it: 3 rows", text)
+            assert bool(is_said) == bool(options)
+
+
+def test_a_long_automatic_history_is_thinned_and_one_of_a_set_length_is_not(fitted, tmp_path):
+    path = tmp_path / "history.csv"
+    options = ["--learning-rate", "0.0004", f"--history={path}"]
+    steps = fitted(TABLE, *options)["descent"]["steps"]
+    thinned = pd.read_csv(path, index_col="step")
+    fitted(TABLE, *options, "--iterations", str(steps))
+    whole = pd.read_csv(path, index_col="step")
+    assert (steps > 20_000, len(whole), "steps_kept" in whole) == (True, steps + 1, False)
+    assert (list(thinned.index[:1001]), thinned.index[-1]) == (list(range(1001)), steps)
+    assert len(thinned) <= 3002
+    assert f"took {steps:,} steps" in thinned.pop("steps_kept")[0]
+    np.testing.assert_allclose(thinned, whole.loc[thinned.index], rtol=1e-9)
 
 
 def test_the_csv_files_hold_the_fit_and_every_export_lists_the_exclusions(exported):

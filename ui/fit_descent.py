@@ -16,10 +16,11 @@ from ui.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Val
 from ui.stage import show_stage, take_request
 from ui.workspace import workspace
 from views import forecast, report, staging
-from views.model_subject import first_framing, subject_of
+from views.model_subject import can_draw_raw, first_framing, subject_of
 from views.window import Framing
 
 KEY, OPTIMIZER = "fit stage", "Optimizer"
+ALWAYS_STANDARDISED = "Always on here: raw powers this high lose the curve to rounding."
 METHOD: Table = {
     "optimizer": settings.OPTIMIZER,
     "momentum": settings.MOMENTUM,
@@ -75,9 +76,11 @@ def _table(model: Model, plan: Plan) -> Table:
 def _values(model: Model) -> tuple[Table, Values]:
     stored = workspace().descent
     shaping = settings.defaults(SHAPING) | settings.read(SHAPING, stored)[0]
-    shape = _shape(shaping)
+    # It comes last, so that it overrules what was chosen for another model.
+    forced: Values = {} if can_draw_raw(model) else {"standardise": True}
+    shape = _shape(shaping | forced)
     table = workspace().latest("settings", (model, shape), lambda: _table(model, shape))
-    return table, shaping | settings.defaults(table) | settings.read(table, stored)[0]
+    return table, shaping | settings.defaults(table) | settings.read(table, stored)[0] | forced
 
 
 def current_training(model: Model) -> Training:
@@ -156,7 +159,7 @@ def show_descent(analysis: Analysis, identity: object, name: str) -> None:
         ),
         "loss": forecast.loss_hint(training.problem),
         "optimizer": plan.method.kind.purpose,
-        "standardise": subject.standardising,
+        "standardise": subject.standardising if can_draw_raw(model) else ALWAYS_STANDARDISED,
     }
     act = Act(
         scene=((identity, view[1:], framing), lambda: staging.scene(subject, framing)),

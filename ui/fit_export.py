@@ -11,7 +11,7 @@ import streamlit as st
 from fitting.analysis import Analysis
 from ui.fit_descent import current_training
 from views.exports import EXPORTS
-from views.notes import exclusions_note
+from views.notes import set_aside_notes
 
 
 def download(label: str, source_name: str, ending: str, make: Callable[[], bytes]) -> None:
@@ -25,6 +25,6 @@ def show_exports(analysis: Analysis, name: str) -> None:
     for export in EXPORTS.values():
         with st.container(horizontal=True, vertical_alignment="center"):
             download(export.label, name, export.file_name, partial(export.make, analysis, training))
-            st.markdown(export.holds, width="stretch")
-    if note := exclusions_note(analysis.predictor.excluded):
-        st.text(f"{note} Every file lists them.")
+            st.markdown(f"{export.holds} {export.note(training)}", width="stretch")
+    if notes := set_aside_notes(analysis.model):
+        st.text(" ".join([*notes, "Every file says so."]))

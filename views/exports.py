@@ -1,7 +1,7 @@
 """Everything that can be taken away from a fit. The page and the command line share this list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fitting import saved
 from fitting.analysis import Analysis
@@ -19,6 +19,8 @@ class Export:
     file_name: str
     holds: str
     make: Make
+    note: Callable[[Training], str] = lambda _: ""
+    """What a user must know of this run's file, if anything."""
 
 
 def _csv(make: Make) -> Make:
@@ -26,7 +28,8 @@ def _csv(make: Make) -> Make:
 
 
 def _model(analysis: Analysis, _: Training) -> bytes:
-    return saved.dumps(analysis.predictor, str(equation_of(analysis.model))).encode()
+    predictor = replace(analysis.predictor, held_out=len(analysis.model.held_out))
+    return saved.dumps(predictor, str(equation_of(analysis.model))).encode()
 
 
 def _report(analysis: Analysis, training: Training) -> bytes:
@@ -59,8 +62,9 @@ EXPORTS = {
     "history": Export(
         "Descent history",
         "history.csv",
-        "The loss and the coefficients at every step.",
+        "The loss and the coefficients, step by step.",
         _csv(spreadsheet.history_csv),
+        spreadsheet.thinning_note,
     ),
     "save": Export(
         "Saved model",

@@ -11,7 +11,7 @@ from views.equation import equation_of
 from views.estimate_chart import estimate_charts
 from views.findings import advice_on, all_clear
 from views.holdout_charts import holdout_charts
-from views.model_subject import first_framing, subject_of
+from views.model_subject import can_draw_raw, first_framing, subject_of
 
 STYLE = """
 main { max-width: 1340px; margin: auto; color: #e6e9f0; font: 15px/1.45 system-ui, sans-serif; }
@@ -31,6 +31,8 @@ def _table(label: str, rows: tables.Rows, has_prose: bool = False) -> str:
 
 
 def _stage(analysis: Analysis, training: Training) -> str:
+    if not (training.plan.standardise or can_draw_raw(training.model)):
+        return _paragraphs("The descent is not drawn: raw powers this high lose the curve.")
     subject, framing = (
         subject_of(analysis, training.plan.standardise, training.plan.loss),
         first_framing(training),
@@ -65,9 +67,7 @@ def report_page(analysis: Analysis, training: Training) -> bytes:
     title = f"A least-squares fit of {model.target}"
     body = [
         f"<h1>{escape(title)}</h1><pre>{escape(str(equation_of(model)))}</pre>",
-        _paragraphs(
-            f"{notes.rows_note(model)}. {notes.exclusions_note(analysis.predictor.excluded)}"
-        ),
+        _paragraphs(" ".join([f"{notes.rows_note(model)}.", *notes.set_aside_notes(model)])),
         _stage(analysis, training),
         *(f"<h2>{heading}</h2>{''.join(parts)}" for heading, parts in sections.items()),
     ]

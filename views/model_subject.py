@@ -5,8 +5,10 @@ from functools import partial
 import numpy as np
 
 from core import Array, Indices
+from core.summary import column_norms
 from fitting.analysis import Analysis
 from fitting.features import Powers
+from fitting.model import Model
 from fitting.rows import Rows
 from fitting.training import Plan, Training
 from fitting.uncertainty import joint_excess
@@ -36,6 +38,16 @@ def _points(rows: Rows, feature: Powers) -> Points | None:
     return Points(rows.lines, rows.inputs[0] - feature.zero, rows.observed) if len(rows) else None
 
 
+def can_draw_raw(model: Model) -> bool:
+    """Whether a curve survives being added up from raw powers, whose terms may nearly cancel."""
+    if not model.is_polynomial:
+        return True
+    if (raw := model.raw_problem) is None:
+        return False
+    rounding = np.finfo(float).eps * column_norms(raw.factor) @ np.abs(raw.exact)
+    return bool(rounding < 1e-3 * raw.target_size)
+
+
 def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subject:
     model, level = analysis.model, analysis.confidence.level
     problem = Training(model, Plan(standardise, loss=loss)).problem
@@ -58,15 +70,17 @@ def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subj
         if analysis.uncertainty:
             along = np.linspace(feature.low, feature.high, CURVE_POINTS)
             bands = analysis.predictor.estimate([along])
-    coordinates = ["intercept"] * model.intercept + [
-        c for f in model.features for c in f.coordinates
-    ]
+    coordinates = model.terms
+    if standardise:
+        names = [name for each in model.features for name in each.coordinates]
+        coordinates = [f"{name}, standardised" for name in ["intercept"] * model.intercept + names]
+    raw = model.raw_problem
     has_region = len(model.terms) == 2 and not analysis.confidence.robust
     return Subject(
         problem=problem,
         target=model.target,
         terms=model.terms,
-        coordinates=[name + ", standardised" * standardise for name in coordinates],
+        coordinates=coordinates,
         rows=model.summary.rows,
         observed=drawn.observed,
         design=problem.scaling.design(model.design(drawn.inputs)),
@@ -80,7 +94,7 @@ def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subj
         test=analysis.holdout.bowl(problem) if analysis.holdout else None,
         excluded=more.get("excluded"),
         held_out=more.get("held_out"),
-        standardising=before_and_after(model.raw_problem, model.problem),
+        standardising=before_and_after(raw, model.problem) if raw else "",
     )
 
 

@@ -87,5 +87,15 @@ def exclusions_note(excluded: Spans) -> str:
     return f"Lines excluded from the fit: {written_spans(excluded)}." if excluded else ""
 
 
+def held_out_note(count: int) -> str:
+    return f"Held out of the fit, to test it: {counted(count, 'row')}." if count else ""
+
+
+def set_aside_notes(model: Model) -> list[str]:
+    """The usable rows that the fit leaves out. Every export says this."""
+    found = [exclusions_note(spans_of(model.excluded.lines)), held_out_note(len(model.held_out))]
+    return [note for note in found if note]
+
+
 def r_squared_label(model: Model) -> str:
     return "R²" if model.has_constant else "R² (uncentred)"

@@ -9,18 +9,21 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from core.verdict import TOLERANCE, Verdict, yardsticks
 from fitting.analysis import Analysis
-from fitting.features import basis_of
+from fitting.features import basis_of, design_of, raw_design_of
 from fitting.model import Model
 from fitting.training import Training
 from views.equation import equation_of
-from views.notes import exclusions_note
+from views.notes import set_aside_notes
 from views.spreadsheet import written
 
 TEMPLATE = '''"""Plain full-batch gradient descent, written out by Slopewise.
 
 Run it with Python and NumPy. The cleaned numbers are at the end.
-{other_method}{exclusions}"""
+{remarks}"""
+
+import sys
 
 import numpy as np
 
@@ -29,6 +32,10 @@ TERMS = {terms}
 NOTES = {notes}
 LEARNING_RATE = {rate!r}
 STEPS = {steps}
+
+# The exact least-squares fit, and how near to it counts as converged. Descent uses neither.
+BEST_FIT = {best}
+TOLERANCES = {allowed}
 {basis}
 
 def main():
@@ -43,14 +50,22 @@ def main():
 {undo}
     for term, weight in zip(TERMS, weights):
         print(term, float(weight), sep="\\t")
+    if not np.all(np.abs(weights - BEST_FIT) <= TOLERANCES):
+        sys.stdout.flush()
+        print("Descent did not reach the best fit, which is:", file=sys.stderr)
+        for term, weight in zip(TERMS, BEST_FIT):
+            print(term, weight, sep="\\t", file=sys.stderr)
 
 
 # A line for each row of the fit: a number for each term{but}, and then the target.
 DATA = """\\
 '''
-OTHER_METHOD = """The fit used another optimizer, batch size or schedule. This script stays plain
-descent, with a rate and a length of its own, and so takes another path to the same minimum.
-"""
+OTHER_METHOD = (
+    "The fit used another optimizer, batch size or schedule. This script stays plain descent, on "
+    "standardised features and with a rate and a length of its own, so it takes another path."
+)
+MOST_STEPS, DECORRELATED_STEPS = 20_000, 100
+"""A run of the script's own that would be longer than the first is decorrelated instead."""
 END = '''"""
 
 if __name__ == "__main__":
@@ -80,6 +95,15 @@ UNDO = {
     # Back to original units.
     weights = weights / scales""",
 }
+DECORRELATE = """
+    # Some features nearly repeat others, which makes a valley too narrow for plain descent.
+    # With design = Q R, the columns of Q are uncorrelated, and their bowl is round.
+    q, r = np.linalg.qr(design)
+    design, r = q * np.sqrt(len(y)), r / np.sqrt(len(y))
+"""
+CORRELATE = """
+    # Back from the columns of Q to the features.
+    weights = np.linalg.solve(r, weights)"""
 BASIS = """
 # Raw powers are too alike for descent, so the data holds Chebyshev polynomials in their place.
 # This matrix turns their weights into those of the powers.
@@ -88,41 +112,47 @@ TO_POWERS = [
 """
 
 
-def _listed(texts: list[str]) -> str:
+def _listed(texts: list[str] | list[float]) -> str:
     return "[" + "".join(f"\n    {text!a}," for text in texts) + "\n" * bool(texts) + "]"
 
 
-def _numbers(model: Model, batch: slice) -> pa.Table:
-    design, target = model.used.posed(model.features, batch)
-    return pa.table([*design.T, target], [""] * (design.shape[1] + 1))
+def _numbers(model: Model, standardise: bool, batch: slice) -> pa.Table:
+    rows = model.used.at(batch)
+    design = (design_of if standardise else raw_design_of)(model.features, rows.inputs)
+    return pa.table([*design.T, rows.observed], [""] * (design.shape[1] + 1))
 
 
 def script_of(analysis: Analysis, training: Training) -> bytes:
     is_same, training = training.as_textbook is training, training.as_textbook
-    convention = training.problem.convention
-    model, run, start = training.model, training.run, training.start
-    case, basis = (training.plan.standardise, model.intercept), ""
-    undo = UNDO.get(case, "")
-    if model.is_polynomial:
+    model, problem, run = training.model, training.problem, training.run
+    standardise, convention, start = training.plan.standardise, problem.convention, training.start
+    rate, steps, case = float(run.learning_rate), run.steps, (standardise, model.intercept)
+    scaling, undo, basis = SCALING[case], UNDO.get(case, ""), ""
+    if not is_same and (run.verdict != Verdict.CONVERGED or steps > MOST_STEPS):
+        # The bowl is then round, and each step at this rate halves the distance to its minimum.
+        rate, steps = 0.25 / convention.weight(problem.rows), DECORRELATED_STEPS
+        scaling, undo = scaling + DECORRELATE, CORRELATE + undo
+    if model.is_polynomial and standardise:
         matrix = basis_of(model.features, model.intercept).tolist()
         basis = BASIS.format(rows="".join(f"    {row},\n" for row in matrix))
         undo += "\n    weights = TO_POWERS @ weights"
-    exclusions = textwrap.fill(exclusions_note(analysis.predictor.excluded), 100)
+    remarks = set_aside_notes(model) if is_same else [OTHER_METHOD, *set_aside_notes(model)]
     code = TEMPLATE.format(
-        exclusions=exclusions + "\n" * bool(exclusions),
-        other_method=OTHER_METHOD * (not is_same),
+        remarks="".join(textwrap.fill(each, 100) + "\n" for each in remarks),
         factor=f"{2 * convention.share:g}" + " / len(y)" * convention.is_mean,
         loss=f"The loss: {convention.title[0].lower()}{convention.title[1:]}.",
         target=ascii(model.target),
         terms=_listed(model.terms),
         notes=_listed(equation_of(model).definitions),
-        rate=float(run.learning_rate),
-        steps=run.steps,
+        rate=rate,
+        steps=steps,
+        best=_listed(model.problem.estimates.tolist()),
+        allowed=_listed([float(f"{each:.3g}") for each in TOLERANCE * yardsticks(problem)]),
         basis=basis,
-        scaling=SCALING[case],
+        scaling=scaling,
         start=f"np.array({start.tolist()})" if np.any(start) else "np.zeros(design.shape[1])",
         undo=undo,
         but=" but the intercept" * model.intercept,
     )
-    numbers = written(partial(_numbers, model), len(model.used), with_header=False)
+    numbers = written(partial(_numbers, model, standardise), len(model.used), with_header=False)
     return b"".join([code.replace("NOTES = []\n", "", 1).encode(), *numbers, END.encode()])

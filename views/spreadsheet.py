@@ -1,5 +1,6 @@
 """Results as CSV, in which no text can run as a formula."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,12 +12,14 @@ import pyarrow.csv
 from core import Array
 from core.threads import batches_of, in_threads
 from fitting.analysis import Analysis
+from fitting.model import Model
 from fitting.prediction import Predictions
 from fitting.predictor import Estimates, Predictor
 from fitting.training import Training
 from reading.column import Column
 from reading.labels import name_key
 from reading.omission import Spans, spans_of, written_spans
+from views.numbers import counted
 from views.tables import term_rows
 
 FORMULA = r"^\s*[=+\-@＝＋－＠]"  # noqa: RUF001
@@ -24,6 +27,10 @@ HARMLESS = r"^[+-][$€£]? ?[0-9.,' ]*([eE][+-]?[0-9]+)? ?[%$€£]?$"
 """A signed number, or a lone sign."""
 
 Columns = list[tuple[str, Any]]
+Remarks = dict[str, str]
+"""About the whole file. Each has a last column of that name, and is written in its first row."""
+REMARK_NAMES = {"excluded_from_fit", "held_out_of_fit", "steps_kept"}
+WHOLE_HISTORY, FIRST_STEPS, LATER_STEPS = 10_000, 1000, 2000
 
 
 def _as_text(cells: pa.StringArray) -> pa.StringArray:
@@ -47,14 +54,27 @@ def written(part: Callable[[slice], pa.Table], rows: int, with_header: bool) -> 
     return list(in_threads(write, batches_of(rows)))
 
 
-def _csv(columns: Columns, excluded: Spans) -> bytes:
-    """NaN is an empty cell. Excluded lines are listed once, at the end of the first row."""
+def _set_aside(excluded: Spans, held_out: int) -> Remarks:
+    remarks = {}
+    if excluded:
+        remarks["excluded_from_fit"] = f"lines {written_spans(excluded)} of the fitted table"
+    if held_out:
+        remarks["held_out_of_fit"] = f"{counted(held_out, 'row')} of the fitted table held out"
+    return remarks
+
+
+def _set_aside_by(model: Model) -> Remarks:
+    return _set_aside(spans_of(model.excluded.lines), len(model.held_out))
+
+
+def _csv(columns: Columns, remarks: Remarks) -> bytes:
+    """NaN is an empty cell."""
     arrays = [v if isinstance(v, pa.Array) else pa.array(v, from_pandas=True) for _, v in columns]
     names = [name for name, _ in columns]
-    if excluded:
-        listed = pa.array([f"lines {written_spans(excluded)} of the fitted table"])
-        arrays.append(pa.concat_arrays([listed, pa.nulls(len(arrays[0]) - 1, pa.string())]))
-        names.append("excluded_from_fit")
+    for name, remark in remarks.items():
+        blanks = pa.nulls(len(arrays[0]) - 1, pa.string())
+        arrays.append(pa.concat_arrays([pa.array([remark]), blanks]))
+        names.append(name)
     arrays = [_as_text(each) if each.type == pa.string() else each for each in arrays]
     table = pa.table(arrays, _as_text(pa.array(names)).to_pylist())
     return b"".join(written(table.__getitem__, len(table), with_header=True))
@@ -67,7 +87,7 @@ def for_excel(csv: bytes) -> bytes:
 
 def _after(own: Columns, results: Columns) -> Columns:
     """The user's columns, and then the results. One with a result's name gives way to it."""
-    taken = {name for name, _ in results} | {"excluded_from_fit"}
+    taken = {name for name, _ in results} | REMARK_NAMES
     return [(f"{n} (input)" if name_key(n) in taken else n, cells) for n, cells in own] + results
 
 
@@ -97,7 +117,7 @@ def new_rows_csv(predictor: Predictor, predictions: Predictions) -> bytes:
     columns = _after(
         _cells(predictions.rows.written), [*results, ("prediction_note", predictions.notes)]
     )
-    return _csv(columns, predictor.excluded)
+    return _csv(columns, _set_aside(predictor.excluded, predictor.held_out))
 
 
 def coefficients_csv(analysis: Analysis, training: Training) -> bytes:
@@ -105,7 +125,7 @@ def coefficients_csv(analysis: Analysis, training: Training) -> bytes:
     columns: Columns = [(key, [row[key] for row in rows]) for key in rows[0]]
     columns += [("level", [analysis.confidence.level] * len(rows))]
     columns += [("errors", ["HC3" if analysis.confidence.robust else "classical"] * len(rows))]
-    return _csv(columns, spans_of(analysis.model.excluded.lines))
+    return _csv(columns, _set_aside_by(analysis.model))
 
 
 def predictions_csv(analysis: Analysis, _: Training) -> bytes:
@@ -126,18 +146,39 @@ def predictions_csv(analysis: Analysis, _: Training) -> bytes:
             found[name][places[0]] = getattr(residuals, name)
     role = pa.array(["lacks a value", "fitted", "excluded", "held out"]).take(roles)
     results = [("line", table.lines), ("role", role), *found.items()]
-    return _csv(_after(_cells([*features, target]), results), analysis.predictor.excluded)
+    return _csv(_after(_cells([*features, target]), results), _set_aside_by(model))
+
+
+def _stride(training: Training) -> int:
+    """A run of a set length keeps every step. Nobody chose the length of any other."""
+    if training.plan.iterations is not None or training.run.steps <= WHOLE_HISTORY:
+        return 1
+    # An odd stride shows both sides of a zigzag.
+    return math.ceil(training.run.steps / LATER_STEPS) | 1
+
+
+def thinning_note(training: Training) -> str:
+    if (stride := _stride(training)) == 1:
+        return ""
+    return (
+        f"The run took {training.run.steps:,} steps, so its history keeps the first "
+        f"{FIRST_STEPS:,}, then one in {stride:,}, and the last. Set the iterations to keep all."
+    )
 
 
 def history_csv(analysis: Analysis, training: Training) -> bytes:
-    """Every step, in original units."""
+    """The steps, in original units."""
     run, model = training.run, training.model
+    kept = np.arange(run.steps + 1)
+    kept = kept[(kept <= FIRST_STEPS) | (kept % _stride(training) == 0) | (kept == run.steps)]
+    coefficients = run.coefficients[kept]
     loss = {"half": "half_mse", "sum": "sum_of_squares"}.get(training.plan.loss, "mse")
-    own = zip(model.terms, training.problem.scaling.to_original(run.coefficients).T, strict=True)
-    steps: Columns = [("step", np.arange(run.steps + 1)), (loss, run.losses)]
+    own = zip(model.terms, training.problem.scaling.to_original(coefficients).T, strict=True)
+    steps: Columns = [("step", kept), (loss, run.losses[kept])]
     if analysis.holdout:
-        steps.append(
-            (f"test_{loss}", analysis.holdout.bowl(training.problem).loss(run.coefficients))
-        )
+        steps.append((f"test_{loss}", analysis.holdout.bowl(training.problem).loss(coefficients)))
+    remarks = _set_aside_by(model)
+    if note := thinning_note(training):
+        remarks["steps_kept"] = note
     columns = _after(list(own), steps)
-    return _csv(steps + columns[: -len(steps)], spans_of(model.excluded.lines))
+    return _csv(steps + columns[: -len(steps)], remarks)

@@ -20,6 +20,7 @@ from reading.options import Options
 from reading.table import read_table
 from views import staging
 from views.model_subject import first_framing, subject_of
+from views.report import verdict_of
 from views.subject import made_up
 from views.tables import holdout_notes
 from views.window import Framing
@@ -265,6 +266,23 @@ def test_the_ellipse_is_drawn_only_for_two_coefficients_and_classical_errors(
     ours = analysed(frame, Confidence(robust=robust), **choices)
     edge = ellipse_of(subject_of(ours, True), first_framing(Training(ours.model, Plan())))
     assert (edge is not None) == is_drawn
+
+
+def test_on_raw_powers_the_stage_and_the_test_loss_follow_the_textbook_step():
+    x = np.arange(-3.0, 7.0)
+    y = x**2 + np.random.default_rng(0).normal(size=10)
+    ours = analysed(pd.DataFrame({"x": x, "y": y}), degree=2, holdout=0.2)
+    training = Training(ours.model, Plan(False, 0.001, 5))
+    subject, run = subject_of(ours, False), training.run
+    assert subject.coordinates == ["intercept", "x", "x^2"]
+    design, used = np.vander(x, 3, increasing=True), ours.model.used.lines - 2
+    assert subject.problem.some_rows(np.arange(8))[0].tolist() == design[used].tolist()
+    errors = run.coefficients @ design.T - y
+    close(run.losses, np.mean(errors[:, used] ** 2, axis=1))
+    close(subject.test.loss(run.coefficients), np.mean(np.delete(errors, used, 1) ** 2, axis=1))
+    close(run.coefficients[1], 0.001 * 2 * design[used].T @ y[used] / 8)
+    motion = staging.motion(subject, first_framing(training), run, verdict_of(training))
+    close([motion.columns["across"], motion.columns["up"]], run.coefficients.T[1:])
 
 
 def test_an_exclusion_gives_the_fit_of_the_other_rows(fitted):

@@ -1,9 +1,11 @@
 """Models on which people's own attempts go wrong, against exact arithmetic."""
 
+import json
 import re
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 
 LINE = "x,y / 1,4 / 2,5 / 4,11 / 5,12"
 CUBIC = (
@@ -156,6 +158,53 @@ def test_powers_that_few_distinct_values_cannot_settle_are_left_out(fitted):
     result = fitted("x,y / 0,1 / 1,3 / 2,9 / 0,1 / 1,3 / 2,9", "--degree", "4")
     assert result["estimates"] == pytest.approx([1, 0, 2], abs=1e-12)
     assert result["redundant"] == ["x^3", "x^4"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_term_that_follows_from_nearly_cancelling_ones_is_left_out(fitted, seed):
+    random = np.random.default_rng(seed)
+    group, year = random.choice(["a", "b"], 60), random.choice([2019, 2020, 2021], 60)
+    table = table_of(group=group, year=year, y=random.normal(size=60))
+    options = ["--degree", "3", "--no-intercept", "--target", "y", "--iterations", "1"]
+    assert fitted(table, *options)["redundant"] == ["year^3"]
+
+
+def test_a_flag_at_degree_2_keeps_its_own_coefficient(shared, fitted):
+    answers = json.loads((shared / "data/typed/answers.json").read_text("utf-8"))
+    answer = next(each for each in answers if each["file"] == "flag_at_degree_2.csv")
+    result = fitted(shared / "data/typed" / answer["file"], *answer["options"])
+    assert result["estimates"] == pytest.approx(answer["estimates"], rel=1e-9)
+    assert result["reached"] == pytest.approx(answer["estimates"], rel=1e-7)
+
+
+def test_the_digits_at_degree_2_have_the_errors_of_least_squares(fitted):
+    frame = load_digits(as_frame=True).frame
+    result = fitted(frame.to_csv(index=False).encode(), "--degree", "2", "--iterations", "1")
+    y = frame.pop("target")
+    design = np.column_stack([np.ones(len(y)), frame, frame**2])
+    errors = y - design @ np.linalg.lstsq(design, y)[0]
+    assert [result["mse"], result["mae"]] == pytest.approx(
+        [(errors**2).mean(), errors.abs().mean()]
+    )
+
+
+@pytest.mark.parametrize("options", ["", "--no-intercept", "--degree 3"])
+@pytest.mark.parametrize(("first", "rate"), [(-3, 1e-4), (2014, 1e-21)])
+def test_unstandardised_descent_takes_the_textbook_step_on_the_powers(fitted, first, rate, options):
+    x, y = first + np.arange(8.0), np.array([30, 41, 45, 44, 42, 43, 51, 68])
+    common = f"--degree 2 --no-standardize --learning-rate {rate} --iterations 3 {options}"
+    result = fitted(table_of(x=x, y=y), *common.split())
+    powers = range("--no-intercept" in options, 4 if "--degree" in options else 3)
+    design, weights = x[:, None] ** np.array(powers), np.zeros(len(powers))
+    for _ in range(3):
+        weights -= rate * 2 * design.T @ (design @ weights - y) / 8
+    np.testing.assert_allclose(result["reached"], weights, rtol=1e-9)
+
+
+def test_raw_powers_beyond_the_range_of_numbers_are_refused(fitted, refused):
+    table = table_of(x=1e60 * np.arange(1, 7), y=[1, 4, 9, 15, 26, 35])
+    assert fitted(table, "--degree", "3")["descent"]["verdict"] == "converged"
+    assert "Standardise the features" in refused(table, "--degree", "3", "--no-standardize")
 
 
 def test_with_no_row_to_spare_the_standard_errors_are_undefined(fitted):

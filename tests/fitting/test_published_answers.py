@@ -34,15 +34,16 @@ def test_a_real_file_gives_the_published_fit_and_descent_reaches_it(shared, fitt
     assert names == answer.get("terms", names)
 
 
+@pytest.mark.parametrize("descent", [[], ["--no-standardize", "--iterations", "10"]])
 @pytest.mark.parametrize("name", NIST)
-def test_a_nist_set_keeps_7_digits_in_coefficients_and_10_in_errors(shared, fitted, name):
+def test_a_nist_set_keeps_7_digits_in_coefficients_and_10_in_errors(shared, fitted, name, descent):
     certified = json.loads((shared / "data/nist/certified.json").read_text("utf-8"))[name]
     options = [
         "--degree",
         str(certified["degree"]),
         *["--no-intercept"] * (not certified["intercept"]),
     ]
-    result = fitted(shared / f"data/nist/{name}.csv", *options)
+    result = fitted(shared / f"data/nist/{name}.csv", *options, *descent)
     np.testing.assert_allclose(result["estimates"], np.double(certified["coefficients"]), rtol=1e-7)
     errors = np.double(certified["std_errors"])
     found = np.array([term["std_error"] for term in result["terms"]])

@@ -1,0 +1,96 @@
+"""The fitted equation, with enough digits that a calculator reproduces its predictions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Array
+from core.scaling import Scaling, scaling_by
+from fitting.features import Feature, Indicators, Powers, basis_of
+
+FEWEST_DIGITS, CALCULATOR_DIGITS, ALL_DIGITS = 6, 12, 17
+ACCURACY = 1e-6
+"""The most by which the written digits may move a prediction, as a share of the target's spread."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What an equation is written from. A model has it, and so has a saved one."""
+
+    target: str
+    target_kind: str
+    features: list[Feature]
+    scaling: Scaling
+    coefficients: Array
+    """In the scaling's coordinates."""
+
+
+@dataclass(frozen=True)
+class Equation:
+    formula: str
+    definitions: list[str]
+    """What its symbols stand for, where a column's name alone does not say."""
+
+    def __str__(self) -> str:
+        return self.formula + ("\nwhere " + "; ".join(self.definitions)) * bool(self.definitions)
+
+
+def _symbol(name: str) -> str:
+    return name if name.isidentifier() else f"[{name}]"
+
+
+def _factors(feature: Feature, centred: bool) -> list[tuple[str, float]]:
+    """What each of a feature's coefficients multiplies, and the largest size of that."""
+    if isinstance(feature, Indicators):
+        return [(f"[{term}]", 1.0) for term in feature.terms]
+    x, size = _symbol(feature.name), feature.size
+    powers = range(1, feature.degree + 1)
+    if not centred or feature.degree == 1:
+        return [(x + f"^{power}" * (power > 1), size**power) for power in powers]
+    sign = "-" if feature.centre >= 0 else "+"
+    u = f"(({x} {sign} {abs(feature.centre):.15g}) / {feature.scale:g})"
+    if feature.intercept:
+        return [(u + f"^{power}" * (power > 1), 1.0) for power in powers]
+    return [(x + f" * {u}" * (power > 1) + f"^{power - 1}" * (power > 2), size) for power in powers]
+
+
+def _formula(fit: Fit, target_size: float, centred: bool) -> tuple[str, int]:
+    intercept = fit.scaling.intercept
+    factors = [("", 1.0)] * intercept + [
+        each for feature in fit.features for each in _factors(feature, centred)
+    ]
+    basis = basis_of(fit.features, intercept, centred)
+    scaling = scaling_by(fit.scaling.centres, fit.scaling.scales, intercept, basis)
+    exact, sizes = scaling.to_original(fit.coefficients), [size for _, size in factors]
+    allowed = ACCURACY * target_size
+    # Rounding leaves a trace such as 3e-16 where the answer is zero.
+    exact = np.where(np.abs(exact) * sizes < 1e-4 * allowed, 0.0, exact)
+    for digits in range(FEWEST_DIGITS, ALL_DIGITS + 1):
+        written = [f"{abs(value):.{digits}g}" for value in exact]
+        if np.abs(np.array(written, dtype=float) - np.abs(exact)) @ sizes <= allowed:
+            break
+    parts = [
+        f"{'-' if value < 0 else '+'} {text}{f' * {factor}' * bool(factor)}"
+        for value, text, (factor, _) in zip(exact, written, factors, strict=True)
+        if value or not factor or len(factors) < 3
+    ]
+    first = (parts or ["+ 0"])[0].replace(" ", "", 1).removeprefix("+")
+    # Terms that cancel need their digits in the arithmetic too, however round the coefficients.
+    cancelled = int(np.log10(max(float(np.abs(exact) @ sizes) / allowed, 1.0)))
+    return f"{_symbol(fit.target)} = {' '.join([first, *parts[1:]])}", max(digits, cancelled)
+
+
+def written_equation(fit: Fit, target_size: float) -> Equation:
+    """`target_size` is the target's spread."""
+    formula, digits = _formula(fit, target_size, centred=False)
+    if digits > CALCULATOR_DIGITS:
+        formula, _ = _formula(fit, target_size, centred=True)
+    unit = {"date": "days since 1970-01-01", "time": "hours"}.get(fit.target_kind)
+    definitions = [f"{_symbol(fit.target)} is in {unit}"] if unit else []
+    for feature in fit.features:
+        if isinstance(feature, Powers) and feature.unit:
+            definitions.append(f"{_symbol(feature.name)} is in {feature.unit}")
+        elif isinstance(feature, Indicators):
+            against = f", against {feature.reference}" if feature.reference else ""
+            definitions.append(f"[{feature.name}=…] is 1 or 0{against}")
+    return Equation(formula, definitions)

@@ -1,0 +1,97 @@
+"""Mending the saved models in which release 0.2.0 took a polynomial's first column for x.
+
+Where a polynomial with an intercept lost all but its first power, that release saved the mean and
+the spread of u = (x - centre) / scale as those of x. Standardised, u and x are the same column, so
+the coefficients and their classical covariance are right. `docs/saved-model.md` has the limits.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from core.scaling import scaling_by
+from fitting.equation import Fit, written_equation
+from fitting.features import Powers, basis_of, owned_columns
+from fitting.predictor import Predictor
+from fitting.redundancy import ROUNDING
+
+LOST_INTERVALS = "Slopewise 0.2.0 saved wrong robust intervals in this model, so fit it again"
+IN_DOUBT = (
+    "if Slopewise 0.2.0 fitted this model at degree 2 or more, its predictions are wrong, so fit "
+    "it again"
+)
+
+
+class _Moments(NamedTuple):
+    """A mean and a standard deviation that a file claims for a feature's x."""
+
+    feature: Powers
+    mean: float
+    spread: float
+
+    def from_u(self) -> "_Moments":
+        """Those of x, if these are of u."""
+        centre, scale = self.feature.centre, self.feature.scale
+        return _Moments(self.feature, centre + scale * self.mean, scale * self.spread)
+
+    def room(self, rows: int) -> tuple[float, float]:
+        """How far the variance is above the least possible and below the most, in roundings.
+
+        It is least with one row at each end of the range and the others together, and most with
+        every row at an end (the Bhatia-Davis inequality).
+        """
+        low, high = (end - self.feature.zero for end in (self.feature.low, self.feature.high))
+        below, above = self.mean - low, high - self.mean
+        rest = (above - below) * (above - below) / max(rows - 2, 1)
+        least, variance = (below * below + above * above + rest) / rows, self.spread * self.spread
+        rounding = (high - low) * (1e-9 * (high - low) + 16 * ROUNDING * max(-low, high)) + 1e-300
+        return (variance - least) / rounding, (below * above - variance) / rounding
+
+    def is_possible(self, rows: int) -> bool:
+        return min(self.room(rows)) >= -1
+
+    def has_two_values(self, rows: int) -> bool:
+        return abs(self.room(rows)[1]) <= 1
+
+
+def _suspects(predictor: Predictor) -> dict[int, _Moments]:
+    """By their columns, the features of degree 1 whose u is not x itself."""
+    features, scaling = predictor.features, predictor.scaling
+    return {
+        own[0]: _Moments(each, float(scaling.centres[own[0]]), float(scaling.scales[own[0]]))
+        for each, own in zip(features, owned_columns(features), strict=True)
+        if isinstance(each, Powers) and each.degree == 1 and each.first_column_at(2) != (0, 1)
+    }
+
+
+def _equation(predictor: Predictor) -> str:
+    """The file lacks the target's spread, so the noise or the least effect sets the digits."""
+    sizes = abs(predictor.coefficients[1:])
+    size = min(sizes[sizes > 1e-9 * sizes.max()], default=1.0)
+    if predictor.uncertainty:
+        size = predictor.uncertainty.noise
+    named = (predictor.target, predictor.target_kind, predictor.features)
+    return str(written_equation(Fit(*named, predictor.scaling, predictor.coefficients), size))
+
+
+def mended(predictor: Predictor, equation: str) -> tuple[Predictor, str]:
+    """A model of that release and its equation. They change only where the fault is certain."""
+    suspects, rows = _suspects(predictor), predictor.rows
+    of_x = {column: each.from_u() for column, each in suspects.items()}
+    # One degree was asked of all features, so either every suspect has the fault or none has.
+    if not suspects or not all(each.is_possible(rows) for each in of_x.values()):
+        return predictor, equation
+    has_powers = any(isinstance(each, Powers) and each.degree > 1 for each in predictor.features)
+    if not has_powers and all(each.is_possible(rows) for each in suspects.values()):
+        if any(each.has_two_values(rows) for each in of_x.values()):
+            predictor = replace(predictor, caution=IN_DOUBT)
+        return predictor, equation
+
+    centres, scales = predictor.scaling.centres.copy(), predictor.scaling.scales.copy()
+    for column, each in of_x.items():
+        centres[column], scales[column] = each.mean, each.spread
+    scaling = scaling_by(centres, scales, True, basis_of(predictor.features, True))
+    predictor = replace(predictor, scaling=scaling)
+    if predictor.uncertainty and predictor.uncertainty.robust:
+        # These came from the residuals of the wrong predictions, and the file holds no rows.
+        predictor = replace(predictor, uncertainty=None, caution=LOST_INTERVALS)
+    return predictor, _equation(predictor)
