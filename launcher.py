@@ -3,12 +3,13 @@
 Every module keeps the name that it has in the checkout, so their folder goes on the import path.
 """
 
+import os
 import sys
-from pathlib import Path
 
 
 def main() -> int:
-    sys.path.insert(0, str(Path(__file__).parent))
+    # Not pathlib: Ctrl+C would give a traceback while it loads.
+    sys.path.insert(0, os.path.dirname(__file__))  # noqa: PTH120
     import cli
 
     return cli.start()

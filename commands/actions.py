@@ -5,12 +5,17 @@ import json
 import os
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from commands.arguments import method_of, settings
+from commands.arguments import build_parser, method_of, settings
 from commands.files import check_outputs, contents, read_ahead, write_whole
+from commands.streams import printing, tell
 from reading.options import Options
-from reading.refusal import Refusal, quoted
+from reading.refusal import Question, Refusal, quoted
+
+REFUSED, BROKEN_PIPE = 2, 141
+"""Exit statuses. The second is what a shell reports for any program whose reader has left."""
 
 
 def _table_file(data: bytes) -> bytes:
@@ -46,7 +51,8 @@ def _fit(arguments: argparse.Namespace) -> None:
     else:
         printed = report.as_text(analysis, training)
     write_whole((name, EXPORTS[key].make(analysis, training)) for key, name in outputs.items())
-    print(printed, flush=True)
+    with printing():
+        print(printed)
 
 
 def _predict(arguments: argparse.Namespace) -> None:
@@ -58,20 +64,46 @@ def _predict(arguments: argparse.Namespace) -> None:
     predictor, _ = saved.loads(contents(arguments.model))
     predictor = replace(predictor, level=arguments.level or predictor.level)
     rows = predictor.read(contents(arguments.file), settings(Options, arguments))
-    sys.stdout.buffer.write(new_rows_csv(predictor, predict(predictor, rows)))
-    sys.stdout.flush()
+    printed = new_rows_csv(predictor, predict(predictor, rows))
+    with printing():
+        sys.stdout.buffer.write(printed)
     for omission in rows.skipped:
-        print(omission_note(omission), file=sys.stderr)
+        tell(omission_note(omission), sys.stderr)
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from ui.serve import serve
+    from ui.serve import check_address, serve
 
     if arguments.lessons:
         if not Path(arguments.lessons).is_dir():
             raise Refusal(f"There is no folder {quoted(arguments.lessons)}.", "--lessons")
         os.environ["SLOPEWISE_LESSONS"] = str(Path(arguments.lessons).resolve())
-    serve(arguments.port, arguments.host, not arguments.no_browser)
+    check_address(arguments.port, arguments.host)
+    serve(
+        arguments.port, arguments.host, not arguments.no_browser, partial(tell, stream=sys.stdout)
+    )
 
 
 ACTIONS = {"fit": _fit, "predict": _predict, None: _serve}
+
+
+def _explained(refusal: Refusal) -> str:
+    if isinstance(refusal, Question):
+        ways = " or ".join(f"{each.flag} ({each.label.lower()})" for each in refusal.answers)
+        return f"{str(refusal).removesuffix('.')}; add {ways}."
+    return f"{str(refusal).removesuffix('.')} ({refusal.flag})." if refusal.flag else str(refusal)
+
+
+def run(argv: list[str] | None) -> int:
+    """Gives the exit status."""
+    try:
+        # The parser itself prints the answer to --help.
+        with printing():
+            arguments = build_parser().parse_args(argv)
+        ACTIONS[arguments.command](arguments)
+    except Refusal as refusal:
+        tell(_explained(refusal), sys.stderr)
+        return REFUSED
+    except BrokenPipeError:
+        return BROKEN_PIPE
+    return 0

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,9 @@ from pathlib import Path
 
 from reading.limits import MOST_BYTES, check_bytes
 from reading.refusal import Refusal, quoted
+
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+"""By name, since Windows has no SIGHUP."""
 
 
 @contextmanager
@@ -67,10 +71,36 @@ def check_outputs(outputs: dict[str, str], source: str) -> None:
             raise Refusal(f"{quoted(name)} {fault}. Choose another name.", f"--{option}")
 
 
+@contextmanager
+def _cleaning_up(clean_up: Callable[[], None]) -> Iterator[None]:
+    """Like `finally`, but also before a signal ends the process. One that is ignored stays so."""
+
+    def stop(number: int, _: object) -> None:
+        clean_up()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    fatal = [each for each in STOP_SIGNALS if signal.getsignal(each) is signal.SIG_DFL]
+    for each in fatal:
+        signal.signal(each, stop)
+    try:
+        yield
+    finally:
+        clean_up()
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)
+
+
 def write_whole(files: Iterable[tuple[str, bytes]]) -> None:
     """Each is written beside its place, and moved there only once all have been written."""
     drafts: dict[str, Path] = {}
-    try:
+
+    def remove_drafts() -> None:
+        for path in drafts.values():
+            with suppress(OSError):
+                path.unlink()
+
+    with _cleaning_up(remove_drafts):
         for name, content in files:
             with _explaining("write", name):
                 drafts[name] = _destination(name).with_name(f".{uuid.uuid4().hex}.part")
@@ -81,7 +111,3 @@ def write_whole(files: Iterable[tuple[str, bytes]]) -> None:
         for name, path in drafts.items():
             with _explaining("write", name):
                 path.replace(_destination(name))
-    finally:
-        for path in drafts.values():
-            with suppress(OSError):
-                path.unlink()

@@ -27,7 +27,7 @@ def _load_when_used(part: str) -> None:
         setattr(sys.modules["numpy"], part, module)
 
 
-def travel_light() -> None:
+def speed_up_start() -> None:
     # The process makes few cycles, so looking for them is time lost.
     gc.disable()
     atexit.register(gc.freeze)

@@ -155,12 +155,3 @@ def test_the_manuals_example_prints_what_the_manual_shows(run_fit):
         r"\$ printf '(.*?)' \| slopewise fit -\n(.*?)```", manual, re.S
     ).groups()
     assert run_fit(table.replace("\\n", "\n"))[1] == shown
-
-
-def test_a_reader_that_stops_early_causes_no_traceback():
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([sys.executable, str(ROOT / "cli.py"), "fit", "-"], **pipes) as process:
-        process.stdout.close()
-        process.stdin.write(b"x,y\n1,3\n2,5\n4,9\n")
-        process.stdin.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -20,7 +20,7 @@ ALLOWED = {
     "pages": UI,
     "app.py": {"streamlit", "fitting", "ui"},
     "commands": {"core", "reading", "fitting", "views", "ui"},
-    "cli.py": {"commands", "reading"},
+    "cli.py": {"commands"},
     "launcher.py": {"cli"},
 }
 
