@@ -25,6 +25,8 @@ def show_exports(analysis: Analysis, name: str) -> None:
     for export in EXPORTS.values():
         with st.container(horizontal=True, vertical_alignment="center"):
             download(export.label, name, export.file_name, partial(export.make, analysis, training))
-            st.markdown(f"{export.holds} {export.note(training)}", width="stretch")
+            st.markdown(export.holds, width="stretch")
+        if note := export.note(training):
+            st.text(note)
     if notes := set_aside_notes(analysis.model):
         st.text(" ".join([*notes, "Every file says so."]))

@@ -116,6 +116,11 @@ def assess(
     if run.verdict == Verdict.CONVERGED:
         since = f"from step {arrival(problem, run.coefficients):,} on"
         return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
+    if run.verdict == Verdict.DIVERGED and not run.method.kind.has_rate:
+        return Assessment(
+            f"The run diverged: in so narrow a valley, rounding spoils its steps; {narrow_advice}.",
+            remedy=remedy,
+        )
     if not run.method.is_textbook:
         return _of_another_method(problem, terms, run)
     if run.verdict == Verdict.DIVERGED:

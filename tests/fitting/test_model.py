@@ -201,6 +201,12 @@ def test_unstandardised_descent_takes_the_textbook_step_on_the_powers(fitted, fi
     np.testing.assert_allclose(result["reached"], weights, rtol=1e-9)
 
 
+def test_newton_on_raw_powers_that_rounding_spoils_is_not_told_to_lower_a_rate(fitted):
+    table = table_of(year=range(1990, 2021), y=np.random.default_rng(0).normal(size=31))
+    descent = fitted(table, "--degree=10", "--no-standardize", "--optimizer=newton")["descent"]
+    assert descent["message"].endswith("rounding spoils its steps; standardise the features.")
+
+
 def test_raw_powers_beyond_the_range_of_numbers_are_refused(fitted, refused):
     table = table_of(x=1e60 * np.arange(1, 7), y=[1, 4, 9, 15, 26, 35])
     assert fitted(table, "--degree", "3")["descent"]["verdict"] == "converged"
