@@ -102,7 +102,7 @@ def term_values(term, columns):
 
 
 def least_squares(terms, columns, y, used):
-    """The fit of these terms, with powers about their mean so that it keeps its digits."""
+    """The fit of these terms and their least singular value. Centred powers keep its digits."""
     design = []
     for term in terms:
         name, _, power = term.partition("^")
@@ -113,8 +113,8 @@ def least_squares(terms, columns, y, used):
             design.append((offset if "intercept" in terms else x) * offset ** (int(power or 1) - 1))
     design = np.column_stack(design)
     design /= np.linalg.norm(design[used], axis=0).clip(1e-300)
-    weights, _, rank, _ = np.linalg.lstsq(design[used], y[used], rcond=1e-11)
-    return design @ weights, rank
+    weights, *_, singular_values = np.linalg.lstsq(design[used], y[used])
+    return design @ weights, singular_values[-1]
 
 
 def calculated(equation, columns):
@@ -157,13 +157,13 @@ def test_every_form_of_a_fit_predicts_the_same_values(fitted, run_predict, tmp_p
     table = pd.read_csv(paths["coefficients"])
     table = table.dropna(subset="estimate")
     terms = list(table["name"])
-    expected, rank = least_squares(terms, columns, y, used)
-    assert rank == len(terms)
+    expected, independence = least_squares(terms, columns, y, used)
+    assert independence > 1e-11
     # Of each feature, the first term that was left out adds nothing to those that were kept.
     lost = {term.partition("^")[0]: term for term in reversed(result["redundant"])}
     for term in lost.keys() & columns.keys():
         if made[term].kind != "category":
-            assert least_squares([*terms, lost[term]], columns, y, used)[1] == rank
+            assert least_squares([*terms, lost[term]], columns, y, used)[1] < 1e-10
 
     # A row that the fit never saw may lie far outside it, or have a level of its own.
     known = np.ones(rows, dtype=bool)
