@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.csv
 from statsmodels.api import OLS, add_constant
 from statsmodels.regression.linear_model import RegressionResults
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
@@ -20,8 +21,7 @@ from fitting.choices import Choices
 from fitting.inference import Confidence
 from fitting.solve import fit
 from fitting.training import Plan, Training
-from reading.column import Column
-from reading.table import Table
+from reading.table import Table, read_table
 from views.diagnostic_charts import diagnostic_charts
 from views.exports import EXPORTS
 
@@ -50,11 +50,11 @@ def made_up(rows: int) -> Data:
     x = random.normal(50, 20, (FEATURES, rows)).round(4)
     y = (random.normal(size=FEATURES) @ x + random.normal(size=rows)).round(4)
     named = {f"x{at}": values for at, values in enumerate(x)} | {"y": y}
-    columns = [
-        Column(name, at, pa.array(values).cast(pa.string()), "number", values)
-        for at, (name, values) in enumerate(named.items(), 1)
-    ]
-    return Data(x.T, y, Table(columns, np.arange(rows) + 2, [], 1, "", "", "", (), ()))
+    pyarrow.csv.write_csv(pa.table(named), text := pa.BufferOutputStream())
+    table = read_table(text.getvalue().to_pybytes())
+    # The baseline starts from arrays, so the columns are typed before any timing.
+    np.testing.assert_array_equal(table.columns[-1].values, y)
+    return Data(x.T, y, table)
 
 
 def _our_table(data: Data, robust: bool = False, choices: Choices | None = None) -> Array:

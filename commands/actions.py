@@ -53,6 +53,9 @@ def _fit(arguments: argparse.Namespace) -> None:
     write_whole((name, EXPORTS[key].make(analysis, training)) for key, name in outputs.items())
     with printing():
         print(printed)
+    for key in outputs:
+        if note := EXPORTS[key].note(training):
+            tell(note, sys.stderr)
 
 
 def _predict(arguments: argparse.Namespace) -> None:

@@ -8,7 +8,17 @@ from typing import Any, NoReturn
 from core.conventions import CONVENTIONS
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, LABEL_CASES, SEPARATORS
+from reading.omission import parse_spans
+from reading.options import (
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    HIDDEN_ROWS,
+    KINDS,
+    LABEL_CASES,
+    SEPARATORS,
+    VARIABLES,
+    Spans,
+)
 from reading.refusal import Refusal
 
 TABLE = "a table or a workbook, or - for standard input"
@@ -49,6 +59,13 @@ def _pair(allowed: tuple[str, ...] = ()) -> Callable[[str], tuple[str, str]]:
         return column, value
 
     return pair
+
+
+def _lines(text: str) -> Spans:
+    try:
+        return parse_spans(text)
+    except Refusal:
+        raise argparse.ArgumentTypeError("must be lines, as in 4,12-15") from None
 
 
 def _separator(text: str) -> str:
@@ -110,6 +127,16 @@ def _add_reading(command: Parser) -> None:
     add("--label-case", choices=LABEL_CASES, help="ignore it, and NY and ny are one label")
     add("--missing", metavar="VALUE", action="append", help="a value that means missing")
     add("--keep-totals", action="store_true", help="treat rows that look like totals as data")
+    for flag, what in (("--keep-lines", "are data"), ("--skip-lines", "are not data")):
+        add(
+            flag,
+            metavar="LINES",
+            type=_lines,
+            action="extend",
+            help=f"such as 4,12-15, which {what}",
+        )
+    add("--hidden-rows", choices=HIDDEN_ROWS, help="what to do with the rows that a sheet hides")
+    add("--variables", choices=VARIABLES, help="whether each variable is a column or a row")
     if command.prog.endswith("predict"):
         return
     add(
@@ -180,7 +207,7 @@ def _add_results(fit: Parser) -> None:
     add("--script", metavar="FILE.py", help="write a NumPy script that repeats the descent")
     add("--coefficients", metavar="FILE.csv", help="write the table of coefficients")
     add("--predictions", metavar="FILE.csv", help="write each row's prediction and residual")
-    add("--history", metavar="FILE.csv", help="write every step of the descent")
+    add("--history", metavar="FILE.csv", help="write the steps of the descent")
 
 
 def build_parser() -> Parser:

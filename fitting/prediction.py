@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from core import Array
 from fitting.features import Feature, Indicators, Powers
 from fitting.predictor import Estimates, Predictor
+from reading.cells import first_bytes
 from reading.column import Column
 from reading.dates import written_date
 from reading.gaps import is_gap
@@ -72,6 +73,10 @@ def _values(feature: Feature, column: Column, source: str) -> Array:
     if feature.way == "night":
         is_after_midnight = column.values < (feature.low + feature.high) / 2 - 12
         return column.values + 24 * is_after_midnight
+    if feature.way == "months":
+        # A month before the first fitted one is that of the next year, unless it is a number.
+        is_next_year = (column.values < feature.low) & (first_bytes(column.cells) >= ord("A"))
+        return column.values + 12 * is_next_year
     return column.values
 
 
@@ -113,4 +118,6 @@ def predict(predictor: Predictor, rows: NewRows) -> Predictions:
     remarks.append((overflows, "the prediction is too large to compute"))
     if not predictor.uncertainty:
         remarks.append((~np.isnan(estimates.values), "the fit has no intervals"))
+    if predictor.caution:
+        remarks.append((~np.isnan(estimates.values), predictor.caution))
     return Predictions(rows, inputs, estimates, [each for each in remarks if each[0].any()])

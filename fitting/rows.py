@@ -8,7 +8,7 @@ from core import Array
 from fitting.choices import Choices
 from fitting.features import Feature, design_of
 from reading.column import Column
-from reading.omission import Lines, Mask, Omission, Spans, written_spans
+from reading.omission import Lines, Mask, Omission, Spans, in_spans, written_spans
 from reading.refusal import Refusal, quoted
 from reading.table import Table
 
@@ -99,10 +99,7 @@ def within_spans(lines: Lines, spans: Spans) -> Mask:
             f"are on lines {lines[0]} to {lines[-1]}.",
             "--exclude",
         )
-    size = len(lines) + 1
-    return (
-        np.cumsum(np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size))[:-1] > 0
-    )
+    return in_spans(lines, spans)
 
 
 def _held_out(usable: Mask, choices: Choices) -> Mask:
@@ -115,6 +112,8 @@ def _held_out(usable: Mask, choices: Choices) -> Mask:
 
 def split_rows(table: Table, columns: list[Column], choices: Choices) -> Split:
     """The target is the first of the columns."""
+    if question := table.question_for(columns):
+        raise question
     usable, omissions = _usable(table, columns)
     excluded = held_out = np.zeros(len(usable), dtype=bool)
     if (

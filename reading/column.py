@@ -8,7 +8,7 @@ import pyarrow as pa
 from core import Array
 from core.caching import cached_property
 from reading.omission import Mask
-from reading.refusal import Question
+from reading.refusal import Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +24,26 @@ class Column:
     unreadable: Mask | None = None
     """The cells that hold something, but nothing of this kind."""
     levels: list[str] = field(default_factory=list)
-    level_count: int = 0
+    """Empty where there are far more than a fit can take."""
     style: str = ""
     way: str = ""
     """The decimal mark, date order, kind of clock or label case that it was read with, if any."""
     unit: str = ""
     """As written in its cells, such as `%` or `kg`."""
-    question: Question | None = None
+    question: Refusal | None = None
+    """What a fit that uses this column raises."""
+    note: str = ""
+    """A sentence on what was dropped from its cells, or assumed of them, to read them."""
+    is_hidden: bool = False
 
     @property
     def holds_labels(self) -> bool:
         return self.kind in ("category", "text")
+
+    @cached_property
+    def level_count(self) -> int:
+        is_uncoded = self.kind == "text" and not self.levels
+        return len(self.cells.unique()) if is_uncoded else len(self.levels)
 
     @cached_property
     def ends(self) -> tuple[float, float]:

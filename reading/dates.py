@@ -1,9 +1,10 @@
-"""Dates as days since 1970, and times of day as hours."""
+"""Dates as days since 1970."""
 
 import re
 from functools import lru_cache
 
 import numpy as np
+import pyarrow as pa
 
 from core import Array
 from reading.months import MONTHS, is_english
@@ -20,8 +21,8 @@ CLOCK = (
 )
 ZONE = r"\s*(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?"
 CALENDARS = [
-    rf"{YEAR}[-/.年](?P<month>\d\d?)[-/.月]{DAY}日?",
-    r"(?P<first>\d\d?)(?P<gap>[-/.])(?P<middle>\d\d?)(?P=gap)(?P<last>\d{4}|\d\d)",
+    rf"{YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?{DAY}日?",
+    r"(?P<first>\d\d?) ?(?P<gap>[-/.]) ?(?P<middle>\d\d?) ?(?P=gap) ?(?P<last>\d{4}|\d\d)\.?",
     rf"{DAY}[-/ ]?{NAME}[-/ ,]*{ANY_YEAR}",
     rf"{NAME}[-/ ]{DAY}[-/ ,]+{ANY_YEAR}",
     rf"{YEAR}[-/ ]{NAME}(?:[-/ ]{DAY})?",
@@ -37,7 +38,6 @@ FLAGS = re.IGNORECASE | re.ASCII
 DATES = [re.compile(rf"{WEEKDAY}{each}(?:(?:t|,? +){CLOCK}{ZONE})?", FLAGS) for each in CALENDARS]
 SPELT_OUT = re.compile(rf"[0-3]?\d\.?[- ]{NAME}[- ](?:19|20)\d\d", FLAGS)
 """A date with its month in any language."""
-TIME = re.compile(CLOCK, FLAGS)
 SPREADSHEET_EPOCH = 25_569
 """1 January 1970, as a spreadsheet numbers its days."""
 
@@ -54,11 +54,7 @@ def date_form(shape: str) -> re.Match[str] | None:
     return next((form for form in forms if not (name := _month_name(form)) or name in MONTHS), None)
 
 
-def time_form(shape: str) -> re.Match[str] | None:
-    return TIME.fullmatch(re.sub(r"\s", " ", shape[:81]))
-
-
-def _fields(shapes: Shapes, shape: int, rows: Lines, form: re.Match[str]) -> dict[str, Array]:
+def digit_fields(shapes: Shapes, shape: int, rows: Lines, form: re.Match[str]) -> dict[str, Array]:
     fields = {}
     for name, text in form.groupdict().items():
         if text and text.isdigit():
@@ -67,15 +63,16 @@ def _fields(shapes: Shapes, shape: int, rows: Lines, form: re.Match[str]) -> dic
     return fields
 
 
-def _hours(form: re.Match[str], fields: dict[str, Array]) -> Array:
+def clock_hours(form: re.Match[str], fields: dict[str, Array]) -> Array:
     hour, minute, second, fraction, zone_hour, zone_minute = (
         fields.get(name, np.zeros(1))
         for name in ("hour", "minute", "second", "fraction", "zone_hour", "zone_minute")
     )
-    if form["half"]:
+    parts = form.groupdict()
+    if parts.get("half"):
         hour = hour % 12 + 12 * (form["half"].lower() == "p")
-    second = second + fraction / 10 ** len(form["fraction"] or "")
-    zone = (zone_hour + zone_minute / 60) * (-1 if form.groupdict().get("sign") == "-" else 1)
+    second = second + fraction / 10 ** len(parts.get("fraction") or "")
+    zone = (zone_hour + zone_minute / 60) * (-1 if parts.get("sign") == "-" else 1)
     return np.where(
         (minute < 60) & (second < 61), hour + minute / 60 + second / 3600 - zone, np.nan
     )
@@ -109,7 +106,7 @@ def _may_be_days(shapes: Shapes, forms: list[re.Match[str] | None]) -> bool:
     for shape, rows in shapes.groups():
         if (form := forms[shape]) and _lacks_day(form) and len(form["year"]) == 2:
             months.add(_month_name(form))
-            numbers |= set(np.unique(_fields(shapes, shape, rows, form)["year"]))
+            numbers |= set(np.unique(digit_fields(shapes, shape, rows, form)["year"]))
     return (
         len(months) < len(numbers)
         and (len(months) < 12 or len(numbers) > 27)
@@ -132,7 +129,7 @@ def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> A
     for shape, rows in shapes.groups():
         if not (form := forms[shape]):
             continue
-        fields, texts = _fields(shapes, shape, rows, form), form.groupdict()
+        fields, texts = digit_fields(shapes, shape, rows, form), form.groupdict()
         if "first" in fields:
             for letter, place in zip(order, ("first", "middle", "last"), strict=True):
                 name = {"d": "day", "m": "month", "y": "year"}[letter]
@@ -141,7 +138,7 @@ def _reading(shapes: Shapes, forms: list[re.Match[str] | None], order: str) -> A
             fields["month"] = 3 * fields["quarter"] - 2
         year[rows], is_short[rows] = fields["year"], len(texts["year"]) <= 2
         month[rows] = fields["month"] if "month" in fields else MONTHS[_month_name(form)]
-        day[rows], hours[rows] = fields.get("day", 1), _hours(form, fields)
+        day[rows], hours[rows] = fields.get("day", 1), clock_hours(form, fields)
     dated = month > 0
     if (
         len(np.unique(year[dated])) > 1
@@ -169,33 +166,6 @@ def readings_of(shapes: Shapes, forms: list[re.Match[str] | None]) -> dict[str, 
     return readings
 
 
-def hours_of(
-    shapes: Shapes, forms: list[re.Match[str] | None], way: str | None
-) -> tuple[Array, str]:
-    """The hours, and the way in which the column counts them, which is worked out unless given.
-
-    A `stopwatch` writes 50:00 and then 1:15:00. The hours of a `night` run on past midnight.
-    """
-    hours = np.full(len(shapes.of_row), np.nan)
-    for shape, rows in shapes.groups():
-        if form := forms[shape]:
-            hours[rows] = _hours(form, _fields(shapes, shape, rows, form))
-    short = shapes.rows_where([bool(f and not f["second"] and not f["half"]) for f in forms])
-    long = np.isfinite(hours) & ~short
-    is_stopwatch = short.any() and long.any() and np.fmin.reduce(hours[short]) > hours[long].max()
-    if way == "stopwatch" or (way is None and is_stopwatch):
-        return np.where(short, hours / 60, hours), "stopwatch"
-    seen = np.unique(hours[np.isfinite(hours)])
-    if (
-        way is None
-        and len(seen) > 1
-        and seen[-1] < 24
-        and np.diff(seen).max() > max(8, 3 * (seen[0] + 24 - seen[-1]))
-    ):
-        return np.where(hours <= seen[np.diff(seen).argmax()], hours + 24, hours), "night"
-    return hours, ""
-
-
 def compact_days(values: Array, is_expected: bool) -> Array | None:
     """The days of a column of numbers such as 20240131, if every one is such a date.
 
@@ -218,6 +188,20 @@ def compact_days(values: Array, is_expected: bool) -> Array | None:
             days[is_present] = found
             return days
     return None
+
+
+def parted_in_pairs(values: Array) -> pa.StringArray | None:
+    """Numbers such as 240131 as 24-01-31, if they could all be such dates."""
+    is_present = np.isfinite(values)
+    distinct, places = np.unique(np.where(is_present, values, 0), return_inverse=True)
+    present = distinct[distinct > 0]
+    if not len(present) or (present % 1).any() or present[0] < 10_100:
+        return None
+    # Without their first zero, all could be a spreadsheet's day numbers.
+    if not 60_000 < present[-1] < 1_000_000:
+        return None
+    digits = [f"{each:06.0f}" if each else "" for each in distinct]
+    return pa.array(["-".join(re.findall("..", each)) for each in digits]).take(places)
 
 
 def spreadsheet_days(values: Array) -> Array:

@@ -2,72 +2,36 @@
 
 import re
 import statistics
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from collections.abc import Iterable, Sequence, Set
+from itertools import pairwise
 
-from reading.dates import date_form, time_form
+from reading.dates import date_form
 from reading.gaps import is_gap
-from reading.labels import name_key
-from reading.numbers import form_of
+from reading.preamble import table_start
+from reading.records import (
+    UNITS,
+    Head,
+    Record,
+    could_be_names,
+    filled,
+    has_names,
+    is_text,
+    is_value,
+)
 from reading.refusal import Refusal
 
-Record = tuple[int, list[str]]
-"""The line on which a row starts, and its cells."""
-
 NO_ROWS = "There are no rows of data under a header. Check that the whole table is there."
-SAMPLE = 1000
-"""How many records the layout is worked out from."""
 COMMENT = r"#([^A-Z]|$|[A-Z][a-z ])|//|%( |$)"
 RULE = r"[-=+:_ ]*[-=_]{3}[-=+:_ ]*|```\w*"
-PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,20})?")
-UNITS = re.compile(
-    r"[(\[].*[)\]]|.*[%‰°℃$€£¥].*|-|units?|([kcmdµunMG]?(m|g|s|l|L|Pa|W|Wh|J|N|V|A|Hz|mol|t)[23²³]?"
-    r"|h|min|sec|K|C|F|deg\w*|rad|bar|ppm|ppb|rpm|mph|in|ft|sq\.? ?ft|lbs?|USD|EUR|GBP|yrs?"
-    r"|(year|month|day|hour|minute|second|met(er|re)|dollar|euro|pound|newton|volt|amp|ohm|watt|joule|mile|lit(er|re)|degree)s"
-    r"|(kilo|centi|milli)?(gram|met(er|re)|second)s|inches|feet|celsius|kelvin|percent)([/·].*)?"
-)
-
-
-@dataclass(frozen=True)
-class Head:
-    names: list[str]
-    """As written: one for each column, blank where it has none."""
-    header_line: int
-    """0 where there is no header."""
-    first_line: int
-    """Of the data."""
-    skipped: list[int]
-    """The other lines above the data that hold anything."""
-    value_columns: list[int]
-    """The columns that mostly hold numbers or dates."""
-    usual_length: int
-    """How many cells most rows have."""
-
-
-def is_value(cell: str) -> bool:
-    """Whether the cell is a number, a date or a time."""
-    if PLAIN_NUMBER.fullmatch(cell):
-        return True
-    cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
-    return bool(form_of(cell) or date_form(cell) or time_form(cell))
-
-
-def _is_text(cell: str) -> bool:
-    return not is_gap(cell) and not is_value(cell)
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells))
+SAMPLED_CELLS = 20_000
 
 
 def _body(rows: list[list[str]]) -> list[list[str]]:
     """A sample of the rows that are likeliest to be data, whatever stands above them."""
-    split = [row for row in rows if _filled(row) > 1]
+    split = [row for row in rows if filled(row) > 1]
     rows = [row for row in split if any(map(is_value, filter(None, row)))] or split or rows
     rows = rows[len(rows) // 4 :]
-    return rows[:: 1 + len(rows) // 100]
+    return rows[:: 1 + len(rows) // min(100, SAMPLED_CELLS // len(rows[0]))]
 
 
 def _value_columns(rows: list[list[str]]) -> list[int]:
@@ -80,7 +44,7 @@ def _value_columns(rows: list[list[str]]) -> list[int]:
     return columns
 
 
-def _has_series_names(cells: list[str], below: Iterable[list[str]]) -> bool:
+def has_series_names(cells: list[str], below: Iterable[list[str]]) -> bool:
     """Whether these values are names: years or dates across a wide table, or 0, 1, 2."""
     if len(cells) < 2 or not all(
         date_form(cell) or re.fullmatch("[0-9]{1,4}", cell) for cell in cells
@@ -100,19 +64,17 @@ def _has_series_names(cells: list[str], below: Iterable[list[str]]) -> bool:
     return is_in_order and all(years[: len(cells)]) and 2 * sum(years[len(cells) :]) < len(under)
 
 
-def has_names(cells: list[str], known: Sequence[str]) -> bool:
-    return bool(known) and set(map(name_key, known)) <= set(map(name_key, cells))
-
-
 class _Top:
     """The first records of a file, none of them blank."""
 
-    def __init__(self, records: list[Record]) -> None:
+    def __init__(self, records: list[Record], sentences: Set[int]) -> None:
+        self.sentences = sentences
         self.lines = [line for line, _ in records]
         self.rows = [cells for _, cells in records]
-        body = _body(self.rows)
+        self.start = table_start(self.rows)
+        body = _body(self.rows[self.start :])
         self.columns = _value_columns(body)
-        self.width = statistics.median_high(map(_filled, body))
+        self.width = statistics.median_high(map(filled, body))
         # Before values, the mark may be part of a label, as in #ff0000.
         self.is_comment = [
             bool(re.match(COMMENT, cells[0]))
@@ -126,7 +88,7 @@ class _Top:
         return [row[at] for at in self.columns if at < len(row) and not is_gap(row[at])]
 
     def is_wide(self, index: int) -> bool:
-        return 2 * _filled(self.rows[index]) > self.width
+        return 2 * filled(self.rows[index]) > self.width
 
     def is_apart(self, index: int, later: int) -> bool:
         """Whether an empty line lies between two records."""
@@ -140,29 +102,22 @@ class _Top:
         if not cells or self.is_comment[index] or not all(map(is_value, cells)):
             return False
         below = (self.values(later) for later in range(index + 1, min(index + 20, len(self.rows))))
-        return not _has_series_names(cells, below)
-
-    def is_after_details(self, index: int, earlier_data: list[int]) -> bool:
-        """Whether this record is a header, and all above it export details such as `Rows,250`."""
-        names = self.values(index)
-        if not names or any(map(is_value, names)) or self.rows[index] in self.rows[:index]:
-            return False
-        return self.is_wide(index) and (
-            self.is_apart(earlier_data[-1], index)
-            or all(_filled(row) < self.width for row in self.rows[:index])
-            or all(self.rows[at][0].endswith(":") for at in earlier_data)
-        )
+        return not has_series_names(cells, below)
 
     def first_data(self) -> int:
         """The first record that is plainly data."""
-        data = list(islice(filter(self.is_data, range(len(self.rows))), 40))
-        if not data:
-            return next((i + 1 for i in range(len(self.rows)) if self.is_wide(i)), 1)
-        for count in range(len(data) // 2, 0, -1):
-            between = range(data[count - 1] + 1, data[count])
-            if any(self.is_after_details(index, data[:count]) for index in between):
-                return data[count]
-        return data[0]
+        rest = range(self.start, len(self.rows))
+        data = filter(self.is_data, rest)
+        first = next(data, None)
+        if first is None:
+            return next((index + 1 for index in rest if self.is_wide(index)), 1)
+        # Values with too few cells, above names, are details such as the number of rows.
+        for index in range(first, len(self.rows) - 1):
+            if filled(self.rows[index]) >= self.width:
+                if could_be_names(self.rows[index]):
+                    return next((later for later in data if later > index), first)
+                break
+        return first
 
     def names(self, index: int) -> list[str]:
         """A header may be written as a comment, `# x y`, but `# of rooms` is a name."""
@@ -193,10 +148,17 @@ class _Top:
         is_plain = not self.is_comment[index] and not any(map(is_value, self.values(index)))
         return not is_units, min(len(set(names)), self.width), is_plain, index
 
+    def is_title(self, index: int) -> bool:
+        """Of two rows of words, whether the upper is a title with commas, and not the names."""
+        upper, lower = (len(" ".join(self.rows[at]).split()) for at in (index, index + 1))
+        is_spaced = [self.lines[at] in self.sentences for at in (index, index + 1)]
+        return upper > lower or is_spaced == [True, False]
+
     def header(self, first_data: int) -> int:
         """-1 where there is none."""
-        candidates = [index for index in range(first_data) if self.can_name(index, first_data)]
-        header = max(candidates, key=self.merit, default=-1)
+        above = range(max(self.start - 1, 0), first_data)
+        candidates = [index for index in above if self.can_name(index, first_data)]
+        header = lowest = max(candidates, key=self.merit, default=-1)
         # Under full names may stand rows of descriptions. Of two cells, the upper may be a title.
         while (
             self.width > 2
@@ -206,6 +168,8 @@ class _Top:
             and self.merit(header - 1)[1:3] == self.merit(header)[1:3]
         ):
             header -= 1
+        while header < lowest and self.is_title(header):
+            header += 1
         return header
 
     def is_under_header(self, index: int) -> bool:
@@ -219,21 +183,27 @@ class _Top:
         cells = self.values(index)
         if self.is_comment[index] or self.is_rule(index):
             return False
-        is_keyed = 0 in self.columns and _is_text(self.rows[index][0])
+        is_keyed = 0 in self.columns and is_text(self.rows[index][0])
         if is_keyed and (first_data - header > 2 or self.is_apart(index, first_data)):
             return False
         return any(map(is_value, cells)) or (header >= 0 and not cells)
 
 
-def find_head(every: list[Record], header_line: int | None, known: Sequence[str] = ()) -> Head:
+def find_head(
+    every: list[Record],
+    header_line: int | None,
+    known: Sequence[str] = (),
+    sentences: Set[int] = frozenset(),
+) -> Head:
     """`header_line` is the user's word on it: a line, 0 for none, or None to work it out.
 
     A record with all the `known` names is the header, and the data starts right under it.
+    `sentences` are the lines that have a space after a comma.
     """
     records = [(line, cells) for line, cells in every if any(cells)]
     if not records:
         raise Refusal("The file is empty. Save or export it again.")
-    top = _Top(records)
+    top = _Top(records, sentences)
     plain = top.first_data()
     named = [at for at in range(len(records) * bool(known)) if has_names(top.rows[at], known)]
     if header_line is None:

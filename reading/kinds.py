@@ -1,38 +1,35 @@
 """Typing a table's columns. What one leaves open, the rest of the file or the user settles."""
 
 import re
-from collections.abc import Set
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.caching import cached_property
 from core.threads import in_threads
-from reading import dates, questions
+from reading import dates, months, questions
+from reading.cells import Texts, Workings
+from reading.codes import looks_like_code, suspect_codes, suspect_date
 from reading.column import Column
-from reading.gaps import is_gap, looks_like_code, suspect_code, suspect_date
-from reading.labels import code_labels, doubtful_pair
+from reading.evidence import Evidence, date_order, decimal_mark
+from reading.gaps import AMONG_NUMBERS, is_gap
+from reading.labels import code_labels, doubtful_pair, encode_labels
 from reading.limits import MOST_LEVELS
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
+from reading.refusal import quoted
 from reading.survey import Survey, survey
+from reading.times import way_by_name
 
 DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
+DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d(\d\d)?\b")
 UNSETTLED, SERIAL_DAYS = "unsettled", "a spreadsheet's day numbers"
 STRAY_SHARE = 0.05
 """Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
-
-
-@dataclass(frozen=True)
-class Context:
-    """What is known beyond one column."""
-
-    options: Options
-    separator: str
-    shown: set[str]
-    """The decimal marks and date orders that some cell of the file must have."""
-    gap_words: set[str]
+FEW_CELLS = 100_000
+"""Fewer are typed sooner without threads."""
 
 
 def _numbers_in(texts: tuple[str, ...]) -> list[float]:
@@ -40,134 +37,193 @@ def _numbers_in(texts: tuple[str, ...]) -> list[float]:
     return [float(next(iter(each.readings.values()))[0]) for each in surveys if each.readings]
 
 
-def _decimal_mark(found: Survey, context: Context) -> str | None:
-    """For cells such as 1,234, going by the column, then the file, then the separator."""
-    evidence = found.shows or context.shown & set(DECIMAL_MARKS)
-    if len(evidence) == 1:
-        return next(iter(evidence))
-    if evidence or context.separator == "semicolon":
-        return None
-    if "," in found.doubtful:
-        return "point" if context.separator == "comma" else None
-    # 850 beside 1.200 and 1.450 looks more like thousands than like decimals.
-    as_point, as_comma = np.abs(found.readings["point"]), np.abs(found.readings["comma"])
-    is_whole = as_point == as_comma
-    is_suspect = (as_point[is_whole] >= 100).any() and (as_point[~is_whole] < 100).any()
-    return None if is_suspect else "point"
-
-
-def _way(found: Survey, context: Context) -> str | None:
-    """Which of a column's readings is right, if anything says."""
-    if len(found.readings) == 1:
-        return next(iter(found.readings))
-    if found.kind == "number":
-        return context.options.decimal or _decimal_mark(found, context)
-    orders = {context.options.date_order or ""} - {""} or context.shown & set(DATE_ORDERS)
-    return orders.pop() if len(orders) == 1 and orders <= set(found.readings) else None
-
-
-def _style(found: Survey, way: str) -> str:
+def _style(found: Survey, way: str, shows: Set[str]) -> str:
     if found.kind != "number":
         return DATE_ORDERS.get(way, "")
-    marks = [f"decimal {mark}" for mark in sorted({way, *found.shows} - {""})]
+    if way == "minutes":
+        return "minutes and seconds, in minutes"
+    marks = [f"decimal {mark}" for mark in sorted({way, *shows} - {""})]
     return ", ".join(filter(None, [*marks, found.unit and f"in {found.unit}"]))
 
 
-def _as_dates(column: Column, is_wanted: bool) -> Column | None:
-    """Numbers that are dates. A spreadsheet's count of days has 45322 for 31 January 2024."""
-    values, name = column.values, DATE_NAME.search(column.name)
-    if (days := dates.compact_days(values, is_wanted or bool(name))) is not None:
-        return replace(column, kind="date", values=days, style="written as a number")
-    if is_wanted or (name and name["date"] and not ((values < 20_000) | (values > 60_000)).any()):
-        days = dates.spreadsheet_days(values)
-        return replace(column, kind="date", values=days, style=SERIAL_DAYS)
-    return None
+@dataclass(eq=False)
+class Typing:
+    """Each column is typed when it is first asked for, so one that nothing uses costs nothing.
 
-
-def _as_values(column: Column, found: Survey, wanted: str | None, context: Context) -> Column:
-    options, ways, way = context.options, list(found.readings), _way(found, context)
-    values = found.readings[ways[0] if way is None else way]
-    unreadable = np.isnan(values) & ~found.gaps
-    if options.missing and found.kind == "number":
-        values = np.where(np.isin(values, _numbers_in(options.missing)), np.nan, values)
-    column = replace(column, kind=found.kind, values=values, unreadable=unreadable)
-    if way is None:
-        ask = questions.about_date_order if found.kind == "date" else questions.about_decimal_mark
-        return replace(column, style=UNSETTLED, question=ask(column, found.doubtful, ways, options))
-    if wanted is None and np.count_nonzero(unreadable) > max(1, STRAY_SHARE * len(values)):
-        return replace(column, question=questions.about_strays(column, unreadable, options))
-    may_be_dates = found.kind == "number" and wanted != "number"
-    as_dates = _as_dates(column, wanted == "date") if may_be_dates else None
-    shown = next(iter(found.shows)) if len(found.shows) == 1 else ""
-    return as_dates or replace(column, style=_style(found, way), way=way or shown, unit=found.unit)
-
-
-def _as_labels(column: Column, wanted: str | None, context: Context) -> Column:
-    options = context.options
-    values, levels, count = code_labels(column.cells, context.gap_words, options.label_case)
-    if not options.label_case and (pair := doubtful_pair(levels)):
-        column = replace(column, question=questions.about_case(column, pair, options))
-    first = [] if wanted else [cell for cell in column.cells[:50].to_pylist() if not is_gap(cell)]
-    unread = next((cell for cell in first if not dates.date_form(cell)), None)
-    if unread and all(map(dates.SPELT_OUT.fullmatch, first)):
-        column = replace(column, question=questions.about_months(column, unread, options))
-    is_free_text = count > MOST_LEVELS or count > max(len(values) / 2, 2)
-    kind = "empty" if not count else "text" if is_free_text and not wanted else "category"
-    way = options.label_case or ""
-    return replace(column, kind=kind, values=values, levels=levels, level_count=count, way=way)
-
-
-def _with_code_questions(columns: list[Column], options: Options) -> list[Column]:
-    """A code that shows in one column is suspect in any other that has it at an end."""
-    kept = _numbers_in(options.keep)
-    numeric = [each for each in columns if each.kind == "number" and not each.lacking.all()]
-    own = dict(zip(numeric, in_threads(partial(suspect_code, kept=kept), numeric), strict=True))
-    codes = {code for code in own.values() if code and looks_like_code(code) and abs(code) >= 100}
-    asked = {}
-    for column in numeric:
-        suspect = own[column] or min(codes & set(column.ends), default=None)
-        if suspect and not column.question:
-            asked[column] = replace(column, question=questions.about_code(column, suspect, options))
-    for column in (each for each in columns if each.kind == "date" and not each.question):
-        if (day := suspect_date(column, options.keep)) is not None:
-            asked[column] = replace(column, question=questions.about_code(column, day, options))
-    return [asked.get(each, each) for each in columns]
-
-
-def type_columns(
-    untyped: list[Column],
-    wanted: dict[int, str],
-    separator: str,
-    options: Options,
-    habits: Set[str] = frozenset(),
-) -> list[Column]:
-    """`wanted` holds the kinds that the user has given, by position.
-
-    `habits` are the ways of an earlier file, for where this one shows none.
+    Columns are counted from 0.
     """
-    if not options.label_case:
-        options = replace(options, label_case=min(habits & set(LABEL_CASES), default=None))
-    if options.missing:
-        marks = pa.array([text.strip() for text in options.missing])
-        untyped = [
-            replace(c, cells=pc.if_else(pc.is_in(c.cells, marks), "", c.cells)) for c in untyped
-        ]
-    surveys = list(in_threads(lambda each: survey(each.cells, wanted.get(each.position)), untyped))
-    shown = {way for found in surveys for way in found.shows}
-    for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
-        shown |= set() if shown & ways else ways & habits
-    context = Context(
-        options,
-        separator,
-        shown=shown,
-        gap_words={word for found in surveys for word in found.gap_words} - set(options.keep),
-    )
 
-    def typed(index: int) -> Column:
-        column, found = untyped[index], surveys[index]
-        kind = wanted.get(column.position)
-        if found.readings:
-            return _as_values(column, found, kind, context)
-        return _as_labels(column, kind, context)
+    names: list[str]
+    texts: Texts
+    wanted: dict[int, str]
+    """The kinds that the user has given."""
+    separator: str
+    options: Options
+    habits: Set[str] = frozenset()
+    """The ways of an earlier file, for where this one shows none."""
+    workings: Workings | None = None
+    _surveys: dict[int, Survey] = field(default_factory=dict)
+    _columns: dict[int, Column] = field(default_factory=dict)
+    _before_codes: dict[int, Column] = field(default_factory=dict)
 
-    return _with_code_questions(list(in_threads(typed, range(len(untyped)))), options)
+    def columns(self, places: Iterable[int]) -> list[Column]:
+        places = list(places)
+        waiting = [at for at in places if at not in self._columns]
+        is_large = len(waiting) > 1 and len(self.texts[waiting[0]]) * len(waiting) > FEW_CELLS
+        each = in_threads if is_large else map
+        # Every survey comes first, since one column may need to know what the others show.
+        for step in (self._survey, self._typed, self._column):
+            list(each(step, waiting))
+        return [self._columns[at] for at in places]
+
+    def _cells(self, at: int) -> pa.StringArray:
+        cells = self.texts[at]
+        if not self.options.missing:
+            return cells
+        marks = pa.array([text.strip() for text in self.options.missing])
+        return pc.if_else(pc.is_in(cells, marks), "", cells)
+
+    def _survey(self, at: int) -> Survey:
+        if at not in self._surveys:
+            found = survey(self._cells(at), self.wanted.get(at), way_by_name(self.names[at]))
+            if self.workings and found.kind == "number":
+                # A stored number has no decimal mark, whatever its text here looks like.
+                typed = survey(pa.array(self.workings.typed.get(at, []), pa.string()), "number")
+                found = replace(found, shows=typed.shows, settled=typed.settled)
+            self._surveys[at] = found
+        return self._surveys[at]
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        surveys = [*map(self._survey, range(len(self.names)))]
+        shown = {way for found in surveys for way in found.shows}
+        for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
+            if not shown & ways:
+                shown |= ways & self.habits
+        dated = (self.texts[at][:20] for at, found in enumerate(surveys) if found.kind == "date")
+        is_dotted = any(DOTTED_DATE.match(cell) for cells in dated for cell in cells.to_pylist())
+        return Evidence(self.separator, shown, is_dotted)
+
+    @cached_property
+    def _gap_words(self) -> set[str]:
+        words = {word for at in range(len(self.names)) for word in self._survey(at).gap_words}
+        return words - set(self.options.keep)
+
+    def _is_gap_word(self, label: str) -> bool:
+        return bool(AMONG_NUMBERS.fullmatch(label)) and label in self._gap_words
+
+    def _way(self, column: Column, found: Survey) -> str | None:
+        """Which of a column's readings is right, if anything says."""
+        if len(found.readings) == 1:
+            return next(iter(found.readings))
+        if found.kind == "number":
+            mark = self.options.decimal or found.settled
+            return mark or decimal_mark(found, column.name, found.shows, self._evidence)
+        if order := self.options.date_order:
+            return order if order in found.readings else None
+        return date_order(found, self._evidence)
+
+    def _as_dates(self, column: Column, is_wanted: bool) -> Column | None:
+        """Numbers that are dates. A spreadsheet's count of days has 45322 for 31 January 2024."""
+        values, name = column.values, DATE_NAME.search(column.name)
+        if (days := dates.compact_days(values, is_wanted or bool(name))) is not None:
+            return replace(column, kind="date", values=days, style="written as a number")
+        if not is_wanted and not (name and name["date"]):
+            return None
+        if (written := dates.parted_in_pairs(values)) is not None:
+            found = survey(written, "date")
+            if any((np.isfinite(d) == np.isfinite(values)).all() for d in found.readings.values()):
+                example = column.first_cell(~column.lacking)
+                return self._as_values(column, replace(found, doubtful=example), "date")
+        if is_wanted or not ((values < 20_000) | (values > 60_000)).any():
+            days = dates.spreadsheet_days(values)
+            return replace(column, kind="date", values=days, style=SERIAL_DAYS)
+        return None
+
+    def _as_values(self, column: Column, found: Survey, wanted: str | None) -> Column:
+        options, ways, way = self.options, list(found.readings), self._way(column, found)
+        values = found.readings[ways[0] if way is None else way]
+        unreadable = np.isnan(values) & ~found.gaps
+        if options.missing and found.kind == "number":
+            values = np.where(np.isin(values, _numbers_in(options.missing)), np.nan, values)
+        note = found.note and f"In column {quoted(column.name)}, {found.note}."
+        column = replace(column, kind=found.kind, values=values, unreadable=unreadable, note=note)
+        if way is None:
+            is_date = found.kind == "date"
+            ask = questions.about_date_order if is_date else questions.about_decimal_mark
+            question = ask(column, found.doubtful, ways, options)
+            return replace(column, style=UNSETTLED, question=question)
+        if wanted is None and np.count_nonzero(unreadable) > max(1, STRAY_SHARE * len(values)):
+            return replace(column, question=questions.about_strays(column, unreadable, options))
+        may_be_dates = found.kind == "number" and wanted != "number" and way != "minutes"
+        if may_be_dates and (as_dates := self._as_dates(column, wanted == "date")):
+            return as_dates
+        shown = next(iter(found.shows)) if len(found.shows) == 1 else ""
+        style = _style(found, way, found.shows)
+        return replace(column, style=style, way=way or shown, unit=found.unit)
+
+    def _as_labels(self, column: Column, wanted: str | None) -> Column:
+        options, cells = self.options, column.cells
+        case = options.label_case or min(self.habits & set(LABEL_CASES), default=None)
+        first = [] if wanted else cells[:5].to_pylist()
+        if any(map(dates.SPELT_OUT.fullmatch, first)):
+            first = [cell for cell in cells[:50].to_pylist() if not is_gap(cell)]
+            unread = next((cell for cell in first if not dates.date_form(cell)), None)
+            if unread and all(map(dates.SPELT_OUT.fullmatch, first)):
+                column = replace(column, question=questions.about_months(column, unread, options))
+        encoded = encode_labels(cells, MOST_LEVELS * (10 if wanted else 2))
+        if encoded is None:
+            return replace(column, kind="text", values=np.broadcast_to(0.0, len(cells)))
+        if (
+            wanted != "category"
+            and (numbers := months.numbers_of(encoded, bool(wanted))) is not None
+        ):
+            style = "months, counted from 1 for January"
+            return replace(column, kind="number", values=numbers, style=style, way="months")
+        values, levels = code_labels(encoded, self._is_gap_word, case)
+        if not case and not column.question and (pair := doubtful_pair(levels)):
+            column = replace(column, question=questions.about_case(column, pair, options))
+        is_free_text = len(levels) > min(MOST_LEVELS, max(len(values) / 2, 2)) and not wanted
+        kind = "empty" if not levels else "text" if is_free_text else "category"
+        return replace(column, kind=kind, values=values, levels=levels, way=case or "")
+
+    def _typed(self, at: int) -> Column:
+        if at not in self._before_codes:
+            found, wanted = self._survey(at), self.wanted.get(at)
+            is_hidden = self.workings is not None and at in self.workings.hidden_columns
+            column = Column(self.names[at], at + 1, self._cells(at), is_hidden=is_hidden)
+            if found.readings:
+                column = self._as_values(column, found, wanted)
+            else:
+                column = self._as_labels(column, wanted)
+            self._before_codes[at] = column
+        return self._before_codes[at]
+
+    @cached_property
+    def _kept(self) -> list[float]:
+        return _numbers_in(self.options.keep)
+
+    def _own_codes(self, column: Column) -> list[float]:
+        is_numbers = column.kind == "number" and not column.lacking.all()
+        return suspect_codes(column, self._kept) if is_numbers else []
+
+    @cached_property
+    def _file_codes(self) -> set[float]:
+        columns = map(self._typed, range(len(self.names)))
+        return {code for column in columns for code in self._own_codes(column)}
+
+    def _codes(self, column: Column) -> list[float]:
+        """A code that shows in one column is suspect in any other that has it at an end."""
+        if column.kind == "date":
+            day = suspect_date(column, self.options.keep)
+            return [] if day is None else [day]
+        if column.kind != "number":
+            return []
+        ends = {end for end in column.ends if abs(end) >= 100 and looks_like_code(end)}
+        return self._own_codes(column) or sorted(ends and ends & self._file_codes)
+
+    def _column(self, at: int) -> Column:
+        column = self._typed(at)
+        if not column.question and (codes := self._codes(column)):
+            column = replace(column, question=questions.about_codes(column, codes, self.options))
+        return self._columns.setdefault(at, column)

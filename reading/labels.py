@@ -1,8 +1,9 @@
 """A column of labels, as the codes of its levels."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Set
+from collections.abc import Callable, Collection
 from itertools import pairwise
 
 import numpy as np
@@ -10,17 +11,17 @@ import pyarrow as pa
 
 from core import Array
 from reading.gaps import ALWAYS
-from reading.limits import MOST_LEVELS
 
 INITIALS = [{"m", "f"}, {"m", "w"}, {"y", "n"}, {"j", "n"}, {"t", "f"}, {"l", "r"}]
 """Of answers that people type in either case."""
 SHORT_WORDS = {"no", "ok"}
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def tidy(text: str) -> str:
     """A name or label without what cannot be seen: odd spaces, controls, split accents."""
     spaced = " ".join(unicodedata.normalize("NFC", text).split())
-    return "".join(each for each in spaced if unicodedata.category(each) != "Cc")
+    return spaced if spaced.isprintable() else CONTROLS.sub("", spaced)
 
 
 def name_key(name: str) -> str:
@@ -71,28 +72,30 @@ def _best_spelling(counts: Counter[str]) -> str:
     return next(initials, None) or max(sorted(counts), key=counts.__getitem__)
 
 
-def code_labels(
-    cells: pa.StringArray, gap_words: Set[str], case: str | None
-) -> tuple[Array, list[str], int]:
-    """Each row's code (NaN for a gap), the levels in order, and how many there are.
-
-    With far more levels than a fit can take, there is only their count.
-    """
+def encode_labels(cells: pa.StringArray, most: int) -> pa.DictionaryArray | None:
+    """None where there are more different cells than that. The first rows mostly show it."""
+    if len(cells[: 2 * most].unique()) > most:
+        return None
     encoded = cells.dictionary_encode()
-    if len(encoded.dictionary) > 10 * MOST_LEVELS:
-        return np.zeros(len(cells)), [], len(encoded.dictionary)
+    return encoded if len(encoded.dictionary) <= most else None
+
+
+def code_labels(
+    encoded: pa.DictionaryArray, is_gap_word: Callable[[str], bool], case: str | None
+) -> tuple[Array, list[str]]:
+    """Each row's code (NaN for a gap), and the levels in order."""
     indices = encoded.indices.to_numpy()
     texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
     identities = _identities(texts, case)
     spellings: dict[str, Counter[str]] = {}
     for text, identity, count in zip(texts, identities, np.bincount(indices), strict=True):
-        if not ALWAYS.fullmatch(text) and text not in gap_words:
+        if not ALWAYS.fullmatch(text) and not is_gap_word(text):
             spellings.setdefault(identity, Counter())[text] += count
     names = {key: _best_spelling(each) for key, each in spellings.items()}
     levels = sorted(names.values(), key=_in_order)
     code_of = {level: float(code) for code, level in enumerate(levels)}
     codes = [code_of.get(names.get(identity, ""), np.nan) for identity in identities]
-    return np.array(codes)[indices], levels, len(levels)
+    return np.array(codes)[indices], levels
 
 
 def match_labels(cells: pa.StringArray, levels: dict[int, str], case: str) -> Array:

@@ -7,17 +7,20 @@ import numpy as np
 import pyarrow as pa
 
 from reading import dates
-from reading.cells import Cells, Sheet, is_filled, matching
+from reading.aside import without_hidden
+from reading.cells import Cells, Sheet, Texts, is_filled, matching
 from reading.column import Column
+from reading.evidence import WORKBOOK
 from reading.header import NO_ROWS
-from reading.kinds import SERIAL_DAYS, UNSETTLED, type_columns
+from reading.kinds import SERIAL_DAYS, UNSETTLED, Typing
 from reading.margins import FOOTNOTE, NOTE, observations
+from reading.months import month_of
 from reading.omission import Lines, Omission
 from reading.options import Options
 from reading.refusal import Refusal
 from reading.shapes import Shapes
-from reading.table import distinct_names, find_column, read_sheet
-from reading.totals import totals
+from reading.table import distinct_names, find_place, read_sheet, totals_aside, uncomputed_in
+from reading.times import times_of
 
 SENTENCE = r"(\S+ ){3}|.*:"
 EARLIEST_SERIAL_DAY = 10_000 - dates.SPREADSHEET_EPOCH
@@ -48,14 +51,18 @@ class NewRows:
     """Or `text`, or `workbook`."""
 
 
-def _rows(sheet: Sheet) -> tuple[Cells, list[Omission]]:
+def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
     """What a fit would drop in silence, or take for a footnote, may be a row that lacks values."""
     cells, width = sheet.cells, len(sheet.head.names)
-    filled = np.any([is_filled(column) for column in cells.columns], axis=0)
+    filled = np.zeros(len(cells.lines), dtype=bool)
+    for column in cells.columns:
+        filled |= is_filled(column)
     is_whole = (cells.lengths == width) | (width == 1)
     is_above_end = np.cumsum(filled[::-1])[::-1] > 0
     cells, unusable = cells.without(~filled & ~(is_whole & is_above_end)), []
-    for omission in observations(sheet).omissions:
+    for omission in observations(sheet, options).omissions:
+        if omission.doubt:
+            raise omission.doubt.question
         rows = np.isin(cells.lines, omission.lines)
         if omission.reason == FOOTNOTE:
             is_apart = np.diff(cells.lines, prepend=cells.lines[:1]) > 1
@@ -64,15 +71,25 @@ def _rows(sheet: Sheet) -> tuple[Cells, list[Omission]]:
         if omission.was_data:
             unusable.append(omission)
         else:
-            cells = cells.without(rows, omission.reason)
+            cells = cells.without(rows, replace(omission, lines=cells.lines[rows]))
+    if sheet.workings and options.hidden_rows == "skip":
+        cells = without_hidden(cells, sheet.workings.hidden_lines, options)
     return cells, unusable
 
 
 def _typed(column: Column, expected: Expected) -> Column:
     if expected.kind == "time":
-        shapes = Shapes(column.cells)
-        hours, _ = dates.hours_of(shapes, [*map(dates.time_form, shapes.texts)], expected.way)
-        return replace(column, kind="time", values=hours)
+        return replace(column, kind="time", values=times_of(Shapes(column.cells), expected.way)[0])
+    if expected.way in ("minutes", "months"):
+        # Either may also be given as a plain number.
+        if expected.way == "minutes":
+            values, _ = times_of(Shapes(column.cells), "minutes")
+        else:
+            encoded = column.cells.dictionary_encode()
+            values = np.array([*map(month_of, encoded.dictionary.to_pylist())])[encoded.indices]
+        if column.kind == "number":
+            values = np.where(np.isnan(values), column.values, values)
+        column = replace(column, kind="number", values=values, unreadable=None)
     if expected.kind != "category" and column.style == UNSETTLED and column.question:
         raise column.question
     if column.style == SERIAL_DAYS and (is_year := column.values < EARLIEST_SERIAL_DAY).any():
@@ -80,29 +97,24 @@ def _typed(column: Column, expected: Expected) -> Column:
     return column
 
 
-def _new_rows(
+def _typing(
     names: list[str],
     cells: Cells,
     separator: str,
     expected: Sequence[Expected],
     options: Options,
     habits: Set[str],
-) -> NewRows:
-    written = [Column(name, at + 1, cells.columns[at]) for at, name in enumerate(names)]
-    found = [find_column(written, each.name, by_position=False).position for each in expected]
-    kinds = {
-        at: each.kind.replace("time", "date") for at, each in zip(found, expected, strict=True)
-    }
-    typed = type_columns(written, kinds, separator, options, habits)
-    is_total = np.zeros(0, dtype=bool) if options.keep_totals else totals(cells, typed)
-    summing = "a total or an average of other rows"
-    return NewRows(
-        written,
-        [_typed(typed[at - 1], each) for at, each in zip(found, expected, strict=True)],
-        cells.lines,
-        unusable=[Omission(summing, cells.lines[is_total])] if is_total.any() else [],
-        skipped=cells.omissions,
-    )
+) -> Typing:
+    places = [find_place(dict(enumerate(names)), each.name, by_position=False) for each in expected]
+    kinds = (each.kind.replace("time", "date") for each in expected)
+    wanted = dict(zip(places, kinds, strict=True))
+    return Typing(names, cells.columns, wanted, separator, options, habits)
+
+
+def _new_rows(typing: Typing, lines: Lines, expected: Sequence[Expected]) -> NewRows:
+    written = [Column(name, at + 1, typing.texts[at]) for at, name in enumerate(typing.names)]
+    columns = [*map(_typed, typing.columns(typing.wanted), expected)]
+    return NewRows(written, columns, lines, unusable=[], skipped=[])
 
 
 def read_new_rows(
@@ -110,11 +122,19 @@ def read_new_rows(
 ) -> NewRows:
     """`habits` are the decimal mark, date order and label case of the model's file."""
     sheet = read_sheet(data, options, [each.name for each in expected])
-    cells, unusable = _rows(sheet)
+    del data
+    cells, unusable = _rows(sheet, options)
     if not len(cells.lines):
         raise Refusal(NO_ROWS)
-    names = distinct_names(sheet.head.names)
-    rows = _new_rows(names, cells, sheet.separator, expected, options, habits)
+    names, separator = distinct_names(sheet.head.names), sheet.separator or WORKBOOK
+    typing = _typing(names, cells, separator, expected, options, habits)
+    typing.workings = sheet.workings
+    for position, refusal in uncomputed_in(sheet, cells, names).items():
+        if position - 1 in typing.wanted:
+            raise refusal
+    rows = _new_rows(typing, cells.lines, expected)
+    # A row that only may be a total gets its prediction, which does no harm.
+    totals = totals_aside(replace(cells, omissions=[]), sheet, typing).omissions
     # A separator at the end of every line makes a column that is not there.
     written = [
         replace(column, name=column.name if name or not sheet.head.header_line else "")
@@ -124,7 +144,8 @@ def read_new_rows(
     return replace(
         rows,
         written=written,
-        unusable=unusable + rows.unusable,
+        unusable=unusable + [each for each in totals if not each.doubt],
+        skipped=cells.omissions,
         source="workbook" if sheet.name else "text",
     )
 
@@ -133,6 +154,7 @@ def typed_row(
     texts: Sequence[str], expected: Sequence[Expected], options: Options, habits: Set[str]
 ) -> NewRows:
     """One row, with a text for each expected column."""
-    columns = [pa.array([text.strip()], pa.string()) for text in texts]
+    columns = Texts((pa.array([text.strip()], pa.string()) for text in texts), is_trimmed=True)
     cells = Cells(columns, np.array([1]), np.array([len(columns)]))
-    return _new_rows([each.name for each in expected], cells, "", expected, options, habits)
+    typing = _typing([each.name for each in expected], cells, "", expected, options, habits)
+    return _new_rows(typing, cells.lines, expected)

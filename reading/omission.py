@@ -6,12 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from reading.refusal import Refusal, quoted
+from reading.options import Spans as Spans
+from reading.refusal import Question, Refusal, quoted
 
 Lines = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-Spans = tuple[tuple[int, int], ...]
-"""Stretches of lines, each with its first and its last."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A question about rows. A fit raises it if it could have used one of them."""
+
+    question: Question
+    rows: list[list[str]] | None
+    """Their cells, or None where they are too many to list."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,10 @@ class Omission:
     """Their lines in the file, counted from 1."""
     was_data: bool = False
     """False for a title, a note or a total, which never were observations."""
+    can_keep: bool = False
+    """Whether `Options.keep_lines` would bring them back."""
+    doubt: Doubt | None = None
+    """Where they may be data after all."""
 
 
 def spans_of(lines: Lines) -> Spans:
@@ -32,6 +44,25 @@ def spans_of(lines: Lines) -> Spans:
 def written_spans(spans: Spans) -> str:
     """3, 5, 9-14"""
     return ", ".join(f"{first}" + f"-{last}" * (last > first) for first, last in spans)
+
+
+def line_list(lines: Lines, most: int | None = 12) -> str:
+    """Such as "line 3", or "lines 3, 5, 9-14 and 20 more"."""
+    spans = spans_of(lines)[:most]
+    rest = int((lines > spans[-1][1]).sum())
+    listed = f"{'lines' if len(lines) > 1 else 'line'} {written_spans(spans)}"
+    return f"{listed} and {rest:,} more" if rest else listed
+
+
+def in_spans(lines: Lines, spans: Spans) -> Mask:
+    """Which of these rising lines lie in a span."""
+    if not spans:
+        return np.zeros(len(lines), dtype=bool)
+    firsts, lasts = np.array(spans).T
+    starts, ends = lines.searchsorted(firsts), lines.searchsorted(lasts, side="right")
+    size = len(lines) + 1
+    opened = np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size)
+    return np.cumsum(opened)[:-1] > 0
 
 
 def parse_spans(text: str) -> Spans:

@@ -16,6 +16,11 @@ DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 LABEL_CASES = {"ignore": "One label", "keep": "Two labels"}
 """What NY and ny are."""
 KINDS = ("number", "date", "category")
+HIDDEN_ROWS = {"skip": "Leave them out", "keep": "Use them"}
+VARIABLES = {"columns": "In columns", "rows": "In rows"}
+
+Spans = tuple[tuple[int, int], ...]
+"""Stretches of lines, each with its first and its last."""
 
 
 @dataclass(frozen=True)
@@ -35,3 +40,11 @@ class Options:
     kinds: tuple[tuple[str, str], ...] = ()
     """Columns, each with its kind."""
     keep_totals: bool = False
+    keep_lines: Spans = ()
+    """Lines that are data, whatever they look like."""
+    skip_lines: Spans = ()
+    """Lines that are not data."""
+    hidden_rows: str | None = None
+    """What to do with the rows that a sheet hides."""
+    variables: str | None = None
+    """Whether each variable is a column of the file, or a row."""

@@ -3,6 +3,8 @@
 import shlex
 from dataclasses import replace
 
+import numpy as np
+
 from reading.column import Column
 from reading.omission import Mask
 from reading.options import DATE_ORDERS, LABEL_CASES, Options
@@ -70,22 +72,25 @@ def about_strays(column: Column, strays: Mask, options: Options) -> Question:
     )
 
 
-def about_code(column: Column, value: float, options: Options) -> Question:
-    rows = column.values == value
-    text, count = min(f"{value:.17g}", repr(value), key=len), int(rows.sum())
-    text = column.first_cell(rows) if column.kind == "date" else text
-    missing, keep = (*options.missing, text), (*options.keep, text)
+def about_codes(column: Column, values: list[float], options: Options) -> Question:
+    def written(value: float) -> str:
+        if column.kind == "date":
+            return column.first_cell(column.values == value)
+        return min(f"{value:.17g}", repr(value), key=len)
+
+    texts, count = [*map(written, values)], int(np.isin(column.values, values).sum())
+    missing = replace(options, missing=(*options.missing, *texts))
+    keep = replace(options, keep=(*options.keep, *texts))
+    if len(texts) == 1:
+        listed, what, labels = texts[0], "a code", ("It means missing", "It is a real value")
+    else:
+        listed, what = f"{', '.join(texts[:-1])} and {texts[-1]}", "codes"
+        labels = ("They mean missing", "They are real values")
     return Question(
-        f"Column {quoted(column.name)} has {text} in {count:,} row{'s' * (count > 1)}, far outside "
-        "its other values, which may be a code for a missing value.",
+        f"Column {quoted(column.name)} has {listed} in {count:,} {'rows' if count > 1 else 'row'}, "
+        f"far outside its other values, which may be {what} for a missing value.",
         [
-            Answer(
-                "It means missing",
-                f"--missing={shlex.quote(text)}",
-                replace(options, missing=missing),
-            ),
-            Answer(
-                "It is a real value", f"--keep={shlex.quote(text)}", replace(options, keep=keep)
-            ),
+            Answer(labels[0], " ".join(f"--missing={shlex.quote(t)}" for t in texts), missing),
+            Answer(labels[1], " ".join(f"--keep={shlex.quote(t)}" for t in texts), keep),
         ],
     )

@@ -4,12 +4,16 @@ import csv
 import re
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
-from reading.header import Record, has_names, is_value
-from reading.options import SEPARATORS
-from reading.refusal import Refusal
+from reading.options import SEPARATORS, Options
+from reading.records import Record, has_names, is_text, is_value
+from reading.refusal import Answer, Question, Refusal
 
 BY_SPACES = ("aligned", "space")
+LONGEST_LINE = 100_000
+DECIMAL_COMMA = re.compile(r"(-?\d+)(?:,(\d+))?")
 
 
 def _unclosed(line: int) -> Refusal:
@@ -17,6 +21,13 @@ def _unclosed(line: int) -> Refusal:
         f'Line {line} opens a quotation mark (") that is not closed, or has a cell of over '
         f"{csv.field_size_limit():,} characters. Mend that line."
     )
+
+
+def has_ditto_marks(lines: list[str], delimiter: str) -> bool:
+    """Whether the lines of one record are each a whole row, with a lone quote for a cell."""
+    rows = [[cell.strip() for cell in line.split(delimiter)] for line in lines]
+    is_table = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    return is_table and '"' in rows[0] and '"' in rows[-1]
 
 
 def records_of(lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -37,7 +48,7 @@ def records_of(lines: Iterable[str], separator: str) -> Iterator[Record]:
         for cells in csv.reader(noting(lines), delimiter=delimiter, skipinitialspace=True):
             if len(used) > 1:
                 # A cell may span lines, but not through a stray quote that swallows other rows.
-                if any(cell.startswith(delimiter) for cell in cells):
+                if has_ditto_marks(used, delimiter):
                     raise _unclosed(line)
                 list(csv.reader(used, delimiter=delimiter, skipinitialspace=True, strict=True))
             yield line, cells
@@ -79,7 +90,7 @@ def find_separator(lines: list[str], known: Sequence[str] = ()) -> str:
 
     One that sets the `known` names apart wins. So a single column is not split at its commas.
     """
-    lines = [line[:100_000] for line in lines]
+    lines = [line[:LONGEST_LINE] for line in lines]
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     preference: tuple[str, ...] = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
     rows = {separator: _rows(lines, separator) for separator in preference}
@@ -91,3 +102,35 @@ def find_separator(lines: list[str], known: Sequence[str] = ()) -> str:
         preference = preference[: -len(BY_SPACES)]
     merits = {separator: _merit(rows[separator], separator) for separator in preference}
     return max(merits, key=merits.__getitem__) if any(merits.values()) else "comma"
+
+
+def _is_ordered(numbers: list[int]) -> bool:
+    return numbers in (sorted(numbers), sorted(numbers, reverse=True))
+
+
+def is_one_column(lines: list[str], options: Options) -> bool:
+    """Whether lines such as 71,5 are one number each, and not two."""
+    lines = [line.strip() for line in lines if line.strip()]
+    has_name = bool(lines) and "," not in lines[0] and is_text(lines[0])
+    matches = [DECIMAL_COMMA.fullmatch(line) for line in lines[has_name:]]
+    pairs = [match.groups() for match in matches if match and match[2]]
+    if len(pairs) < 2 or not all(matches):
+        return False
+    if any(re.match(r"0\d", second) for _, second in pairs):
+        return True
+    if has_name and " " not in re.sub(r" *[(\[].*", "", lines[0]):
+        return True
+    firsts, seconds = ([int(part[:18]) for part in parts] for parts in zip(*pairs, strict=True))
+    # Two columns of whole numbers mostly count up, or differ in their digits.
+    steps = {after - before for before, after in pairwise(firsts)}
+    is_counting = len(steps) == 1 or (_is_ordered(firsts) and _is_ordered(seconds))
+    if is_counting or len({len(second) for _, second in pairs}) > 1:
+        return False
+    raise Question(
+        f"Each line is like '{','.join(pairs[0])[:40]}', and the file does not show whether that "
+        "is two numbers, or one with a decimal comma.",
+        [
+            Answer("Two columns", "--separator comma", replace(options, separator="comma")),
+            Answer("One column", "--separator tab", replace(options, separator="tab")),
+        ],
+    )

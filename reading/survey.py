@@ -1,24 +1,25 @@
 """A first look at one column by itself: what it holds, and every way that it could be read."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import Array
-from reading import dates, numbers
-from reading.cells import is_filled
+from reading import dates, months, numbers, times
+from reading.annotations import without_annotations
+from reading.cells import is_filled, sizes
 from reading.gaps import AMONG_NUMBERS, is_gap
-from reading.header import is_value
 from reading.omission import Mask
 from reading.options import DECIMAL_MARKS
+from reading.records import is_value
 from reading.shapes import Shapes, buffers_of, strings
 
-SAMPLE = 500
+SCATTERED = np.arange(500) * (5**0.5 - 1) / 2 % 1
+"""Places from 0 to 1. Any first few are spread evenly, and follow no period of the rows."""
+GLANCE = 40
 
 
 @dataclass(frozen=True)
@@ -31,22 +32,34 @@ class Survey:
     """The decimal marks, or date orders, that some of its cells must have."""
     doubtful: str = ""
     """A cell that the readings disagree on."""
+    settled: str = ""
+    """The decimal mark, where other cells use the same sign as the doubtful ones, in one way."""
+    has_both_marks: bool = False
+    """Whether some doubtful cells have a point, and others a comma."""
     gaps: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
     gap_words: frozenset[str] = frozenset()
     """Those of its marks for a gap that could be labels elsewhere."""
     unit: str = ""
+    note: str = ""
 
 
-def _sample(cells: pa.StringArray) -> list[str]:
+def _sample(cells: pa.StringArray, size: int) -> list[str]:
+    """Of the filled cells, each cut to just over the length of any value."""
     rows = is_filled(cells)
-    filled = range(len(rows)) if rows.all() else np.flatnonzero(rows)
-    return cells.take(np.array(filled[:: 1 + len(filled) // SAMPLE], dtype=int)).to_pylist()
+    count = int(np.count_nonzero(rows))
+    places = np.arange(count) if count <= size else (SCATTERED[:size] * count).astype(int)
+    taken = cells.take(places if count == len(rows) else np.flatnonzero(rows)[places])
+    return [cell[: numbers.LONGEST + 1] for cell in taken.to_pylist()]
 
 
-def _has_values(sample: list[str]) -> bool:
-    """Whether a quarter of the cells, at least, are numbers, dates or times."""
-    quarter = math.ceil(len(sample) / 4)
-    return len([*islice(filter(is_value, sample), quarter)]) == quarter
+def _may_hold_values(cells: pa.StringArray) -> bool:
+    """Whether an eighth of the cells, at least, are numbers, dates or times. Half must be."""
+    for size in (GLANCE, len(SCATTERED)):
+        sample = [cell for cell in _sample(cells, size) if not is_gap(cell)]
+        if 2 * len(sample) >= GLANCE:
+            break
+    sample = [cell.rstrip("*#†‡§") for cell in sample[:GLANCE]]
+    return 8 * sum(map(is_value, sample)) >= len(sample)
 
 
 def _gap_words(cells: Iterable[str]) -> frozenset[str]:
@@ -78,13 +91,18 @@ def _plain_numbers(cells: pa.StringArray, sample: list[str], gaps: set[str]) -> 
 
 def _numbers(cells: pa.StringArray, shapes: Shapes) -> Survey:
     forms, unit = numbers.forms_of(shapes)
-    marks = {form.marks for form in forms if form}
+    written = [(form, text) for form, text in zip(forms, shapes.texts, strict=True) if form]
+    marks = {form.marks for form, _ in written}
     shows = frozenset(name for name, mark in DECIMAL_MARKS.items() if mark in marks)
     open_marks = DECIMAL_MARKS if ".," in marks else {"": "."}
     readings = {name: numbers.values_of(shapes, forms, unit, m) for name, m in open_marks.items()}
     is_open = shapes.rows_where([bool(form and form.marks == ".,") for form in forms])
     doubtful = cells[int(is_open.argmax())].as_py() if is_open.any() else ""
-    return Survey("number", readings, shows, doubtful, unit=unit)
+    read = [(form, text[form.digits.start : form.digits.stop]) for form, text in written]
+    signs = {sign for form, digits in read if form.marks == ".," for sign in ".," if sign in digits}
+    is_shown = any(len(form.marks) == 1 and signs <= set(digits) for form, digits in read)
+    settled = next(iter(shows)) if len(shows) == 1 and is_shown else ""
+    return Survey("number", readings, shows, doubtful, settled, len(signs) > 1, unit=unit)
 
 
 def _dates(cells: pa.StringArray, shapes: Shapes) -> Survey:
@@ -104,40 +122,52 @@ def _dates(cells: pa.StringArray, shapes: Shapes) -> Survey:
     return Survey("date", {best: readings[best]}, frozenset([best] * (len(rivals) == 1)) - {""})
 
 
-def _times(_: pa.StringArray, shapes: Shapes) -> Survey:
-    hours, way = dates.hours_of(shapes, [*map(dates.time_form, shapes.texts)], None)
-    return Survey("time", {way: hours})
+def _times(shapes: Shapes, way: str | None) -> Survey:
+    values, way = times.times_of(shapes, way)
+    return Survey("number" if way == "minutes" else "time", {way: values})
 
 
-def survey(cells: pa.StringArray, wanted: str | None = None) -> Survey:
-    """`wanted` is the kind that the user has given the column, if any."""
-    seen = _sample(cells)
-    sample = [cell for cell in seen if not is_gap(cell)]
-    if wanted == "category" or (wanted is None and not _has_values(sample)):
+def survey(cells: pa.StringArray, wanted: str | None = None, clock: str | None = None) -> Survey:
+    """`wanted` is the kind that the user has given the column, and `clock` its way with times."""
+    if wanted == "category" or (wanted is None and not _may_hold_values(cells)):
         return Survey("labels")
+    seen = _sample(cells, len(SCATTERED))
+    sample = [cell for cell in seen if not is_gap(cell)]
     if sample and (plain := _plain_numbers(cells, sample, set(seen) - set(sample))):
         return plain
+    if (is_long := sizes(cells) > 4 * numbers.LONGEST).any():
+        cells = pc.if_else(is_long, "too long", cells)
     if pc.any(pc.match_substring_regex(cells, "[０-９]")).as_py():  # noqa: RUF001
         cells = pc.utf8_normalize(cells, "NFKC")
-    shapes = Shapes(cells)
+    shapes, note = Shapes(cells), ""
+    if not all(is_gap(text) or is_value(text) for text in shapes.texts):
+        cells, note = without_annotations(cells)
+        shapes = Shapes(cells) if note else shapes
     gaps = [is_gap(text) for text in shapes.texts]
     present = shapes.counts @ np.logical_not(gaps)
     if not present:
         return Survey("labels" if len(_gap_words(shapes.texts)) > 1 else "empty")
 
-    readers: dict[Callable[..., Survey], Callable[[str], object]] = {
-        _dates: dates.date_form,
-        _times: dates.time_form,
-        _numbers: numbers.form_of,
+    forms: dict[str, Callable[[str], object]] = {
+        "date": dates.date_form,
+        "time": times.time_form,
+        "number": numbers.form_of,
     }
-    counts = {
-        r: shapes.counts @ [bool(form(t)) for t in shapes.texts] for r, form in readers.items()
-    }
-    reader = _numbers if wanted == "number" else max(counts, key=counts.__getitem__)
-    if reader is _dates and not wanted and dates.may_be_labels(shapes):
+    counts = {k: shapes.counts @ [bool(form(t)) for t in shapes.texts] for k, form in forms.items()}
+    kind = max(counts, key=counts.__getitem__)
+    if wanted == "number" and (kind != "time" or clock != "minutes"):
+        if not counts["number"] and any(months.month_of(text) > 0 for text in shapes.texts):
+            return Survey("labels")
+        kind = "number"
+    if kind == "date" and not wanted and dates.may_be_labels(shapes):
         return Survey("labels")
-    found = reader(cells, shapes)
+    if kind == "time":
+        found = _times(shapes, clock)
+    else:
+        found = (_dates if kind == "date" else _numbers)(cells, shapes)
     read = max(np.isfinite(values).sum() for values in found.readings.values())
-    if wanted is None and 2 * max(read, counts[reader] * (reader is _numbers)) < present:
+    if wanted is None and 2 * max(read, counts[kind] if kind == "number" else 0) < present:
         return Survey("labels")
-    return replace(found, gaps=shapes.rows_where(gaps), gap_words=_gap_words(shapes.texts))
+    return replace(
+        found, gaps=shapes.rows_where(gaps), gap_words=_gap_words(shapes.texts), note=note
+    )

@@ -2,30 +2,47 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
+from core import Array, Indices
+from core.caching import cached_property
+from reading.aside import set_aside, without_hidden
 from reading.cells import Cells, Sheet
 from reading.column import Column
+from reading.evidence import WORKBOOK
+from reading.formats import check_opening
+from reading.gaps import is_gap
 from reading.header import NO_ROWS
-from reading.kinds import type_columns
+from reading.kinds import Typing
 from reading.labels import name_key, tidy
 from reading.limits import check_bytes
 from reading.margins import observations
-from reading.omission import Lines, Omission
+from reading.omission import Lines, Omission, line_list
 from reading.options import Options
+from reading.records import is_value
 from reading.refusal import Refusal, quoted
+from reading.second_table import rows_of_words
 from reading.text import read_text
-from reading.totals import totals
+from reading.totals import without_totals
 from reading.workbook import is_workbook, read_workbook
+
+TURNED = (
+    "Each row of the file holds a variable, so the table was turned: a line here is a column of "
+    "the file."
+)
+FEWEST_UNDER_THE_TABLE = 3
+"""Fewer rows of formulas than this, right under the table, are its totals."""
 
 
 @dataclass(frozen=True)
 class Table:
-    columns: list[Column]
+    typing: Typing
+    places: list[int]
+    """Of its columns, from 0. One with no name and no value is not among them."""
     lines: Lines
     """Each row's line in the file."""
     omissions: list[Omission]
@@ -35,11 +52,58 @@ class Table:
     separator: str
     sheet: str
     sheets: tuple[str, ...]
-    missing: tuple[str, ...]
-    """The values that the user has said mean missing."""
+    is_transposed: bool
+    layout_notes: list[str]
+    uncomputed: dict[int, Refusal]
+    """By position, the columns that lack the values of their formulas."""
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The values that the user has said mean missing."""
+        return self.typing.options.missing
+
+    @property
+    def is_encoding_guessed(self) -> bool:
+        """Unicode shows itself. Any other encoding is a guess, unless the user named it."""
+        is_known = not self.encoding or self.encoding.lower().startswith(("ascii", "utf"))
+        return not is_known and not self.typing.options.encoding
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return self.typing.columns(self.places)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.notes_on(self.columns)
+
+    def notes_on(self, columns: Iterable[Column]) -> list[str]:
+        """What else the reader decided, of the layout and of these columns."""
+        return [*self.layout_notes, *(each.note for each in columns if each.note)]
+
+    def named(self, wanted: Iterable[str]) -> list[Column]:
+        """Only these are typed."""
+        names = {at: self.typing.names[at] for at in self.places}
+        return self.typing.columns(find_place(names, name) for name in wanted)
 
     def column(self, wanted: str) -> Column:
-        return find_column(self.columns, wanted)
+        return self.named([wanted])[0]
+
+    def question_for(self, columns: list[Column]) -> Refusal | None:
+        """What must be settled, of the rows, before these columns are fitted."""
+
+        def is_usable(row: list[str]) -> bool:
+            cells = ((column, row[column.position - 1]) for column in columns)
+            return all(
+                not is_gap(cell) if column.holds_labels or column.note else is_value(cell)
+                for column, cell in cells
+            )
+
+        for column in columns:
+            if column.position in self.uncomputed:
+                return self.uncomputed[column.position]
+        doubts = (omission.doubt for omission in self.omissions if omission.doubt)
+        usable = (each for each in doubts if each.rows is None or any(map(is_usable, each.rows)))
+        return next((doubt.question for doubt in usable), None)
 
 
 def distinct_names(written: list[str]) -> list[str]:
@@ -50,59 +114,109 @@ def distinct_names(written: list[str]) -> list[str]:
     return names
 
 
-def find_column(columns: list[Column], wanted: str, by_position: bool = True) -> Column:
-    """By its name, letter case and outer spaces aside, or else by its position."""
+def find_place(names: dict[int, str], wanted: str, by_position: bool = True) -> int:
+    """Of a column, by its name, letter case and outer spaces aside, or else by its position."""
     wanted = tidy(wanted)
-    if exact := [each for each in columns if each.name == wanted]:
+    if exact := [at for at, name in names.items() if name == wanted]:
         return exact[0]
-    named = [each for each in columns if name_key(each.name) == name_key(wanted)]
-    repeated = [c for c in columns if name_key(c.name) == name_key(f"{wanted} ({c.position})")]
-    placed = [each for each in columns if by_position and str(each.position) == wanted]
+    named = [at for at, name in names.items() if name_key(name) == name_key(wanted)]
+    repeated = [at for at in names if name_key(names[at]) == name_key(f"{wanted} ({at + 1})")]
+    placed = [at for at in names if by_position and str(at + 1) == wanted]
     found = named or repeated or placed
     if len(found) == 1:
         return found[0]
     if found:
-        positions = " or ".join(str(each.position) for each in found)
+        positions = " or ".join(str(at + 1) for at in found)
         advice = f"Give its position: {positions}" if by_position else "Rename all but one"
         raise Refusal(f"{len(found)} columns are called {quoted(wanted)}. {advice}.")
-    names = ", ".join(quoted(each.name) for each in columns[:30]) + ", …" * (len(columns) > 30)
-    hint = " If those look garbled, name the encoding." if re.search("[À-ÿ]{3}", names) else ""
-    raise Refusal(f"The table has no column {quoted(wanted)}. Its columns are {names}.{hint}")
-
-
-def _typed(cells: Cells, names: list[str], separator: str, options: Options) -> list[Column]:
-    untyped = [Column(name, at + 1, cells.columns[at]) for at, name in enumerate(names)]
-    wanted = {find_column(untyped, name).position: kind for name, kind in options.kinds}
-    return type_columns(untyped, wanted, separator, options)
+    listed = ", ".join(map(quoted, list(names.values())[:30])) + (", …" if len(names) > 30 else "")
+    hint = " If those look garbled, name the encoding." if re.search("[À-ÿ]{3}", listed) else ""
+    raise Refusal(f"The table has no column {quoted(wanted)}. Its columns are {listed}.{hint}")
 
 
 def read_sheet(data: bytes, options: Options, known: Sequence[str] = ()) -> Sheet:
     """`known` holds names that the header is expected to have."""
     check_bytes(len(data))
+    check_opening(data)
     return (read_workbook if is_workbook(data) else read_text)(data, options, known)
+
+
+def totals_aside(cells: Cells, sheet: Sheet, typing: Typing) -> Cells:
+    def numbers(rows: Indices, most: int) -> list[Array]:
+        texts, width = [*map(cells.row, rows)], len(typing.names)
+        places = [at for at in sheet.head.value_columns if at < width]
+        places = [at for at in places if any(is_value(row[at]) for row in texts)]
+        # From the last, since the first are often dates or ids.
+        places = places[::-1][:: 1 + len(places) // (most + 1)] if most > 2 else places[::-1]
+        found: list[Array] = []
+        for start in range(0, len(places), most):
+            columns = typing.columns(places[start : start + most])
+            found += [column.values for column in columns if column.kind == "number"]
+            if len(found) >= most:
+                break
+        return found[:most]
+
+    options = typing.options
+    return cells if options.keep_totals else without_totals(cells, sheet.head, numbers, options)
+
+
+def uncomputed_in(sheet: Sheet, cells: Cells, names: list[str]) -> dict[int, Refusal]:
+    """A program that writes a formula seldom computes it."""
+    found = {}
+    for at, listed in sheet.workings.uncomputed.items() if sheet.workings else ():
+        lines = np.array([line for line in listed if line >= sheet.head.first_line], dtype=int)
+        under = lines[lines > (cells.lines[-1] if len(cells.lines) else 0)]
+        among = lines[np.isin(lines, cells.lines)]
+        lines = np.append(among, under) if len(under) >= FEWEST_UNDER_THE_TABLE else among
+        if len(lines) and at < len(names):
+            found[at + 1] = Refusal(
+                f"Column {quoted(names[at])} has formulas with no stored value, on "
+                f"{line_list(lines)}. Open the workbook in a spreadsheet and save it again."
+            )
+    return found
 
 
 def read_table(data: bytes, options: Options | None = None) -> Table:
     options = options or Options()
     sheet = read_sheet(data, options)
     del data  # It may be large, and no longer needed by anyone.
-    cells, names = observations(sheet), distinct_names(sheet.head.names)
+    head, names = sheet.head, distinct_names(sheet.head.names)
+    cells = observations(sheet, options)
+    sheet = replace(sheet, cells=cells)
+    if head.value_columns:
+        words = rows_of_words(cells, head)
+        cells = set_aside(cells, words, "it has words and no numbers", options, was_data=True)
+    wanted = {find_place(dict(enumerate(names)), name): kind for name, kind in options.kinds}
+    separator = WORKBOOK if sheet.workings else sheet.separator
+
+    def typing_of(rows: Cells) -> Typing:
+        return Typing(names, rows.columns, wanted, separator, options, workings=sheet.workings)
+
+    typing = typing_of(cells)
+    cells = totals_aside(cells, sheet, typing)
+    if sheet.workings:
+        cells = without_hidden(cells, sheet.workings.hidden_lines, options)
+    uncomputed = uncomputed_in(sheet, cells, names)
     if not len(cells.lines):
-        raise Refusal(NO_ROWS)
-    columns = _typed(cells, names, sheet.separator, options)
-    if not options.keep_totals and (rows := totals(cells, columns)).any():
-        cells = cells.without(rows, "a total or an average of other rows")
-        columns = _typed(cells, names, sheet.separator, options)
+        asked = [each.doubt.question for each in cells.omissions if each.doubt]
+        raise [*uncomputed.values(), *asked, Refusal(NO_ROWS)][0]
+    if cells.columns is not typing.texts:
+        typing = typing_of(cells)
+    unnamed = typing.columns(at for at, name in enumerate(head.names) if not name)
+    empty = {each.position for each in unnamed if each.kind == "empty"} - set(uncomputed)
     pa.default_memory_pool().release_unused()
-    above = [Omission("above the data", np.array(sheet.head.skipped))] if sheet.head.skipped else []
+    above = [Omission("above the data", np.array(head.skipped))] if head.skipped else []
     return Table(
-        columns=[c for c in columns if c.kind != "empty" or sheet.head.names[c.position - 1]],
+        typing=typing,
+        places=[at for at in range(len(names)) if at + 1 not in empty],
         lines=cells.lines,
         omissions=above + cells.omissions,
-        header_line=sheet.head.header_line,
+        header_line=head.header_line,
         encoding=sheet.encoding,
         separator=sheet.separator,
         sheet=sheet.name,
         sheets=sheet.all_names,
-        missing=options.missing,
+        is_transposed=sheet.is_transposed,
+        layout_notes=[TURNED, *cells.notes] if sheet.is_transposed else cells.notes,
+        uncomputed=uncomputed,
     )

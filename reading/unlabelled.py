@@ -1,27 +1,13 @@
-"""Rows that sum up others and have no label to say so. Only their numbers give them away."""
-
-from collections.abc import Callable, Iterator
-from functools import partial
+"""Rows that may not be observations, and have no label to say so."""
 
 import numpy as np
 
 from core import Array
-from reading.cells import Cells
 from reading.omission import Mask
+from reading.statistics import is_far_above, statistic_of, step_of
 
 LONGEST_FOOT = 4
-STATISTICS: list[Callable[[Array], object]] = [
-    np.sum,
-    np.mean,
-    np.median,
-    np.min,
-    np.max,
-    np.std,
-    partial(np.std, ddof=1),
-    lambda values: np.std(values, ddof=1) / np.sqrt(len(values)),
-    partial(np.var, ddof=1),
-    len,
-]
+MOST_GROUPS = 500
 
 
 def _above(values: Array, count: int) -> Array:
@@ -31,7 +17,15 @@ def _above(values: Array, count: int) -> Array:
 
 
 def _is_sum(value: float, above: Array) -> bool:
-    return bool(len(above) > 1 and value and abs(value - above.sum()) <= 1e-9 * abs(value))
+    """Each value may have been rounded after the sum was taken."""
+    if len(above) < 2 or not value:
+        return False
+    miss = abs(value - above.sum())
+    if miss > 0.005 * abs(value):
+        return False
+    step = step_of(np.append(above[-1000:], value))
+    rounding = max(step * (1 + np.sqrt(len(above))) / 2, step_of(np.array([value])) / 2)
+    return bool(miss <= max(rounding, 1e-9 * abs(value)))
 
 
 def _is_mean(value: float, above: Array) -> bool:
@@ -42,27 +36,30 @@ def _is_mean(value: float, above: Array) -> bool:
     return bool(abs(value - mean) <= 0.01 * np.abs(above[:1000] - mean).mean())
 
 
-def _has_more_decimals(value: float, above: Array) -> bool:
-    seen = above[-1000:]
-    decimals = next((count for count in range(9) if (seen.round(count) == seen).all()), None)
-    return decimals is not None and round(value, decimals) != value
-
-
-def _ends_on_one(cells: Cells, numbers: list[Array]) -> bool:
-    """1, 2, 3, 6 may be chance, and a design may end on its centre, so each needs more evidence."""
-    present = [values for values in numbers if np.isfinite(values[-1])]
-    has_blanks = sum(map(bool, cells.row(-1))) < sum(map(bool, cells.row(-2)))
-
-    def holding(test: Callable[[float, Array], bool]) -> Iterator[bool]:
-        return (test(values[-1], _above(values, 1)) for values in present)
-
-    if len(present) < (1 if has_blanks else 2) or len(cells.lines) < (4 if has_blanks else 5):
+def _ends_on_one(numbers: list[Array], has_blanks: bool, is_apart: bool) -> bool:
+    pairs = [(values[-1], _above(values, 1)) for values in numbers if np.isfinite(values[-1])]
+    if not pairs or len(numbers[0]) < 4:
         return False
-    if (has_blanks or len(cells.lines) > 5) and all(holding(_is_sum)):
+    sums = [_is_sum(*pair) for pair in pairs]
+    if has_blanks and (any(sums) or _is_like_a_sum(numbers)):
         return True
-    if len(present) < 2 or not all(holding(_is_mean)):
+    if len(pairs) < (1 if has_blanks else 2):
         return False
-    return has_blanks or cells.lines[-1] > cells.lines[-2] + 1 or any(holding(_has_more_decimals))
+    # A design may end on its centre, so a mean needs another sign too.
+    has_more_decimals = (step_of(np.array([v])) < step_of(above[-1000:]) for v, above in pairs)
+    is_mean = all(_is_mean(*pair) for pair in pairs)
+    is_marked = has_blanks or is_apart
+    if len(pairs) == 1:
+        return is_mean and any(has_more_decimals)
+    return all(sums) or (is_mean and (is_marked or any(has_more_decimals)))
+
+
+def _is_like_a_sum(numbers: list[Array]) -> bool:
+    """As one that missed the latest rows would be."""
+    table = np.column_stack(numbers)
+    sums = np.nansum(table[:-1], axis=0)
+    is_near = np.abs(table[-1] - 0.75 * sums) <= 0.3 * np.abs(sums)
+    return is_far_above(table[-1], table[:-1]) and bool(is_near.any())
 
 
 def _ends_on_several(numbers: list[Array], count: int) -> bool:
@@ -75,32 +72,61 @@ def _ends_on_several(numbers: list[Array], count: int) -> bool:
     if all(np.isin(values[-count:], _above(values, count)[-1000:]).all() for values in present):
         # Among a few small whole numbers, a sum or a variance may be just another of them.
         return False
-    is_that = np.ones((count, len(STATISTICS)), dtype=bool)
+    names = ("sum", "mean", "median", "min", "max", "count", "spread")
+    is_that = {name: np.ones(count, dtype=bool) for name in names}
     for values in present:
-        if len(above := _above(values, count)) < 5 or not is_that.any(axis=1).all():
+        if len(above := _above(values, count)) < 5:
             return False
-        expected = np.array([statistic(above) for statistic in STATISTICS])
-        is_that &= np.abs(values[-count:, None] - expected) <= 0.01 * np.minimum(
-            np.abs(expected), above.std()
-        )
+        for name in names:
+            expected = np.array(statistic_of(name, above))
+            tolerance = 0.01 * np.minimum(np.abs(expected), above.std())
+            is_that[name] &= (np.abs(values[-count:, None] - expected) <= tolerance).any(axis=1)
     # Rows at the extremes or at the centre are usual in a design, and a sum or a spread is not.
-    is_telling = is_that[:, [0, *range(5, len(STATISTICS))]].any()
-    return bool(is_telling and is_that.any(axis=1).all() and is_that[:, :2].any())
+    is_telling = any(is_that[name].any() for name in ("sum", "count", "spread"))
+    has_anchor = is_that["sum"].any() or is_that["mean"].any()
+    return bool(is_telling and has_anchor and np.any([*is_that.values()], axis=0).all())
 
 
-def foot_length(cells: Cells, numbers: list[Array]) -> int:
-    """How many of the last rows are statistics of those above them."""
+def foot_length(numbers: list[Array], has_blanks: bool, is_apart: bool) -> int:
+    """How many of the last rows are statistics of those above them.
+
+    The last row `has_blanks` where those above it have cells, or `is_apart` from them.
+    """
     with np.errstate(over="ignore", invalid="ignore"):
         counts = (count for count in range(LONGEST_FOOT, 1, -1) if _ends_on_several(numbers, count))
-        return next(counts, 0) or int(_ends_on_one(cells, numbers))
+        return next(counts, 0) or int(_ends_on_one(numbers, has_blanks, is_apart))
 
 
-def group_heads(table: Array) -> Mask:
+def _group_heads(table: Array) -> Mask:
     """The heads, if the whole table is groups that open with their exact sum, as a pivot's do."""
     heads, running, row = np.zeros(len(table), dtype=bool), np.cumsum(table, axis=0), 0
     while row < len(table):
         ends = np.isclose(running[row + 1 :] - running[row], table[row], 1e-9, 0).all(axis=1)
-        if not ends.any() or heads.sum() > 500:
+        if not ends.any() or heads.sum() > MOST_GROUPS:
             return heads & False
         heads[row], row = True, row + 2 + int(ends.argmax())
     return heads & (len(table) >= 2 * heads.sum() + 2)
+
+
+def subtotals(numbers: list[Array]) -> Mask:
+    """The rows that open, or close, each group with its sum."""
+    if len(numbers) < 2 or len(numbers[0]) < 5:
+        return np.zeros(len(numbers[0]) if numbers else 0, dtype=bool)
+    with np.errstate(over="ignore", invalid="ignore"):
+        table = np.nan_to_num(np.column_stack(numbers))
+        return _group_heads(table) | _group_heads(table[::-1])[::-1]
+
+
+def _run_at_end(rows: Mask) -> int:
+    return int(rows[::-1].argmin())
+
+
+def filled_down_length(numbers: list[Array]) -> int:
+    """How many last rows hold what a formula gives for no reading: zeros, alone or beside gaps."""
+    lengths = [min((_run_at_end(~(np.abs(values) > 0)) for values in numbers), default=0)]
+    gaps = {_run_at_end(np.isnan(values)) for values in numbers}
+    for values in numbers:
+        zeros = _run_at_end(values == 0)
+        if zeros and zeros in gaps and (values[:-zeros] == 0).mean() < 0.25:
+            lengths.append(zeros)
+    return max(lengths) if max(lengths) > 1 else 0

@@ -4,100 +4,101 @@ import io
 import re
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import timedelta
-from functools import partial
-from itertools import islice
+from dataclasses import dataclass, replace
+from xml.etree.ElementTree import ParseError
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    MergedCellsNotSupported,
-    SheetVisibleEnum,
-)
+import numpy as np
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from reading.cells import Sheet, gather
-from reading.header import SAMPLE, Record, find_head, has_names
+from reading.cells import Sheet, Texts, Workings, gather
+from reading.formats import check_archive, check_old_office
+from reading.header import find_head
 from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
+from reading.markup import Markup, ods_closed_up, ods_markup, xls_markup, xlsx_markup
 from reading.options import Options
+from reading.records import Record, has_names, sample_of
 from reading.refusal import Refusal, quoted
+from reading.stored import Stored, as_durations, records_in
+from reading.times import way_by_name
+from reading.transposed import is_transposed, transposed_sheet
 
 FRONT = re.compile(r"(?i)cover|contents|table of|notes?\b|read ?me|info|about|index|meta")
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, RuntimeError, LookupError)
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, OLD_EXCEL))
 
 
-def _check_unpacked_size(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-            raise Refusal(
-                f"The workbook unpacks to over {MOST_UNPACKED_BYTES // MEGABYTE:,} MB, which is "
-                "the limit. Save the sheet as CSV."
-            )
-        # A member that is larger than it says fails its checksum.
-        if archive.testzip():
-            raise zipfile.BadZipFile
+def _archive(data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    check_archive(archive.namelist(), data[:200])
+    if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+        raise Refusal(
+            f"The workbook unpacks to over {MOST_UNPACKED_BYTES // MEGABYTE:,} MB, which is "
+            "the limit. Save the sheet as CSV."
+        )
+    # A member that is larger than it says fails its checksum. A sheet's is checked as it is read.
+    for member in archive.namelist():
+        if not re.fullmatch(r"xl/worksheets/[^/]*\.xml", member):
+            archive.read(member)
+    return archive
 
 
-def _text(value: object) -> str:
-    """Cells go on as text, so that a number stored as text is read like any other."""
-    if type(value) is float:
-        text = repr(value).removesuffix(".0")
-        # A stored 1.234 is no thousand, and a fourth decimal shows that.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    if isinstance(value, timedelta):
-        return _text(value / timedelta(hours=1))
-    return str(value).strip()
+@dataclass(frozen=True)
+class _Loaded:
+    sheet: CalamineSheet
+    markup: Markup
+
+    def records(self, stored: Stored) -> Iterator[Record]:
+        return records_in(self.sheet, self.markup.lines, stored)
+
+    def sample(self) -> list[Record]:
+        return sample_of(self.records(Stored()))
 
 
-def _records(sheet: CalamineSheet) -> Iterator[Record]:
-    # OpenDocument sheets cannot tell their merged cells.
-    merges = []
-    with suppress(MergedCellsNotSupported):
-        merges = sheet.merged_cell_ranges
-    if sheet.start:
-        # Rows come from the sheet's first, but cells only from its first column that is used.
-        blanks = [""] * sheet.start[1]
-        # A cell merged down a column holds its value only in its first row.
-        merged = defaultdict(list)
-        for (top, left), (bottom, _) in merges:
-            for index in range(top + 1, min(bottom + 1, sheet.total_height + 1)):
-                merged[index].append(left)
-        above: list[str] = []
-        for index, row in enumerate(sheet.iter_rows()):
-            cells = [*blanks, *map(_text, row)]
-            for at in merged.get(index, ()):
-                cells[at : at + 1] = above[at : at + 1]
-            yield index + 1, (above := cells)
+class _Book:
+    def __init__(self, data: bytes) -> None:
+        self.data, self.archive = data, _archive(data) if data.startswith(ZIP) else None
+        if not self.archive:
+            check_old_office(data)
+        self.members = self.archive.namelist() if self.archive else []
+        self.closed_up = None
+        if self.archive and "content.xml" in self.members:
+            self.closed_up = ods_closed_up(self.archive)
+        self.book = CalamineWorkbook.from_filelike(io.BytesIO(self.closed_up or data))
 
+    def _markup(self, name: str) -> Markup:
+        if not self.archive:
+            return xls_markup(self.data, name)
+        if "content.xml" in self.members:
+            return ods_markup(self.archive, self.closed_up, name)
+        return xlsx_markup(self.archive, name) if "xl/workbook.xml" in self.members else Markup()
 
-def _sample(sheet: CalamineSheet) -> list[Record]:
-    return list(islice(_records(sheet), SAMPLE))
+    def load(self, name: str) -> _Loaded:
+        markup, book = self._markup(name), self.book
+        if markup.closed_up:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(markup.closed_up))
+        has_merges = "content.xml" not in self.members
+        return _Loaded(book.get_sheet_by_name(name, load_merged_cells=has_merges), markup)
 
-
-def _first_table(
-    book: CalamineWorkbook, load: Callable[[str], CalamineSheet], known: Sequence[str]
-) -> CalamineSheet:
-    """The first visible sheet with the known names, or else with a table of numbers on it."""
-    visible = [
-        each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
-    ]
-    for sheet in map(load, visible if known else []):
-        if any(has_names(cells, known) for _, cells in _sample(sheet)):
-            return sheet
-    for name in sorted(visible, key=lambda name: bool(FRONT.match(name))):
-        sheet = load(name)
-        with suppress(Refusal):
-            head = find_head(_sample(sheet), None)
-            if head.value_columns and sheet.total_height >= head.first_line + 1:
-                return sheet
-    return load(book.sheet_names[0])
+    def first_table(self, known: Sequence[str]) -> _Loaded:
+        """The first visible sheet with the known names, or else with a table of numbers on it."""
+        sheets = self.book.sheets_metadata
+        visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        for loaded in map(self.load, visible if known else []):
+            if any(has_names(cells, known) for _, cells in loaded.sample()):
+                return loaded
+        for loaded in map(self.load, sorted(visible, key=lambda name: bool(FRONT.match(name)))):
+            with suppress(Refusal):
+                head = find_head(sample := loaded.sample(), None)
+                rows = sum(any(cells) for line, cells in sample if line >= head.first_line)
+                if head.value_columns and (rows > 2 or is_transposed(sample, Options(), ())):
+                    return loaded
+        return self.load(self.book.sheet_names[0])
 
 
 def _named(names: list[str], wanted: str) -> str:
@@ -112,22 +113,60 @@ def _named(names: list[str], wanted: str) -> str:
     raise Refusal(f"The workbook has no sheet {quoted(wanted)}. Choose one of {listed}.", "--sheet")
 
 
+def _turned(loaded: _Loaded, options: Options, known: Sequence[str]) -> Sheet:
+    """Its hidden columns are the table's hidden rows, and the other way round."""
+    stored, markup = Stored(), loaded.markup
+    records = list(loaded.records(stored))
+    sheet, lines = transposed_sheet(records, options, known)
+    places = {line: at for at, line in enumerate(lines)}
+    typed: dict[int, list[str]] = {}
+    uncomputed: dict[int, list[int]] = {}
+    for line, cell in (pair for cells in stored.typed.values() for pair in cells):
+        typed.setdefault(places.get(line, -1), []).append(cell)
+    for at, own in sorted(markup.uncomputed.items()):
+        for line in set(own) & set(places):
+            uncomputed.setdefault(places[line], []).append(at + 1)
+    hidden = {places[line] for line in markup.hidden_lines if line in places}
+    hidden_lines = np.array([at + 1 for at in markup.hidden_columns], dtype=int)
+    return replace(sheet, workings=Workings(hidden_lines, hidden, uncomputed, typed))
+
+
+def _upright(
+    loaded: _Loaded, sample: list[Record], options: Options, known: Sequence[str]
+) -> Sheet:
+    head, stored, markup = find_head(sample, options.header, known), Stored(), loaded.markup
+    cells = gather(loaded.records(stored), head)
+    if stored.durations:
+        columns = list(cells.columns)
+        for at in stored.durations & set(range(len(columns))):
+            columns[at] = as_durations(columns[at], way_by_name(head.names[at]) != "minutes")
+        cells = replace(cells, columns=Texts(columns, is_trimmed=True))
+    typed = {
+        at: [cell for line, cell in own if line >= head.first_line]
+        for at, own in stored.typed.items()
+    }
+    hidden_lines = np.array(markup.hidden_lines, dtype=int)
+    workings = Workings(hidden_lines, markup.hidden_columns, markup.uncomputed, typed)
+    return Sheet(head, cells, workings=workings)
+
+
 def read_workbook(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
     try:
-        if data.startswith(ZIP):
-            _check_unpacked_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names, has_merges = book.sheet_names, b"opendocument" not in data[:100]
-        load = partial(book.get_sheet_by_name, load_merged_cells=has_merges)
+        book = _Book(data)
+        names = book.book.sheet_names
         if options.sheet or len(names) == 1:
-            sheet = load(_named(names, options.sheet or names[0]))
+            loaded = book.load(_named(names, options.sheet or names[0]))
         else:
-            sheet = _first_table(book, load, known)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
+            loaded = book.first_table(known)
+    except DAMAGE as error:
         raise Refusal(
             "The workbook is damaged, locked with a password or too large to open "
             f"({quoted(str(error))}). Open it in a spreadsheet and save the sheet as CSV."
         ) from None
-    check_shape(sheet.height - 1, sheet.width)
-    head = find_head(_sample(sheet), options.header, known)
-    return Sheet(head, gather(_records(sheet), head), name=sheet.name, all_names=tuple(names))
+    check_shape(loaded.sheet.height - 1, loaded.sheet.width)
+    sample = loaded.sample()
+    if is_transposed(sample, options, known):
+        sheet = _turned(loaded, options, known)
+    else:
+        sheet = _upright(loaded, sample, options, known)
+    return replace(sheet, name=loaded.sheet.name, all_names=tuple(names))

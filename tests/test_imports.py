@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-READING = {"numpy", "pyarrow", "chardet", "python_calamine", "core"}
+READING = {"numpy", "pyarrow", "chardet", "python_calamine", "xlrd", "core"}
 VIEWS = {"numpy", "plotly", "pyarrow", "core", "reading", "fitting", "stage"}
 UI = VIEWS | {"views", "ui", "pandas", "starlette", "streamlit"}
 ALLOWED = {

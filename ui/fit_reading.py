@@ -9,9 +9,9 @@ import streamlit as st
 
 from reading.column import Column
 from reading.dates import written_date
-from reading.header import SAMPLE
 from reading.omission import Omission
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, LABEL_CASES, SEPARATORS, Options
+from reading.records import SAMPLE
 from reading.refusal import Question, Refusal
 from reading.table import Table
 from reading.workbook import is_workbook

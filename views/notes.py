@@ -3,21 +3,14 @@
 from fitting.model import Model
 from fitting.rows import EXCLUDED
 from reading.column import Column
-from reading.omission import Lines, Omission, Spans, spans_of, written_spans
+from reading.omission import Omission, Spans, spans_of, written_spans
+from reading.omission import line_list as line_list
 from reading.refusal import quoted
 from reading.table import Table
 from views.numbers import counted
 
 PLAIN_KINDS = ("number", "number, decimal point")
 SEPARATED = {"aligned": "two or more spaces", "space": "spaces"}
-
-
-def line_list(lines: Lines, most: int | None = 12) -> str:
-    """Such as "line 3", or "lines 3, 5, 9-14 and 20 more"."""
-    spans = spans_of(lines)[:most]
-    rest = int((lines > spans[-1][1]).sum())
-    listed = f"line{'s' * (len(lines) > 1)} {written_spans(spans)}"
-    return f"{listed} and {rest:,} more" if rest else listed
 
 
 def omission_note(omission: Omission, most: int = 12) -> str:
@@ -77,6 +70,7 @@ def reading_notes(table: Table, model: Model) -> list[str]:
     kinds = {name: column_note(table.column(name)) for name in used}
     return [
         layout_note(table),
+        *table.notes_on(table.named(used)),
         *(f"{name}: {kind}." for name, kind in kinds.items() if kind not in PLAIN_KINDS),
         *map(omission_note, model.omissions),
         *model_notes(model),

@@ -6,8 +6,8 @@ import pytest
 from reading import bulk
 from reading.bulk import bulk_cells
 from reading.cells import gather
-from reading.header import Head
 from reading.options import Options
+from reading.records import Head
 from reading.refusal import Refusal
 from reading.separator import records_of
 from reading.table import read_table
@@ -167,8 +167,8 @@ def test_rows_keep_their_line_numbers_past_titles_blanks_and_cells_that_span_lin
         "firm,x,y\nShell,3,4\nTotal,5,9\nBP,1,7\nEni,8,2\n",
         "film,x,y\nAlien,3,4\nBrazil,1,7\nDune,8,2\nTotal Recall,5,9\n",
         "grade,x,y\nGood,3,4\nAverage,1,7\nPoor,8,2\nAverage,5,9\n",
-        "firm,x,y\nShell,90,380\nBP,67,240\nExxon,62,410\nTotal,101,280\n",
-        "x,y\n1,2\n2,4\n3,6\n6,12\n",
+        "name,x,y\nAnn,90,380\nBob,67,240\nCy,62,410\nMax,101,280\n",
+        "state,x,y\nNC,90,380\nND,67,240\nSC,62,410\nSD,15,280\n",
     ],
 )
 def test_data_that_resembles_a_total_stays(text):
@@ -230,7 +230,6 @@ def test_a_name_wins_over_a_position():
         (b'name,x,y\n"Ann,1,2\nBob,2,3\n"Cy,4,5\nDi,5,6\n', "Line 2 opens a quotation mark"),
         (b"x,y\n1,5,2,5\n2,5,3,5\n3,5,6,5\n", "Line 2 has 4 cells"),
         (b'g,x,y\nA,1,5\n",2,7\n",3,9\nB,4,11\n', "Line 3 opens a quotation mark"),
-        (b"x,y\n1,5\n2,7\n3,9\nt,v\n1,100\n2,300\n", "Line 5 looks like the header"),
         (b"years worked pay\n1 20\n2 31\n3 39\n", "3 names"),
     ],
 )
@@ -248,7 +247,7 @@ def test_the_bulk_reader_and_the_row_by_row_one_give_the_same_cells(seed):
     head = Head(["a", "b", "c"], 1, 2, [], [], usual_length=random.integers(2, 5))
     quick = bulk_cells("".join(lines).encode(), head, "comma")
     plain = gather(records_of(lines, "comma"), head)
-    assert quick.columns == plain.columns
+    assert list(quick.columns) == list(plain.columns)
     assert quick.lines.tolist() == plain.lines.tolist()
     assert ((quick.lengths > 3) == (plain.lengths > 3)).all()
 

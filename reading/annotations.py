@@ -1,0 +1,55 @@
+"""Numbers with something written after them: a footnote mark, or the label of a scale's point."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reading.records import UNITS
+from reading.refusal import quoted
+
+FOOTNOTE = r"^(.*\d ?%?) ?(?:[*#†‡§]+|\[[0-9a-z]{1,2}\])$"
+SCALE_POINT = re.compile(r"([-+]?\d{1,3})(?: ?\(([^\W\d_][^()]*)\)|(?: ?[=:]| [-–]) ?([^\W\d_].*))")
+NO_POINT = re.compile(
+    r"(?i).*\b(know|refus\w+|answer\w*|applicable|missing|opinion|unsure|n/?a|other|say"
+    r"|thousands?|millions?|billions?|k|bn)\b"
+)
+"""Labels that make a number a code, or change its size."""
+MOST_POINTS = 120
+
+
+def _without_scale_labels(cells: pa.StringArray) -> tuple[pa.StringArray, str]:
+    """Only beside bare points of the same scale. Where all have labels, they may be a category."""
+    if len(cells[: 2 * MOST_POINTS].unique()) > MOST_POINTS:
+        return cells, ""
+    encoded = cells.dictionary_encode()
+    texts = encoded.dictionary[: MOST_POINTS + 1].to_pylist()
+    bare = [int(text) for text in texts if re.fullmatch(r"[-+]?[0-9]{1,3}", text)]
+    labelled = {text: match for text in texts if (match := SCALE_POINT.fullmatch(text))}
+    labels = [match[2] or match[3] for match in labelled.values()]
+    if len(texts) > MOST_POINTS or not bare or not labelled or len(set(labels)) < len(labels):
+        return cells, ""
+    points = np.array([int(match[1]) for match in labelled.values()])
+    reach = max(2, (max(bare) - min(bare)) // 2)
+    is_one_scale = (
+        np.count_nonzero(points > max(bare)) <= 1
+        and np.count_nonzero(points < min(bare)) <= 1
+        and min(bare) - reach <= points.min()
+        and points.max() <= max(bare) + reach
+    )
+    if not is_one_scale or any(NO_POINT.match(each) or UNITS.fullmatch(each) for each in labels):
+        return cells, ""
+    plain = [labelled[text][1] if text in labelled else text for text in texts]
+    return pa.array(plain, pa.string()).take(encoded.indices), next(iter(labelled))
+
+
+def without_annotations(cells: pa.StringArray) -> tuple[pa.StringArray, str]:
+    """The bare cells and, if any was changed, words that say how."""
+    is_marked = pc.match_substring_regex(cells, FOOTNOTE)
+    if pc.any(is_marked).as_py():
+        example = cells.filter(is_marked)[0].as_py()
+        cells = pc.utf8_rtrim_whitespace(pc.replace_substring_regex(cells, FOOTNOTE, r"\1"))
+        return cells, f"cells such as {quoted(example)} are read without their mark"
+    cells, example = _without_scale_labels(cells)
+    return cells, example and f"cells such as {quoted(example)} are read as their number"

@@ -1,0 +1,111 @@
+"""Rows of words among the rows of numbers. Most are remarks, and a few start another table."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from reading.aside import set_aside, set_aside_in_doubt
+from reading.cells import Cells, first_bytes
+from reading.labels import name_key
+from reading.omission import Mask
+from reading.options import Options
+from reading.records import SAMPLE, Head, could_be_names, filled, is_text, is_value
+from reading.refusal import Answer, quoted
+from reading.survey import survey
+
+SECOND_TABLE = "another table, under the first"
+SUMMARY = re.compile(r"(?i)\W*(summary|statistics|zusammenfassung|résumé|resumen)\b")
+MOST_EXAMINED = 1000
+NEARBY = 20
+
+
+def rows_of_words(cells: Cells, head: Head) -> Mask:
+    """The rows with no number or date in any cell, which no fit can use."""
+    found = np.ones(len(cells.lines), dtype=bool)
+    for at in [at for at in head.value_columns if at < len(cells.columns)][:3]:
+        first = first_bytes(cells.columns[at])
+        found &= (first >= ord("A")) | (first == 0)
+        if not found.any():
+            return found
+    places = np.flatnonzero(found)
+    if len(places) > MOST_EXAMINED:
+        # Values such as `Jan 2024` open with a letter too.
+        places = np.intersect1d(places, np.flatnonzero(np.diff(cells.lines) > 1)[:, None] + [1, 2])
+    found[:] = False
+    for index in places[:MOST_EXAMINED]:
+        row = cells.row(index)
+        is_heading = filled(row) == 1 < len(row) and any(map(is_text, row))
+        has_words = is_heading or any(map(is_text, head.values(row)))
+        found[index] = has_words and not any(map(is_value, row))
+    return found
+
+
+def _places(row: list[str]) -> set[int]:
+    return {at for at, cell in enumerate(row) if is_value(cell)}
+
+
+def _has_a_label_like_the_others(cells: Cells, index: int, head: Head) -> bool:
+    """Such as Shop X under Shop D, or a level that the column has."""
+    above = [cells.row(each) for each in range(max(index - NEARBY, 0), index)]
+    return any(
+        cell and cell.split()[0] in {row[at].partition(" ")[0] for row in above}
+        for at, cell in enumerate(cells.row(index))
+        if at not in head.value_columns
+    )
+
+
+def _order_runs_on(cells: Cells, index: int, head: Head) -> bool:
+    """Whether the first column of values is in order above a row, and goes on so below it."""
+    start = max(index - NEARBY, 0)
+    readings = survey(cells.columns[head.value_columns[0]][start : index + NEARBY]).readings
+    for values in readings.values():
+        steps = np.diff(values[np.isfinite(values)])
+        if len(steps) >= 3 and ((steps > 0).all() or (steps < 0).all()):
+            return True
+    return False
+
+
+def _is_header(cells: Cells, index: int, below: list[list[str]], head: Head) -> bool:
+    names = cells.row(index)
+    named = {0, *(at for at, name in enumerate(names) if name)}
+    if not could_be_names(names) or not below or not _places(below[0]) <= named:
+        return False
+    if set(map(name_key, filter(None, names))) & set(map(name_key, head.names)):
+        return True
+    is_remark = _has_a_label_like_the_others(cells, index, head)
+    return not is_remark and not _order_runs_on(cells, index, head)
+
+
+def _has_another_shape(cells: Cells, index: int, below: list[list[str]], head: Head) -> bool:
+    has_other_names = filled(cells.row(index)) != filled(head.names)
+    is_wider = cells.lengths[index] > len(head.names)
+    values = {at for at in head.value_columns if at < len(head.names)}
+    return bool(is_wider or (has_other_names and all(_places(row) != values for row in below)))
+
+
+def without_second_table(cells: Cells, head: Head, options: Options) -> Cells:
+    """Names alone never end a table. Unless the rows under them differ too, that is a question."""
+    words, every = rows_of_words(cells, head), np.arange(len(cells.lines))
+    for index in (np.flatnonzero(words[1:]) + 1).tolist():
+        following = every[index:][~words[index:]][:NEARBY]
+        below = [*map(cells.row, following)]
+        if not _is_header(cells, index, below, head):
+            continue
+        has_title = words[index - 1] and filled(cells.row(index - 1)) == 1
+        start = index - int(has_title)
+        is_summary = has_title and SUMMARY.match("".join(cells.row(start)))
+        is_short = len(every) - index <= NEARBY
+        is_other = is_summary or _has_another_shape(cells, index, below, head)
+        if cells.is_apart(start) and is_short and is_other:
+            return set_aside(cells, every >= start, SECOND_TABLE, options)
+        line, names = int(cells.lines[index]), ", ".join(filter(None, cells.row(index)))
+        other = Answer("Fit only that table", f"--header {line}", replace(options, header=line))
+        return set_aside_in_doubt(
+            cells,
+            every >= start,
+            f"line {line}, {quoted(names)}, looks like the header of a second table",
+            options,
+            [other] if line <= SAMPLE else [],
+        )
+    return cells
