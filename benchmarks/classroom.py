@@ -1,25 +1,30 @@
 """Thirty students on one server, against thirty on the plain page."""
 
+import json
 import multiprocessing
 import os
 import random
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.results import Result
 from benchmarks.student import Student
+from core.descent import MAX_STEPS
 from reading.limits import MOST_BYTES
 from tests.browser.rig import ROOT, serving, streamlit_run
 
 STUDENTS, THINKING = 30, 2.0
 """And the mean pause, in seconds, between a student's inputs."""
 SECONDS = float(os.environ.get("CLASS_SECONDS", "300"))
+ROUNDS = 3
 PAGES = ["", "", "", "compare", "fit"]
 RACES = ["plain,momentum,nesterov,adagrad,rmsprop,adam", "plain,momentum,adagrad,adam"]
 
@@ -114,6 +119,74 @@ def _largest_upload(url: str) -> None:
             raise RuntimeError("The largest upload was not fitted.")
 
 
+def longest_descents(url: str, seconds: float) -> None:
+    """The most steps, on a tiny table. It is shuffled at every second one, which takes longest."""
+    end = time.monotonic() + seconds
+    with closing(Student(url, "fit")) as student:
+        student.upload("tiny.csv", table_of(STUDENTS, 5, 0, 2))
+        student.tell({"optimizer": "adam"})
+        student.tell({"batch_size": 4, "schedule": "cosine"})
+        for number in count():
+            student.tell({"iterations": (steps := MAX_STEPS - number)})
+            if f"{steps:,}" not in json.dumps(student.answer["motion"]):
+                raise RuntimeError("The longest descent was not taken.")
+            if time.monotonic() > end:
+                return
+
+
+def largest_races(url: str, seconds: float) -> None:
+    """Six runs and a sweep on the most points, with the largest batch that may be swept."""
+    runs = ",".join(["adam::2000:cosine"] * 6)
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        query = f"runs={runs}&iterations=10000&points=100000&sweep=true"
+        with closing(Student(url, "compare", query)) as student:
+            if "learning rate" not in json.dumps(student.answer["scene"]):
+                raise RuntimeError("The largest race was not swept.")
+
+
+def _lesson_beside(url: str, visit: Callable[[str], None]) -> tuple[list[float], list[float]]:
+    """The times of the class's answers, and of opening Compare, for as long as the visit takes."""
+    openings: list[float] = []
+
+    def open_compare(is_over: Callable[[], bool]) -> None:
+        while not is_over():
+            start = time.perf_counter()
+            with closing(Student(url, "compare")):
+                openings.append(1000 * (time.perf_counter() - start))
+            time.sleep(THINKING)
+
+    # In a process of its own, so that the visitor does not hold up the students' clocks.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+        visitor = apart.submit(visit, url)
+        times = lesson(url, PAGES, our_input, partial(open_compare, visitor.done))
+        visitor.result()
+    return times, openings
+
+
+def _idle(_: str, seconds: float) -> None:
+    time.sleep(seconds)
+
+
+def _beside_heavy_runs(url: str) -> Iterator[Result]:
+    """Against the same class with an idle visitor. The cases take turns, to share any drift."""
+    titles = {longest_descents: "the longest descents", largest_races: "the largest races"}
+    answers: dict[object, list[float]] = defaultdict(list)
+    openings: dict[object, list[float]] = defaultdict(list)
+    for visit in [_idle, *titles] * ROUNDS:
+        answered, opened = _lesson_beside(url, partial(visit, seconds=SECONDS / 10))
+        answers[visit] += answered
+        openings[visit] += opened
+    for visit, title in titles.items():
+        ours, usual = (float(np.percentile(answers[each], 95)) for each in (visit, _idle))
+        yield Result(f"the same beside {title}, against without them", ours, usual, "ms", 1 / 3)
+        ours, usual = (float(np.median(openings[each])) for each in (visit, _idle))
+        what = (
+            f"opening Compare beside them, median (the slowest took {max(openings[visit]):,.0f} ms)"
+        )
+        yield Result(what, ours, usual, "ms", 1 / 3)
+
+
 def measure() -> Iterator[Result]:
     with serving(streamlit_run(Path(__file__).with_name("plain_page.py"))) as url:
         Student(url).close()
@@ -126,8 +199,7 @@ def measure() -> Iterator[Result]:
         times = lesson(url, PAGES, our_input, partial(time.sleep, SECONDS))
         what = f"{STUDENTS} students for {SECONDS:g} s, 95th percentile of {len(times):,} answers"
         yield Result(what, float(np.percentile(times, 95)), plain, "ms", 3)
-        # In a process of its own, so that sending it does not hold up the students' clocks.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-            times = lesson(url, PAGES, our_input, apart.submit(_largest_upload, url).result)
+        yield from _beside_heavy_runs(url)
+        times, _ = _lesson_beside(url, _largest_upload)
         what = f"the same during a 250 MB upload (the slowest took {max(times):,.0f} ms)"
         yield Result(what, float(np.percentile(times, 95)), plain, "ms", None)

@@ -1,7 +1,8 @@
 """Sharing work among the cores. NumPy lets other threads run while it computes."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -9,6 +10,8 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 MOST_THREADS = 4
 BATCH_ROWS = 2**14
+SHORT_LOOP, BETWEEN_PAUSES, PAUSE, LONGEST_WAIT = 0.05, 0.004, 0.001, 0.03
+"""In seconds."""
 
 
 def batches_of(rows: int, size: int = BATCH_ROWS) -> list[slice]:
@@ -22,3 +25,26 @@ def in_threads(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> Iter
         return
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
         yield from pool.map(work, pieces)
+
+
+def _others_work_during(pause: float) -> bool:
+    before = time.process_time() - time.thread_time()
+    time.sleep(pause)
+    # Under 20 microseconds is the error of reading two clocks one after the other.
+    return time.process_time() - time.thread_time() - before > 2e-5 + pause / 4
+
+
+def giving_way(items: Iterable[Piece]) -> Iterator[Piece]:
+    """The same items, for a long loop. It waits while the process's other threads are busy.
+
+    Python runs one thread at a time. Beside a busy loop, another thread waits for its turn after
+    each of its many calls to NumPy or the network, so that 10 ms of work can take seconds.
+    """
+    next_pause = time.perf_counter() + SHORT_LOOP
+    for item in items:
+        yield item
+        if (now := time.perf_counter()) > next_pause:
+            is_busy = _others_work_during(1e-5)
+            while is_busy and time.perf_counter() < now + LONGEST_WAIT:
+                is_busy = _others_work_during(PAUSE)
+            next_pause = time.perf_counter() + BETWEEN_PAUSES

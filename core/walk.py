@@ -11,6 +11,7 @@ from core.batches import batch_gradients
 from core.method import SCHEDULES, Method
 from core.optimizers import UPDATES, Turn
 from core.problem import Problem
+from core.threads import giving_way
 
 BLOCK_STEPS, BLOCK_VALUES = 1024, 2**16
 """The steps come in blocks that suit the processor's cache. A long run has somewhat longer ones."""
@@ -89,7 +90,7 @@ def walk(
         for leap in _leaps(_one_step(problem, method, rates, momenta), start, steps):
             yield [leap[..., at : at + len(start)] for at in range(0, leap.shape[-1], len(start))]
         return
-    states, length = step_by_step(problem, method, rates, momenta, start, steps), 8
+    states, length = giving_way(step_by_step(problem, method, rates, momenta, start, steps)), 8
     while block := list(islice(states, length)):
         yield [np.array(part).swapaxes(0, 1) for part in zip(*block, strict=True)]
         length = min(2 * length, 128)
