@@ -9,13 +9,14 @@ from fitting.diagnosis import overlap_findings, residual_findings
 from fitting.features import Powers
 from fitting.findings import Finding
 from fitting.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
+from fitting.holdout_strays import Strays, holdout_strays
 from fitting.inference import Confidence, Inference, infer
 from fitting.model import Model
 from fitting.overlap import Overlap, overlaps
 from fitting.predictor import Predictor
 from fitting.residuals import Residuals, residuals_of
 from fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
-from reading.omission import spans_of
+from reading.omission import Lines, spans_of
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES
 from reading.table import Table
 
@@ -67,9 +68,23 @@ class Analysis:
         return overlaps(self.model)
 
     @cached_property
+    def _residual_findings(self) -> list[Finding]:
+        return residual_findings(self.residuals)
+
+    @cached_property
+    def holdout_strays(self) -> Strays:
+        if not self.holdout:
+            return Strays([], self.model.used.lines[:0])
+        return holdout_strays(self.holdout, self._residual_findings)
+
+    @cached_property
     def findings(self) -> list[Finding]:
-        in_residuals = [] if self.why_no_scatter else residual_findings(self.residuals)
-        return in_residuals + overlap_findings(self.overlaps)
+        in_rows = self._residual_findings + self.holdout_strays.findings
+        return in_rows + overlap_findings(self.overlaps)
+
+    def lines_of(self, finding: Finding) -> Lines:
+        rows = self.holdout.rows if finding.is_held_out and self.holdout else self.model.used
+        return rows.lines[list(finding.rows)]
 
     @cached_property
     def holdout(self) -> Holdout | None:
@@ -77,7 +92,7 @@ class Analysis:
 
     @cached_property
     def degree_curve(self) -> DegreeCurve | None:
-        curve = degree_curve(self.holdout) if self.holdout else None
+        curve = degree_curve(self.holdout, self.holdout_strays.left_out) if self.holdout else None
         return curve if curve and len(curve.degrees) > 1 else None
 
     def _habits(self) -> frozenset[str]:

@@ -1,38 +1,40 @@
 """What is wrong with a fit, where something is.
 
-Each finding is a test at 1%, corrected for the number of rows or features that it looked at. On a
-large table any trifle passes such a test, so each must also be large enough to matter. A missed
-curve or a stray row leaves patterns of its own, and is taken out before the other tests.
+Each finding is a test at 1% or 2%, corrected for the number of rows or features that it looked at.
+On a large table any trifle passes such a test, so each must also be large enough to matter. A
+missed curve or a stray row leaves patterns of its own, and is taken out before the other tests.
 """
 
 import numpy as np
 
 from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, SIGNIFICANCE, Finding, Kind
 from fitting.overlap import Overlap
-from fitting.patterns import alike_neighbours, growing_spread, missed_curve
+from fitting.patterns import alike_neighbours, missed_curve
 from fitting.residuals import Residuals, over_batches
+from fitting.spread import uneven_spread
 from fitting.stray_rows import lone_rows, stray_rows, without
+from fitting.uncertainty import why_no_scatter
 
 LEAST_INFLATION = 10.0
 
 
 def residual_findings(residuals: Residuals) -> list[Finding]:
     model = residuals.model
+    if why_no_scatter(model.problem, model.summary):
+        return []
     errors = residuals.values / np.sqrt(model.problem.least_loss)
     curve, left = missed_curve(residuals, errors) or (None, errors)
     row, is_kept = stray_rows(residuals), ~residuals.is_alone
     if row:
-        _, move, _, share = without(residuals, np.array(row.rows))
-        if not curve or (row.size >= DRIVING and share >= curve.size):
+        others = without(residuals, np.array(row.rows))
+        if not curve or (row.size >= DRIVING and others.share >= curve.size):
             curve, is_kept[list(row.rows)] = None, False
-            shift = np.concatenate(over_batches(model, lambda _, axes: move @ axes))
+            shift = np.concatenate(over_batches(model, lambda _, axes: others.move @ axes))
             left = (errors + np.sqrt(len(errors)) * shift) * is_kept
     spread = neighbours = None
     # Where one fault explains nearly all the error, the rest may be only rounding.
     if model.spare_rows >= FEWEST_SPARE_ROWS and left @ left > 0.01 * (errors @ errors):
-        spread = growing_spread(
-            residuals, left, slice(None) if is_kept.all() else np.flatnonzero(is_kept)
-        )
+        spread = uneven_spread(residuals, left, is_kept)
         neighbours = alike_neighbours(model, left, curve.names if curve else ())
     if row and (curve or spread) and row.size < DRIVING:
         row = None

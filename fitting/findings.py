@@ -1,7 +1,7 @@
 """What can be wrong with a fit. `diagnosis` looks for each."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 SIGNIFICANCE = 0.01
 DRIVING, HIGH_LEVERAGE = 0.5, 0.9
@@ -19,6 +19,17 @@ class Kind(StrEnum):
     NEIGHBOURS = "neighbours"
 
 
+class Place(Enum):
+    """Where in a feature the errors are larger."""
+
+    HIGH = auto()
+    LOW = auto()
+    ENDS = auto()
+    MIDDLE = auto()
+    LEVEL = auto()
+    OTHER_LEVELS = auto()
+
+
 @dataclass(frozen=True)
 class Finding:
     kind: Kind
@@ -29,4 +40,10 @@ class Finding:
     names: tuple[str, ...] = ()
     """The features that it is about. No name stands for the fitted values."""
     rows: tuple[int, ...] = ()
-    """Places among the fitted rows."""
+    """Their indices among the fitted rows, or among the held-out ones."""
+    is_held_out: bool = False
+    degree: int | None = None
+    """Of the fit that a hold-out judged the rows by. Their size is then their least t statistic."""
+    place: Place | None = None
+    level: str = ""
+    """For a spread: where it is larger, and the level that this refers to, if any."""

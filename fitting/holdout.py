@@ -13,6 +13,7 @@ from fitting.model import Model
 from fitting.redundancy import without_redundant
 from fitting.rows import Rows
 from fitting.solve import MOST_TERMS, summary_of
+from reading.omission import Lines
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def holdout_of(model: Model) -> Holdout | None:
     return Holdout(model, rows, summary_of(model.features, rows)) if len(rows) else None
 
 
-def _at_degree(features: list[Feature], degree: int) -> list[Feature]:
+def at_degree(features: list[Feature], degree: int) -> list[Feature]:
     return [replace(each, degree=degree) if isinstance(each, Powers) else each for each in features]
 
 
@@ -55,22 +56,33 @@ def _columns_of(part: list[Feature], whole: list[Feature]) -> list[int]:
     return [own[full.terms.index(term)] for each, full, own in triples for term in each.terms]
 
 
-def degree_curve(holdout: Holdout) -> DegreeCurve:
+def highest_degree(model: Model, rows: int) -> int:
+    """The highest that so many rows can settle, or 0 where no feature is a number."""
+    numbers = sum(isinstance(each, Powers) for each in model.features)
+    others = model.intercept + sum(len(each.terms) for each in at_degree(model.features, 0))
+    room = min(rows, MOST_TERMS) - others
+    return min(room // numbers, MOST_DEGREE) if numbers else 0
+
+
+def _but(rows: Rows, lines: Lines) -> Rows:
+    return rows.at(~np.isin(rows.lines, lines)) if len(lines) else rows
+
+
+def degree_curve(holdout: Holdout, strays: Lines) -> DegreeCurve:
     """The errors of the exact fit at each degree that the training rows can settle.
 
+    Stray rows take no part, since they would choose the degree by themselves.
     A lower degree's columns are among a higher one's, so the rows are read once for them all.
     """
-    model = holdout.model
-    numbers = sum(isinstance(each, Powers) for each in model.features)
-    others = model.intercept + sum(len(each.terms) for each in _at_degree(model.features, 0))
-    room = min(model.summary.rows, MOST_TERMS) - others
-    top = min(room // numbers, MOST_DEGREE) if numbers else 0
-    whole = _at_degree(model.features, top)
+    model, tested = holdout.model, _but(holdout.rows, strays)
+    used = _but(model.used, strays)
+    top = highest_degree(model, len(used))
+    whole = at_degree(model.features, top)
     errors = []
-    if top > 1:
-        training, test = summary_of(whole, model.used), summary_of(whole, holdout.rows)
+    if top > 1 and len(tested):
+        training, test = summary_of(whole, used), summary_of(whole, tested)
         for degree in range(1, top + 1):
-            part = _at_degree(model.features, degree)
+            part = at_degree(model.features, degree)
             summary = training.select(_columns_of(part, whole))
             part, summary, _ = without_redundant(part, summary, model.intercept)
             if degree > 1 and not any(isinstance(f, Powers) and f.degree == degree for f in part):

@@ -1,4 +1,4 @@
-"""Tests for a pattern in the residuals: a curve, a growing spread, or neighbours that are alike.
+"""Tests for a pattern in the residuals: a curve, or neighbours that are alike.
 
 `errors` are residuals over the root of the least loss.
 """
@@ -8,18 +8,19 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from core import Array, Indices
-from core.threads import BATCH_ROWS, batches_of, in_threads
+from core import Array
+from core.threads import batches_of, in_threads
 from fitting.features import Powers
 from fitting.findings import SIGNIFICANCE, Finding, Kind
 from fitting.model import Model
-from fitting.residuals import Residuals, over_batches
+from fitting.residuals import SOME_ROWS, Residuals, over_batches
 from fitting.uncertainty import two_sided
 
-LEAST_CURVE, LEAST_SPREAD, LEAST_CORRELATION = 0.01, 1.2, 0.1
+LEAST_CURVE, LEAST_CORRELATION = 0.01, 0.1
 NEARLY_ALONE = 0.99
 """A bend that lies this much in one row is no curve."""
-SOME_ROWS = 4096
+FEWEST_FOR_A_CURVE = 3
+"""With fewer spare rows, rounded readings often lie exactly on a bend by chance."""
 
 Candidates = Callable[[slice], Array]
 """Columns that could join the design, as rows, for a batch of the data."""
@@ -35,7 +36,7 @@ def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
     model, fitted = residuals.model, residuals.fitted
     numeric = _numeric(model)
     names: list[tuple[str, ...]] = [(f.name,) for f, _ in numeric for _ in range(2)]
-    centre, size = fitted.mean() * model.intercept, fitted.std()
+    centre, size = fitted.mean() * model.has_constant, fitted.std()
     has_square = len(model.features) > 1 and bool(size > 0)
 
     def candidates(batch: slice) -> Array:
@@ -44,7 +45,7 @@ def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
             x = values[batch] - feature.zero
             u = (x - feature.centre) / feature.scale
             # Through the origin, every column is zero at zero.
-            lower = u**feature.degree if model.intercept else x * u ** (feature.degree - 1)
+            lower = u**feature.degree if model.has_constant else x * u ** (feature.degree - 1)
             np.multiply(np.multiply(lower, u, out=columns[2 * at]), u, out=columns[2 * at + 1])
         if has_square:
             columns[-1] = ((fitted[batch] - centre) / size) ** 2
@@ -69,7 +70,7 @@ def _is_plainly_straight(model: Model, candidates: Candidates, errors: Array) ->
 def missed_curve(residuals: Residuals, errors: Array) -> tuple[Finding, Array] | None:
     """With the errors that are left once that curve is fitted too."""
     model, (names, candidates) = residuals.model, _bends(residuals)
-    if not names or model.spare_rows < 2:
+    if not names or model.spare_rows < FEWEST_FOR_A_CURVE:
         return None
     if len(errors) > 25 * SOME_ROWS and _is_plainly_straight(model, candidates, errors):
         return None
@@ -103,38 +104,6 @@ def missed_curve(residuals: Residuals, errors: Array) -> tuple[Finding, Array] |
     return Finding(Kind.CURVE, float(max(p_value, robust)), share, names[best]), left
 
 
-def growing_spread(residuals: Residuals, errors: Array, kept: Indices | slice) -> Finding | None:
-    """Whether the root of a residual's size follows the fitted value, or a number."""
-    model, scaled = residuals.model, (errors / np.sqrt(residuals.room))[kept]
-    along: dict[tuple[str, ...], Array] = {(f.name,): values for f, values in _numeric(model)}
-    if len(model.terms) - model.intercept > 1 or not along:
-        along[()] = residuals.fitted
-    sizes = np.sqrt(np.abs(scaled))
-    sizes -= sizes.mean()
-    length = np.linalg.norm(sizes)
-
-    def correlation(names: tuple[str, ...]) -> float:
-        values = along[names][kept]
-        mean = values.mean()
-        centred = ((values[at] - mean, sizes[at]) for at in batches_of(len(values)))
-        squares, products = np.sum([(each @ each, each @ own) for each, own in centred], axis=0)
-        scale = np.sqrt(squares) * length
-        return min(abs(float(products / scale)), 1.0 - 1e-16) if scale else 0.0
-
-    each = in_threads if len(sizes) > BATCH_ROWS else map
-    r, names = max(zip(each(correlation, list(along)), along, strict=True))
-    spare = min(len(sizes) - 2, model.spare_rows)
-    p_value = len(along) * float(two_sided(r * np.sqrt(spare / (1.0 - r**2)), spare))
-    if p_value >= SIGNIFICANCE:
-        return None
-    is_high = along[names][kept] > along[names][kept].mean()
-    if is_high.all() or not is_high.any():
-        return None
-    high, low = (max(np.abs(scaled[half]).mean(), 1e-9) for half in (is_high, ~is_high))
-    is_large = max(high / low, low / high) >= LEAST_SPREAD
-    return Finding(Kind.SPREAD, p_value, float(high / low), names) if is_large else None
-
-
 def _is_sorted(values: Array) -> bool:
     steps = np.diff(values)
     return bool((steps >= 0).all() or (steps <= 0).all())
@@ -159,6 +128,6 @@ def alike_neighbours(model: Model, errors: Array, curved: tuple[str, ...]) -> Fi
     p_value = float(2 * special.ndtr(-abs(score)))
     return (
         Finding(Kind.NEIGHBOURS, p_value, r)
-        if p_value < SIGNIFICANCE and abs(r) >= LEAST_CORRELATION
+        if p_value < SIGNIFICANCE / 2 and abs(r) >= LEAST_CORRELATION
         else None
     )

@@ -17,6 +17,8 @@ from reading.omission import Mask
 
 ALONE = 1.0 - 1e-9
 """From this leverage on, a row settles a coefficient by itself, and its residual is zero."""
+SOME_ROWS = 4096
+"""Enough of a large table to stand for all of it."""
 
 
 def whitening_of(model: Model) -> Array:
@@ -61,9 +63,9 @@ class Residuals:
     def cooks_distance(self) -> Array:
         return self.standardised**2 * self.leverage / (self.room * len(self.model.problem.exact))
 
-    def studentised(self, rows: Indices | slice = slice(None)) -> Array:
+    def studentised(self) -> Array:
         """Like `standardised`, with s from the other rows. It follows Student's t."""
-        spare, standardised = self.model.spare_rows, self.standardised[rows]
+        spare, standardised = self.model.spare_rows, self.standardised
         return standardised * np.sqrt((spare - 1) / np.maximum(spare - standardised**2, 1e-30))
 
     def normal_quantiles(self, rows: Indices) -> Array:

@@ -19,7 +19,7 @@ from ui.workspace import Source, workspace
 from views import notes, tables
 from views.diagnostic_charts import diagnostic_charts, pickable
 from views.equation import equation_of
-from views.findings import Advice, advice_on, all_clear
+from views.findings import Advice, advice_on, all_clear, held_out_note
 
 
 def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:
@@ -39,6 +39,13 @@ def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:
             literal(f"Leave out {finding.names[0]}"),
             on_click=lambda: space.choose(target=model.target, features=others),
         )
+
+
+def show_advice(advice: Advice, analysis: Analysis, source: Source) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        words = literal(f"{advice.evidence} {advice.next_step}")
+        st.markdown(f":orange[**{advice.title}.**] {words}", width="stretch")
+        _remedy(advice, analysis, source)
 
 
 def _fit_lines(analysis: Analysis, source: Source, choices: Choices) -> str:
@@ -66,14 +73,12 @@ def show_diagnostics(
             fit_exclusions.controls(source)
     with st.container(gap="xsmall"):
         for advice in (found := advice_on(analysis)):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                words = literal(f"{advice.evidence} {advice.next_step}")
-                st.markdown(f":orange[**{advice.title}.**] {words}", width="stretch")
-                _remedy(advice, analysis, source)
+            show_advice(advice, analysis, source)
         if not found:
             st.markdown(all_clear(analysis))
         st.caption(
-            "Click a point, or drag across several, to exclude them. Pick a cross to restore it."
+            f"{held_out_note(analysis)} Click a point, or drag across several, to exclude them. "
+            "Pick a cross to restore it."
         )
     show_board(
         fit_exclusions.BOARD, identity, lambda: list(map(pickable, diagnostic_charts(analysis)))

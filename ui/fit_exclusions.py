@@ -13,7 +13,7 @@ from ui import widgets
 from ui.markdown import literal
 from ui.stage import take_request
 from ui.workspace import Source
-from views.diagnostic_charts import lines_in_box
+from views.diagnostic_charts import Box
 
 BOARD = "diagnostics"
 BOX_HEIGHT = 66
@@ -28,20 +28,29 @@ def exclude(source: Source, lines: Lines) -> None:
     source.excluded = np.append(source.excluded, lines)
 
 
+def _restore(source: Source, lines: Lines) -> None:
+    source.excluded = np.setdiff1d(source.excluded, lines)
+
+
 def take_picks(source: Source, shown: Analysis | None) -> None:
     """A selection with any fitted row in it excludes. One of excluded rows alone restores them.
 
     A box takes every row in it, drawn or not, of the analysis that the charts now show.
     """
     picks = take_request(BOARD).values
+    box = Box.parse(str(picks.get("box", "")))
+    if shown and shown.table is not source.table:
+        shown = None
     # A pick on a chart of an earlier table may name lines that this one lacks.
     with suppress(Refusal):
         if picks.get("exclude"):
             exclude(source, _lines(source, picks["exclude"]))
-            if shown and picks.get("box") and shown.table is source.table:
-                exclude(source, lines_in_box(shown, str(picks["box"])))
+            if shown and box:
+                exclude(source, box.lines_to_exclude(shown))
         elif picks.get("restore"):
-            source.excluded = np.setdiff1d(source.excluded, _lines(source, picks["restore"]))
+            _restore(source, _lines(source, picks["restore"]))
+            if shown and box:
+                _restore(source, box.lines_to_restore(shown))
 
 
 def controls(source: Source) -> None:

@@ -3,11 +3,14 @@
 import streamlit as st
 
 from fitting.analysis import Analysis
+from fitting.findings import Kind
 from ui import widgets
 from ui.fit_descent import current_training
+from ui.fit_diagnostics import show_advice
 from ui.stage import show_board
 from ui.workspace import workspace
 from views import tables
+from views.findings import advice_on
 from views.holdout_charts import holdout_charts
 
 USUAL_SHARE = 0.2
@@ -51,6 +54,9 @@ def show_holdout(analysis: Analysis, identity: object) -> None:
     if lines := tables.holdout_notes(analysis):
         st.text("\n".join(lines))
     if analysis.holdout:
+        for advice in advice_on(analysis):
+            if advice.finding.kind == Kind.ROW and (source := workspace().source):
+                show_advice(advice, analysis, source)
         training = current_training(analysis.model)
         show_board(
             "holdout charts", (identity, training.plan), lambda: holdout_charts(analysis, training)

@@ -7,7 +7,8 @@ import numpy as np
 from core import Array, Indices
 from fitting.analysis import Analysis
 from fitting.findings import DRIVING
-from reading.omission import Lines
+from fitting.rows import Rows
+from reading.omission import Lines, Mask
 from stage.payload import Chart, Json, Key
 from views import look
 from views.fit_charts import EXCLUDED_KEY, EXCLUDED_MARK, data_chart
@@ -42,8 +43,8 @@ class _Drawn:
 
     def chart(self, name: str, title: str, data: list[Json], x: Json, y: Json) -> Chart:
         """The last trace holds the rows. Those that a finding names are labelled."""
-        model, points, layout = self.analysis.model, data[-1], look.flat_layout(x, y)
-        named = [row for finding in self.analysis.findings for row in finding.rows][:5]
+        analysis, points, layout = self.analysis, data[-1], look.flat_layout(x, y)
+        named = [line for each in analysis.findings for line in analysis.lines_of(each)][:5]
         layout["annotations"] = [
             {
                 "x": float(points["x"][at]),
@@ -56,10 +57,25 @@ class _Drawn:
                 "ax": -40 if points["x"][at] > np.mean(x["range"]) else 40,
                 "ay": 12 if points["y"][at] > np.mean(y["range"]) else -12,
             }
-            for at in np.flatnonzero(np.isin(points["customdata"], model.used.lines[named]))
+            for at in np.flatnonzero(np.isin(points["customdata"], named))
         ]
-        note = f"a sample of {len(self.rows):,}, with the extremes of all {len(model.used):,}"
-        return Chart(name, title, data, layout, [], note=note * (len(self.rows) < len(model.used)))
+        note, count = "", len(analysis.model.used)
+        if len(self.rows) < count:
+            note = f"a sample of {len(self.rows):,}, with the extremes of all {count:,}"
+        return Chart(name, title, data, layout, [], note=note)
+
+    def within_residual_chart(self, fitted: Array, errors: Array) -> tuple[Array, Array]:
+        """An excluded row is often far out. It is drawn at the edge, so the others keep room."""
+        residuals = self.analysis.residuals
+        x, y = residuals.fitted[self.rows], residuals.values[self.rows]
+        (left, right), (low, high) = look.padded(x, share=0.05), look.padded(y, -y, share=0.07)
+        return fitted.clip(left, right), errors.clip(low, high)
+
+
+def _drawn(analysis: Analysis) -> _Drawn:
+    residuals = analysis.residuals
+    pulls = np.nan_to_num(residuals.cooks_distance)
+    return _Drawn(analysis, drawn_rows(residuals.values, residuals.leverage, pulls, ends=25))
 
 
 def _residual_chart(drawn: _Drawn) -> Chart:
@@ -73,12 +89,10 @@ def _residual_chart(drawn: _Drawn) -> Chart:
     aside = model.excluded.at(model.knows(model.excluded))
     if not len(aside):
         return chart
-    # An excluded row is often far out. It waits at the edge, and leaves the others their room.
     aside = aside.at(drawn_rows(aside.observed))
     fitted = model.predicted(aside)
     errors = aside.observed - fitted
-    (left, right), (low, high) = look.padded(x, share=0.05), look.padded(y, -y, share=0.07)
-    at_x, at_y = fitted.clip(left, right), errors.clip(low, high)
+    at_x, at_y = drawn.within_residual_chart(fitted, errors)
     texts = [
         f"fitted {digits(a)}<br>residual {digits(b, 4)}" + "<br>(beyond the chart)" * bool(is_out)
         for a, b, is_out in zip(fitted, errors, (at_x != fitted) | (at_y != errors), strict=True)
@@ -127,31 +141,59 @@ def diagnostic_charts(analysis: Analysis) -> list[Chart]:
     if len(analysis.model.features) == 1 and analysis.model.degree:
         charts.append(data_chart(subject_of(analysis, True), False, with_bands=True))
     if not analysis.why_no_scatter:
-        residuals = analysis.residuals
-        pulls = np.nan_to_num(residuals.cooks_distance)
-        drawn = _Drawn(analysis, drawn_rows(residuals.values, residuals.leverage, pulls, ends=25))
+        drawn = _drawn(analysis)
         charts += [_residual_chart(drawn), _quantile_chart(drawn), _leverage_chart(drawn)]
     return charts
 
 
-def lines_in_box(analysis: Analysis, box: str) -> Lines:
-    """The fitted rows in a box, which is a chart's name and the two ends of x and of y."""
-    name, *ends = box.split(",")
-    model, residuals = analysis.model, analysis.residuals
-    try:
-        left, right, low, high = map(float, ends)
-    except ValueError:
-        return model.used.lines[:0]
-    if name == "fit":
-        x, y = model.used.inputs[0] - getattr(model.features[0], "zero", 0), model.used.observed
-    elif name == "residuals" or analysis.why_no_scatter:
-        x, y = residuals.fitted, residuals.values
-    elif name == "leverage":
-        x, y = residuals.leverage, residuals.standardised
-    else:
-        x, y = residuals.normal_quantiles(np.arange(len(model.used))), residuals.standardised
-    is_inside = (x >= min(left, right)) & (x <= max(left, right))
-    return model.used.lines[is_inside & (y >= min(low, high)) & (y <= max(low, high))]
+@dataclass(frozen=True)
+class Box:
+    """A selection on one of the charts. It holds rows whether or not they are drawn."""
+
+    chart: str
+    ends: tuple[float, ...]
+    """The two of x, and the two of y."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Box | None":
+        chart, *ends = text.split(",")
+        try:
+            left, right, low, high = map(float, ends)
+        except ValueError:
+            return None
+        return cls(chart, (*sorted([left, right]), *sorted([low, high])))
+
+    def _holds(self, x: Array, y: Array) -> Mask:
+        left, right, low, high = self.ends
+        return (x >= left) & (x <= right) & (y >= low) & (y <= high)
+
+    def _on_fit_chart(self, analysis: Analysis, rows: Rows) -> Lines:
+        x = rows.inputs[0] - getattr(analysis.model.features[0], "zero", 0)
+        return rows.lines[self._holds(x, rows.observed)]
+
+    def lines_to_exclude(self, analysis: Analysis) -> Lines:
+        model, residuals = analysis.model, analysis.residuals
+        if self.chart == "fit":
+            shown = (model.used, model.held_out)
+            return np.concatenate([self._on_fit_chart(analysis, rows) for rows in shown])
+        if self.chart == "residuals" or analysis.why_no_scatter:
+            x, y = residuals.fitted, residuals.values
+        elif self.chart == "leverage":
+            x, y = residuals.leverage, residuals.standardised
+        else:
+            x, y = residuals.normal_quantiles(np.arange(len(model.used))), residuals.standardised
+        return model.used.lines[self._holds(x, y)]
+
+    def lines_to_restore(self, analysis: Analysis) -> Lines:
+        model = analysis.model
+        if self.chart == "fit":
+            return self._on_fit_chart(analysis, model.excluded)
+        if self.chart != "residuals" or analysis.why_no_scatter:
+            return model.excluded.lines[:0]
+        aside = model.excluded.at(model.knows(model.excluded))
+        fitted = model.predicted(aside)
+        x, y = _drawn(analysis).within_residual_chart(fitted, aside.observed - fitted)
+        return aside.lines[self._holds(x, y)]
 
 
 def pickable(chart: Chart) -> Chart:

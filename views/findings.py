@@ -6,11 +6,12 @@ import numpy as np
 
 from fitting.analysis import Analysis
 from fitting.choices import MOST_DEGREE
-from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, Finding, Kind
+from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, Finding, Kind, Place
+from fitting.stray_rows import without
 from reading.omission import Lines
 from reading.refusal import quoted
 from views.notes import line_list
-from views.numbers import brief, p_equals
+from views.numbers import brief, counted, p_equals
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def _curve(finding: Finding, analysis: Analysis) -> Words:
         f"A bend in {quoted(finding.names[0])}" if finding.names else "A bend in the fitted values"
     )
     tries = ["a higher degree"] * (0 < model.degree < MOST_DEGREE)
-    tries += ["an intercept"] * (not model.intercept)
+    tries += ["an intercept"] * (not model.has_constant)
     tries += ["the target's logarithm"] * bool(finding.names and model.used.observed.min() > 0)
     tries += ["a column that multiplies two features"] * (not finding.names)
     return (
@@ -49,28 +50,75 @@ def _curve(finding: Finding, analysis: Analysis) -> Words:
     )
 
 
-def _spread(finding: Finding, analysis: Analysis) -> Words:
-    along = quoted(finding.names[0]) if finding.names else "the fitted value"
-    ratio, side = max(finding.size, 1 / finding.size), "above" if finding.size > 1 else "below"
-    times = f"{brief(ratio, 2)} times as large" if ratio < 1000 else "far larger"
+PLACES = {
+    Place.HIGH: "at high {0} as at low {0}",
+    Place.LOW: "at low {0} as at high {0}",
+    Place.ENDS: "at both ends of {0} as in the middle",
+    Place.MIDDLE: "in the middle of {0} as at its ends",
+    Place.LEVEL: "where {0} is {1} as in the other rows",
+    Place.OTHER_LEVELS: "in the other rows as where {0} is {1}",
+}
+
+
+def _would_logarithm_help(finding: Finding, analysis: Analysis) -> bool:
+    """It does where a positive target's errors grow with its size."""
     model, fitted = analysis.model, analysis.residuals.fitted
+    if finding.place not in (Place.HIGH, Place.LOW) or model.used.observed.min() <= 0:
+        return False
     inputs = dict(zip((each.name for each in model.features), model.used.inputs, strict=True))
     values = inputs[finding.names[0]] if finding.names else fitted
-    rises_with_fit = ((values - values.mean()) @ fitted > 0) == (finding.size > 1)
-    would_log_help = bool(rises_with_fit and model.used.observed.min() > 0)
+    return bool((values - values.mean()) @ fitted > 0) == (finding.place == Place.HIGH)
+
+
+def _spread(finding: Finding, analysis: Analysis) -> Words:
+    along = quoted(finding.names[0]) if finding.names else "fitted values"
+    where = PLACES[finding.place or Place.HIGH].format(along, quoted(finding.level))
     step = "Use robust errors"
     if analysis.confidence.robust:
         step = "The robust errors allow for it, but prediction intervals do not"
+    if _would_logarithm_help(finding, analysis):
+        step += "; fitting the target's logarithm may even it out"
     return (
-        "The spread grows",
-        f"Residuals are {times} where {along} is {side} its mean ({_chance(finding)}).",
-        step + "; fitting the target's logarithm may even it out" * would_log_help + ".",
+        "The spread is uneven",
+        f"The errors are about {brief(finding.size, 2)} times as large {where} "
+        f"({_chance(finding)}).",
+        f"{step}.",
     )
 
 
+def _how_far(t: float) -> str:
+    return f"{brief(t, 2)} standard errors" if t < 1e4 else "far"
+
+
+def _check_rows(finding: Finding, analysis: Analysis) -> str:
+    step = "Check it in the file, and exclude it if it is a mistake."
+    if len(finding.rows) > 1:
+        step = "Check them in the file, and exclude any that is a mistake."
+    left_out = np.intersect1d(analysis.lines_of(finding), analysis.holdout_strays.left_out)
+    if len(left_out) and analysis.model.degree:
+        step += f" The hold-out compares degrees without {line_list(left_out)}."
+    return step
+
+
+def _holdout_stray(finding: Finding, analysis: Analysis) -> Words:
+    role = "held-out" if finding.is_held_out else "training"
+    title, lies = f"A {role} row is far from the others", f"lies {_how_far(finding.size)}"
+    if len(finding.rows) > 1:
+        title, lies = f"Some {role} rows are far from the others", "lie far"
+    fit = "the fit of the training rows"
+    if not finding.is_held_out:
+        fit = "the fit of the other training rows"
+    if finding.degree != analysis.model.degree:
+        fit += f" at degree {finding.degree}, the lowest that suits them"
+    lines = line_list(analysis.lines_of(finding)).capitalize()
+    return title, f"{lines} {lies} from {fit} ({_chance(finding)}).", _check_rows(finding, analysis)
+
+
 def _row(finding: Finding, analysis: Analysis) -> Words:
+    if finding.degree is not None:
+        return _holdout_stray(finding, analysis)
     residuals, (row, *others) = analysis.residuals, finding.rows
-    line = line_list(analysis.model.used.lines[list(finding.rows)]).capitalize()
+    line = line_list(analysis.lines_of(finding)).capitalize()
     if finding.p_value is None:
         return (
             "Single rows drive the fit" if others else "One row drives the fit",
@@ -78,7 +126,7 @@ def _row(finding: Finding, analysis: Analysis) -> Words:
             f"{'each' if others else 'it'}, whatever its value, and no other row can check it.",
             "Add more rows like it, or leave out the feature in which it stands alone.",
         )
-    step = "Check it in the file, and exclude it if it is a mistake."
+    step = _check_rows(finding, analysis)
     if finding.kind == Kind.LEVERAGE:
         return (
             "One row drives the fit",
@@ -93,10 +141,9 @@ def _row(finding: Finding, analysis: Analysis) -> Words:
             else "A few rows lie far from the fit",
             f"{line} lie far from the fit of the other rows ({_chance(finding)}), and together "
             f"have a Cook's distance of {brief(finding.size, 2)}.",
-            "Check them in the file, and exclude any that is a mistake.",
+            step,
         )
-    distance = abs(float(residuals.studentised(np.array([row]))[0]))
-    far = f"{brief(distance, 2)} standard errors" if distance < 1e4 else "far"
+    far = _how_far(without(residuals, np.array([row])).t[0])
     return (
         "One row drives the fit" if finding.size >= DRIVING else "One row lies far from the fit",
         f"{line} lies {far} from the fit of the other rows ({_chance(finding)}), and its Cook's "
@@ -136,9 +183,8 @@ WORDS = {
 
 
 def advice_on(analysis: Analysis) -> list[Advice]:
-    lines = analysis.model.used.lines
     return [
-        Advice(each, *WORDS[each.kind](each, analysis), lines[list(each.rows)])
+        Advice(each, *WORDS[each.kind](each, analysis), analysis.lines_of(each))
         for each in analysis.findings
     ]
 
@@ -150,4 +196,15 @@ def all_clear(analysis: Analysis) -> str:
         return f"{cause}, so there are no residuals to check."
     if analysis.model.spare_rows < FEWEST_SPARE_ROWS:
         return "No findings, though with so few rows most faults would not show."
-    return "No findings: no sign of a curve, growing spread, stray row, overlap or correlation."
+    return "No findings: no sign of a curve, uneven spread, stray row, overlap or correlation."
+
+
+def held_out_note(analysis: Analysis) -> str:
+    """Which rows the diagnostics are about, where that is not all of them."""
+    model = analysis.model
+    if not len(model.held_out):
+        return ""
+    return (
+        f"The hold-out keeps {counted(len(model.held_out), 'row')} out of this fit, so the "
+        f"residuals are those of the {len(model.used):,} training rows."
+    )

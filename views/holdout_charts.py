@@ -1,5 +1,7 @@
 """Training and test error: over the steps of a descent, and against the degree."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core import Array
@@ -8,6 +10,7 @@ from fitting.training import Training
 from stage.payload import Chart, Json, Key, Numbers
 from views import look
 from views.loss_chart import TEST_MARK, drawable
+from views.notes import line_list
 from views.playback import frames_of
 
 LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]
@@ -39,5 +42,7 @@ def holdout_charts(analysis: Analysis, training: Training) -> list[Chart]:
     if curve := analysis.degree_curve:
         losses = drawable(problem, np.array([curve.training, curve.test]))
         title = "Error of the exact fit, by degree"
-        charts.append(_chart(title, "degree", curve.degrees, losses, "MSE"))
+        strays = analysis.holdout_strays.left_out
+        note = f"without {line_list(strays, 3)}" if len(strays) else ""
+        charts.append(replace(_chart(title, "degree", curve.degrees, losses, "MSE"), note=note))
     return charts

@@ -62,6 +62,34 @@ def test_rows_are_excluded_and_restored_on_the_charts_and_the_fit_follows(driver
     expect(excluded).to_have_value("")
 
 
+def test_a_box_restores_the_excluded_rows_that_are_not_drawn(driver):
+    rows = "".join(f"{x},{x * 7 % 11 + 100 * (x < 2500)}\n" for x in range(5000))
+    upload(driver, f"x,y\n{rows}".encode())
+    tab(driver, "Diagnostics")
+    driver.type("Excluded lines", "2-2501")
+    expect(driver.plot("residuals").locator(".trace")).to_have_count(2)
+    driver.settle()
+    driver.drag(driver.plot("fit"), (0.8, 0.4), (0.02, 0.01))
+    expect(driver.box("Excluded lines")).to_have_value("")
+
+
+def test_a_stray_held_out_row_is_named_on_both_tabs_and_can_be_excluded(driver):
+    upload(driver, TEN.replace(b"3,9", b"3,90"))
+    tab(driver, "Hold-out")
+    driver.text("Hold out rows for a test").click()
+    named = driver.text("A held-out row is far from the others. Line 4")
+    expect(named).to_be_visible()
+    expect(driver.text("without line 4").last).to_be_visible()
+    tab(driver, "Diagnostics")
+    expect(driver.text("The hold-out keeps 2 rows out of this fit")).to_be_visible()
+    expect(named).to_be_visible()
+    tab(driver, "Hold-out")
+    expect(driver.plot("degrees")).to_be_visible()
+    driver.button("Exclude line 4").click()
+    expect(driver.text("on 1 held-out row")).to_be_visible()
+    expect(named).to_have_count(0)
+
+
 def test_dates_stand_above_the_days_and_follow_a_zoom_and_rows_are_still_picked(driver):
     rows = "".join(f"2024-{month:02}-15,{month**2 % 7}\n" for month in range(1, 13))
     upload(driver, f"day,y\n{rows}".encode())

@@ -1,25 +1,39 @@
+import re
+
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
+import statsmodels.api as sm
+from scipy import stats
 
+from benchmarks.findings import (
+    DESIGNS,
+    DRAWS,
+    FAULTS,
+    Design,
+    analysis_of,
+    false_alarms,
+    made_up,
+    share_found,
+)
 from fitting.analysis import Analysis
 from fitting.choices import Choices
 from fitting.inference import Confidence
 from fitting.solve import fit
-from reading.column import Column
-from reading.table import Table, read_table
-from views.diagnostic_charts import lines_in_box
+from reading.refusal import Refusal
+from reading.table import read_table
+from ui.examples import EXAMPLES
+from views.diagnostic_charts import Box, diagnostic_charts
 from views.findings import advice_on
 
 
 def kinds_found(x, y, **choices):
-    cells = pa.array([""] * 2)
-    named = {f"x{at}": values for at, values in enumerate(np.atleast_2d(x))} | {"y": y}
-    columns = [Column(n, at, cells, "number", v) for at, (n, v) in enumerate(named.items(), 1)]
-    table = Table(columns, np.arange(len(y)) + 2, [], 1, "", "", "", (), ())
-    model = fit(table, Choices("y", tuple(named)[:-1], **choices))
-    return [each.finding.kind for each in advice_on(Analysis(table, model, Confidence()))]
+    analysis = analysis_of(np.atleast_2d(x), y, Choices(**choices))
+    return [each.finding.kind for each in advice_on(analysis)]
+
+
+def table_of(values):
+    return "x,y / " + " / ".join(f"{x},{y}" for x, y in enumerate(values.split(), 1))
 
 
 @pytest.mark.parametrize(
@@ -42,14 +56,14 @@ def test_each_of_anscombes_sets_gets_its_own_finding(shared, fitted, name, title
     ("rows", "features"),
     [(3, 1), (5, 1), (6, 3), (8, 1), (11, 1), (12, 5), (30, 2), (100, 13), (1000, 3), (20_000, 1)],
 )
-def test_fewer_than_one_well_behaved_fit_in_ten_gets_any_finding(rows, features):
+def test_at_most_one_well_behaved_fit_in_twenty_gets_any_finding(rows, features):
     random, flagged = np.random.default_rng(rows), []
     for trial in range(300 if rows < 1000 else 60):
         draw = [random.normal, random.uniform, random.exponential][trial % 3]
         x = draw(size=(features, rows))
         x = x[:, x[0].argsort()] if trial % 2 else x
         flagged.append(bool(kinds_found(x, 3 * x.sum(axis=0) + random.normal(size=rows))))
-    assert np.mean(flagged) < 0.1
+    assert np.mean(flagged) <= 0.05
 
 
 def faulty(kind, random, rows):
@@ -120,7 +134,7 @@ def test_a_box_on_a_sampled_chart_takes_every_row_in_it():
         "leverage,0,1,0.5,9",
         "quantiles,-9,9,0.5,9",
     ]:
-        assert lines_in_box(analysis, box).tolist() == list(range(2, 1502))
+        assert Box.parse(box).lines_to_exclude(analysis).tolist() == list(range(2, 1502))
 
 
 def test_a_far_row_drives_the_fit_even_where_it_lies_on_the_line():
@@ -133,3 +147,180 @@ def test_a_far_row_drives_the_fit_even_where_it_lies_on_the_line():
 def test_on_a_large_table_a_curve_counts_from_one_percent_of_the_error(share, expected):
     x, noise = np.random.default_rng(0).normal(size=(2, 300_000))
     assert kinds_found(x, x + (share / 2) ** 0.5 * x**2 + noise) == expected
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_at_most_one_clean_table_in_twenty_gets_a_finding(name):
+    random, design = np.random.default_rng(11), DESIGNS[name]
+    sizes = [rows for rows in (4, 5, 6, 8, 12, 30, 100) if design.suits(rows)]
+    rates = [false_alarms(random, 12, rows, draw, design) for rows in sizes for draw in DRAWS]
+    assert np.mean(rates) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("rows", "draw", "name"),
+    [
+        (4, "evenly spaced", "rounded to 1 sigma"),
+        (5, "evenly spaced", "rounded to 3 sigma"),
+        (6, "evenly spaced", "rounded to 3 sigma"),
+        (24, "evenly spaced", "rounded to 3 sigma"),
+        (8, "lognormal", "one number"),
+        (10, "lognormal", "three numbers"),
+        (8, "normal", "the same with no intercept"),
+    ],
+)
+def test_rounding_and_skew_raise_few_false_alarms_in_small_tables(rows, draw, name):
+    assert false_alarms(np.random.default_rng(11), 800, rows, draw, DESIGNS[name]) <= 0.05
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_nine_in_ten_planted_faults_are_named_from_a_hundred_rows(fault):
+    random = np.random.default_rng(11)
+    design = Design(levels=3 if fault == "spread in one level" else 0)
+    assert np.mean([share_found(random, 60, 100, draw, design, fault) for draw in DRAWS]) >= 0.9
+
+
+@pytest.mark.parametrize("rows", [400, 40_000])
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("spread steps up along x", "at high 'x0' as at low 'x0'"),
+        ("spread steps up at both ends", "at both ends of 'x0' as in the middle"),
+        ("spread in one level", "where 'group' is 'a' as in the other rows"),
+    ],
+)
+def test_an_uneven_spread_is_placed_and_sized_and_no_row_is_blamed(fault, words, rows):
+    design = Design(numbers=3, levels=3)
+    every = advice_on(made_up(np.random.default_rng(3), rows, "uniform", design, fault))
+    (advice,) = (each for each in every if each.finding.kind in ("spread", "outlier"))
+    assert words in advice.evidence
+    assert advice.finding.size == pytest.approx(3, rel=0.2)
+
+
+def test_a_rare_noisy_level_of_a_large_table_is_found():
+    x, noise = np.random.default_rng(0).normal(size=(2, 200_000))
+    codes = (np.arange(len(x)) % 5000 == 0) * 1.0
+    (finding,) = analysis_of(x[None], x + noise * (1 + 2 * codes), Choices(), codes).findings
+    assert (finding.kind, finding.level) == ("spread", "b")
+
+
+def test_heavy_tails_are_seldom_taken_for_an_uneven_spread():
+    random = np.random.default_rng(0)
+    tables = [(random.normal(size=200), random.standard_t(5, 200)) for _ in range(200)]
+    assert np.mean(["spread" in kinds_found(x, x + noise) for x, noise in tables]) <= 0.05
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "2.1 4.1 6.0 8.1 10.1",
+        "2100 4100 6000 8100 10100",
+        "10 20 30.5 40 50 60",
+        "2.0 4.1 6.1 8.0",
+        "1:10 2:10 3:11 4:10 5:10",
+    ],
+)
+def test_a_reading_that_is_off_by_one_rounding_step_is_no_finding(fitted, values):
+    assert fitted(table_of(values), "--target", "y")["findings"] == []
+
+
+@pytest.mark.parametrize(
+    "values",
+    ["2 4 60 8", "10 20 300 40", "2 4 16 8 10", "2.1 4.1 61 8.1 10.1", "5 5 500 5 5 5"],
+)
+def test_a_gross_error_in_an_exact_table_is_found(fitted, values):
+    (finding,) = fitted(table_of(values), "--target", "y")["findings"]
+    assert (finding["kind"], finding["lines"]) == ("outlier", [4])
+    assert finding["p_value"] > 1e-16
+
+
+@pytest.mark.parametrize("degree", ["1", "4"])
+@pytest.mark.parametrize(("seed", "is_held_out"), [("20", True), ("0", False)])
+def test_one_bad_row_is_named_and_does_not_choose_the_degree(
+    fitted, run_fit, seed, is_held_out, degree
+):
+    (example,) = (each for each in EXAMPLES if each.title == "One bad row")
+    table = example.table().to_csv(index=False).encode()
+    options = ["--holdout", "20%", "--holdout-seed", seed, "--degree", degree]
+    result, without = fitted(table, *options), fitted(table, *options, "--exclude", "17")
+    assert (17 in result["holdout"]["lines"]) == is_held_out
+    (finding,) = result["findings"]
+    assert (finding["kind"], finding["lines"]) == ("outlier", [17])
+    assert "compares degrees without line 17" in finding["message"]
+    assert without["findings"] == []
+    advice = re.search("The test error is least.*? This fit", run_fit(table, *options)[1])
+    assert re.findall(r"degree (\d+)", advice[0])[-1] == "1"
+    for own, other in zip(*(r["holdout"]["by_degree"] for r in (result, without)), strict=True):
+        assert own == pytest.approx(other, rel=1e-3)
+
+
+def test_a_held_out_row_is_judged_by_its_prediction_interval():
+    x, noise = np.random.default_rng(0).normal(size=(2, 40))
+    y, choices = 2 * x + noise, Choices(holdout=0.25)
+    held = analysis_of(x[None], y, choices).model.held_out.lines - 2
+    y[held[3]] += 12
+    (finding,) = analysis_of(x[None], y, choices).findings
+    design = sm.add_constant(x)
+    training = sm.OLS(np.delete(y, held), np.delete(design, held, axis=0)).fit()
+    expected = training.get_prediction(design[held[3]])
+    t = (y[held[3]] - expected.predicted_mean[0]) / expected.se_obs[0]
+    assert (finding.size, finding.p_value) == pytest.approx((t, 40 * 2 * stats.t.sf(t, 28)))
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3])
+def test_a_held_out_slip_is_named_alone_on_a_curve_with_a_flag(degree):
+    random = np.random.default_rng(0)
+    x = np.array([random.uniform(0, 9, 80), random.integers(0, 2, 80)])
+    y, choices = x[0] ** 2 + 50 * x[1] + random.normal(size=80), Choices(degree=degree, holdout=0.2)
+    line = analysis_of(x, y, choices).model.held_out.lines[0]
+    y[line - 2] += 10
+    assert analysis_of(x, y, choices).holdout_strays.left_out.tolist() == [line]
+
+
+def test_the_far_end_of_a_true_curve_is_seldom_left_out_of_the_choice_of_degree():
+    random, left_out = np.random.default_rng(0), []
+    for _ in range(100):
+        x = random.lognormal(size=20)
+        y = x + x**2 + random.normal(size=20)
+        analysis = analysis_of(x[None], y, Choices(holdout=0.2))
+        left_out.append(len(analysis.holdout_strays.left_out) > 0)
+    assert np.mean(left_out) <= 0.05
+
+
+def test_any_mix_of_design_slip_and_holdout_names_each_row_that_it_leaves_out():
+    random = np.random.default_rng(0)
+    for _ in range(250):
+        rows, numbers = random.choice([9, 12, 30]), random.integers(1, 3)
+        x = random.integers(0, random.choice([2, 3, 50]), (numbers, rows)).astype(float)
+        x[:, :2] = [0, 1]
+        y = (x.sum(axis=0) + random.choice([0, 0.3, 2]) * random.normal(size=rows)).round()
+        y[random.integers(rows, size=2)] += random.choice([0, 100], 2)
+        choices = Choices(
+            degree=int(random.integers(1, 3)),
+            intercept=random.random() < 0.7,
+            holdout=random.choice([0, 0.1, 0.3]),
+        )
+        codes = random.integers(0, 2, rows).astype(float) if random.random() < 0.5 else None
+        try:
+            analysis = analysis_of(x, y, choices, codes)
+        except Refusal:
+            continue
+        advice = advice_on(analysis)
+        assert not re.search(r"\b(nan|inf)\b", " ".join(map(str, advice)))
+        assert set(analysis.holdout_strays.left_out) <= {n for each in advice for n in each.lines}
+        assert analysis.degree_curve is None or np.isfinite(analysis.degree_curve.test).all()
+
+
+def test_a_box_restores_every_excluded_row_in_it_and_excludes_held_out_rows_too():
+    x, noise = np.random.default_rng(0).normal(size=(2, 6000))
+    y = x + noise + np.repeat([30, -30, 0, 0], 1500)
+    table = read_table(pd.DataFrame({"x": x, "y": y}).to_csv(index=False).encode())
+    choices = Choices(excluded=((2, 3001),), holdout=0.5)
+    analysis = Analysis(table, fit(table, choices), Confidence())
+    (crosses,) = (t for t in diagnostic_charts(analysis)[1].data if t["name"] == "Excluded")
+    assert len(crosses["y"]) < 1500
+    edge = crosses["y"].max()
+    for box in ["fit,-9,9,50,15", f"residuals,-99,99,{edge - 0.01},{edge + 0.01}"]:
+        assert Box.parse(box).lines_to_restore(analysis).tolist() == list(range(2, 1502))
+    others = Box.parse("fit,-9,9,-15,15").lines_to_exclude(analysis)
+    assert sorted(others) == list(range(3002, 6002))

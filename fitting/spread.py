@@ -1,0 +1,144 @@
+"""The test for errors that are larger in some rows than in others.
+
+The rows are grouped by each feature, and each group gets a score. The logarithm of the variance is
+fitted as a line in that score, and a likelihood ratio says whether the line has a slope.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Array, Indices
+from fitting.features import Indicators
+from fitting.findings import SIGNIFICANCE, Finding, Kind, Place
+from fitting.residuals import SOME_ROWS, Residuals
+from fitting.uncertainty import two_sided
+from reading.omission import Mask
+
+SPREAD_SIGNIFICANCE = 2 * SIGNIFICANCE
+"""One test looks for three patterns."""
+LEAST_SPREAD = 1.2
+LEAST_SQUARES = 4.0
+"""No squared error counts as less than this, over the rows, times their mean. In a small table a
+few equal readings would otherwise pass for a very precise group."""
+RANGES = 16
+SLOPES = np.sinh(np.linspace(-3.0, 3.0, 81)) / 2
+"""Of the log variance against a score from -1 to 1. The likeliest of these is taken."""
+
+
+@dataclass(frozen=True)
+class _Grouping:
+    names: tuple[str, ...]
+    sums: Array
+    """For each group: its degrees of freedom, and its sums of squares and of fourth powers."""
+    scores: Array
+    """A row for each pattern, and a column for each group."""
+    places: list[tuple[Place, Place]]
+    """For each pattern, where its score is above zero and where below."""
+    levels: list[str]
+    shares: Array
+    """Of the grouping's chance of a false alarm, for each pattern."""
+
+
+def _sums(groups: Indices, moments: Array) -> Array:
+    return np.array([np.bincount(groups, each) for each in moments])
+
+
+def _by_rank(names: tuple[str, ...], values: Array, moments: Array) -> _Grouping:
+    """Ranks keep a few far values from deciding. A value on an edge is a group of its own."""
+    edges = np.sort(values)[np.arange(1, RANGES) * len(values) // RANGES]
+    sums = _sums(edges.searchsorted(values) + edges.searchsorted(values, side="right"), moments)
+    sums = sums[:, sums[0] > 0]
+    rank = (2 * sums[0].cumsum() - sums[0]) / sums[0].sum() - 1
+    scores, places, shares = [rank], [(Place.HIGH, Place.LOW)], [1.0]
+    if len(rank) > 2:
+        scores.append(2 * np.abs(rank) - 1)
+        places.append((Place.ENDS, Place.MIDDLE))
+        # A steady rise is the commoner fault, and the harder one to see.
+        shares = [0.8, 0.2]
+    return _Grouping(names, sums, np.array(scores), places, [""] * len(places), np.array(shares))
+
+
+def _by_level(feature: Indicators, values: Array, moments: Array) -> _Grouping:
+    """Each level against the others. Of two levels, the noisier one is enough."""
+    sums = _sums(values.astype(np.intp), moments)
+    codes = np.flatnonzero(sums[0])
+    sums = sums[:, codes]
+    own = np.arange(len(codes)) if len(codes) > 2 else np.argsort(sums[1] / sums[0])[-1:]
+    return _Grouping(
+        (feature.name,),
+        sums,
+        2 * np.eye(len(codes))[own] - 1,
+        [(Place.LEVEL, Place.OTHER_LEVELS)] * len(own),
+        [feature.seen[code] for code in codes[own]],
+        np.full(len(own), 1 / len(own)),
+    )
+
+
+def _groupings(residuals: Residuals, errors: Array, is_kept: Mask) -> Iterator[_Grouping]:
+    model, rows = residuals.model, np.flatnonzero(is_kept)
+    typical = errors @ errors / model.spare_rows
+
+    def moments(at: Indices) -> Array:
+        room = residuals.room[at]
+        squares = np.maximum(errors[at] ** 2 / (typical * room), LEAST_SQUARES / len(rows))
+        return np.array([room, room * squares, room * squares**2])
+
+    # A sample shows any pattern along a number that is large enough to count, but not a rare level.
+    some = rows
+    if len(rows) > 4 * SOME_ROWS:
+        some = np.random.default_rng(0).choice(rows, 4 * SOME_ROWS, replace=False)
+    of_some = moments(some)
+    has_category = any(isinstance(each, Indicators) for each in model.features)
+    of_all = moments(rows) if has_category else of_some
+    for feature, values in zip(model.features, model.used.inputs, strict=True):
+        if isinstance(feature, Indicators):
+            yield _by_level(feature, values[rows], of_all)
+        else:
+            yield _by_rank((feature.name,), values[some], of_some)
+    if len(model.features) > 1 or model.is_polynomial:
+        yield _by_rank((), residuals.fitted[some], of_some)
+
+
+def _t_statistics(grouping: _Grouping) -> Array:
+    """For each pattern, the root of its likelihood ratio, less what heavy tails would explain."""
+    degrees, squares, fourths = grouping.sums
+    total = degrees.sum()
+    centred = grouping.scores - (grouping.scores @ degrees / total)[:, None]
+    weights = np.exp(-SLOPES[:, None] * centred[:, None, :])
+    weights = weights[np.arange(len(weights)), (weights @ squares).argmin(axis=1)]
+    variance = weights @ squares / total
+    ratio = total * np.log(squares.sum() / total / variance).clip(min=0.0)
+    # The variance of a squared error is 2 under normal noise, and more under heavy tails.
+    dispersion = weights**2 @ fourths / (total * variance**2) - 1.0
+    # A fitted slope can hide a few large errors that lie together by chance, so half of the
+    # dispersion with no slope counts too.
+    with_no_slope = total * fourths.sum() / squares.sum() ** 2 - 1.0
+    return np.sqrt(2 * ratio / np.maximum(dispersion, max(with_no_slope / 2, 2.0)))
+
+
+def _finding(grouping: _Grouping, pattern: int, p_value: float) -> Finding | None:
+    is_above = grouping.scores[pattern] > 0
+    if is_above.all() or not is_above.any():
+        return None
+    above, below = (grouping.sums[:, side].sum(axis=1) for side in (is_above, ~is_above))
+    ratio = float(np.sqrt(above[1] / above[0] / (below[1] / below[0])))
+    size, place = max(ratio, 1 / ratio), grouping.places[pattern][int(ratio < 1)]
+    if size < LEAST_SPREAD:
+        return None
+    level = grouping.levels[pattern]
+    return Finding(Kind.SPREAD, p_value, size, grouping.names, place=place, level=level)
+
+
+def uneven_spread(residuals: Residuals, errors: Array, is_kept: Mask) -> Finding | None:
+    """The surest pattern: along a number, at both of its ends, or in one level of a category."""
+    groupings = [each for each in _groupings(residuals, errors, is_kept) if each.sums.shape[1] > 1]
+    found = []
+    for grouping in groupings:
+        tests = len(groupings) / grouping.shares
+        p_values = tests * two_sided(_t_statistics(grouping), residuals.model.spare_rows)
+        for pattern in np.flatnonzero(p_values < SPREAD_SIGNIFICANCE).tolist():
+            if finding := _finding(grouping, pattern, float(p_values[pattern])):
+                found.append(finding)
+    return min(found, key=lambda each: (each.p_value, -each.size), default=None)
