@@ -6,9 +6,10 @@ import streamlit as st
 
 from fitting.blas import use_one_blas_thread
 from ui.privacy import keep_private
-from ui.reconnect import rerun_on_reconnect
+from ui.reconnect import watch_connection
 from ui.routes import routes
-from ui.uploads import avoid_copies
+from ui.uploads import avoid_copies, forget_old_widgets, note_beginnings
+from ui.visits import tidying
 
 
 def main() -> None:
@@ -23,11 +24,13 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     st.session_state["has arrived"] = st.session_state.get("page") != page.title
     st.session_state["page"] = page.title
-    rerun_on_reconnect()
+    watch_connection()
     page.run()
 
 
 keep_private()
 avoid_copies()
+forget_old_widgets()
+note_beginnings()
 use_one_blas_thread()
-app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]))
+app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]), lifespan=tidying)

@@ -1,32 +1,34 @@
 """Fit your data: a table of one's own, its exact fit, and the descent towards it."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import cast
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fitting.analysis import Analysis
 from fitting.choices import Choices
 from fitting.model import Model
 from fitting.solve import fit
-from reading.omission import spans_of
+from reading.omission import Omission
 from reading.refusal import Refusal
 from reading.table import Table
 from ui import fit_exclusions, fit_holdout, fit_reading, fit_source
 from ui.fit_choices import choose_model
 from ui.fit_coefficients import show_coefficients
+from ui.fit_decisions import DIAGNOSTICS, HOLD_OUT, READING, TAB_KEY, show_decisions, show_omissions
 from ui.fit_descent import show_descent
 from ui.fit_diagnostics import show_diagnostics
 from ui.fit_export import show_exports
 from ui.fit_predict import show_predict, show_saved
 from ui.markdown import literal
-from ui.workspace import Source, workspace
+from ui.source import Source
+from ui.workspace import Fit, workspace
 
 MANY_ROWS = 100_000
 
 
-def fit_with_progress(table: Table, choices: Choices) -> Model:
+def fit_with_progress(progress: DeltaGenerator, table: Table, choices: Choices) -> Model:
     if len(table.lines) < MANY_ROWS:
         return fit(table, choices)
     try:
@@ -36,83 +38,95 @@ def fit_with_progress(table: Table, choices: Choices) -> Model:
         progress.empty()
 
 
-def show_reading(source: Source, table: Table, model: Model) -> None:
+def show_reading(source: Source, table: Table, omissions: list[Omission]) -> None:
     if source.credit:
         st.caption(source.credit)
-    fit_reading.preview(table, model.omissions)
+    fit_reading.preview(table)
+    show_omissions(source, omissions)
     fit_reading.overrides(source)
 
 
-space = workspace()
-page = st.container(gap=None)
-bar = page.container(horizontal=True, vertical_alignment="bottom")
-with bar.container(width=375 if space.source or space.offered or space.saved else "stretch"):
-    fit_source.uploader()
-progress, messages = page.empty(), page.container()
-with progress, st.spinner("Reading the file"):
-    space.read()
+def show_tabs(source: Source, table: Table, choices: Choices, model: Model) -> None:
+    space = workspace()
+    view = (source.id, source.options, choices, space.confidence)
+    analysis = space.latest("analysis", view, lambda: Analysis(table, model, space.confidence))
+    tabs: dict[str, Callable[[], None]] = {
+        "Descent": lambda: show_descent(analysis, view, source.name),
+        "Coefficients": lambda: show_coefficients(analysis, view),
+        DIAGNOSTICS: lambda: show_diagnostics(analysis, view, source, choices),
+        HOLD_OUT: lambda: fit_holdout.show_holdout(analysis, view),
+        "Predict": lambda: show_predict(analysis, view),
+        "Export": lambda: show_exports(analysis, source.name),
+        READING: lambda: show_reading(source, table, model.omissions),
+    }
+    for tab, name in zip(st.tabs(list(tabs), key=TAB_KEY, on_change="rerun"), tabs, strict=True):
+        if tab.open:
+            with tab, st.container(gap=None):
+                with st.container():
+                    show_decisions(source, model, name)
+                with st.container():
+                    tabs[name]()
 
-if space.offered and space.offered.refusal:
+
+def show_fit(source: Source, table: Table, page: DeltaGenerator, fit: Fit) -> None:
+    space = workspace()
+    fit_exclusions.take_picks(source, space.last("analysis"))
+    choices = source.choices_to_fit(table)
+    if choices.features == ():
+        space.forget_fit()
+        st.info(literal(f"Choose one or more features to predict {choices.target} from."))
+        return
+    try:
+        identity = (source.id, source.options, choices)
+        model = space.latest("model", identity, partial(fit, table, choices))
+    except Refusal as refusal:
+        space.forget_fit()
+        show_decisions(source)
+        fit_reading.explain(refusal, source)
+        if choices.excluded:
+            fit_exclusions.controls(source)
+        if choices.holdout:
+            fit_holdout.controls()
+        show_reading(source, table, table.omissions)
+        return
+    with page:
+        show_tabs(source, table, choices, model)
+
+
+def show_page() -> None:
+    """It never calls `st.stop`, after which Streamlit keeps the widgets of a closed table."""
+    space = workspace()
+    page = st.container(gap=None)
+    bar = page.container(horizontal=True, vertical_alignment="bottom")
+    with bar.container(width=375 if space.source or space.offered or space.saved else "stretch"):
+        fit_source.uploader()
+    progress, messages = page.empty(), page.container(gap="xsmall")
+    fit = partial(fit_with_progress, progress)
+    with progress, st.spinner("Reading the file"):
+        space.read(fit)
     with messages:
-        st.space("xxsmall")
-        fit_reading.explain_offer(space.offered.refusal, space.offered)
-with messages:
-    fit_source.show_refusal()
-    fit_source.mark_address()
-if space.saved:
-    bar.button("Close this model", on_click=fit_source.close_model)
-    show_saved(space.saved)
-    st.stop()
-if space.source is None:
-    fit_source.welcome()
-    st.stop()
-source = space.source
-if source.refusal:
-    space.forget_fit()
-    with bar:
-        fit_source.other_data()
-    fit_reading.explain(source.refusal, source)
-    fit_reading.overrides(source)
-    st.stop()
+        if space.offered:
+            fit_reading.explain_offer(space.offered)
+        fit_source.show_message()
+        fit_source.mark_address()
 
-table = cast(Table, source.table)
-with bar:
-    choices = choose_model(table)
-    fit_source.other_data()
-if choices.features == ():
-    space.forget_fit()
-    st.info(literal(f"Choose one or more features to predict {choices.target} from."))
-    st.stop()
-fit_exclusions.take_picks(source, space.last("analysis"))
-choices = replace(choices, excluded=spans_of(source.excluded))
-identity = (source.id, source.options, choices)
-try:
-    model = space.latest("model", identity, lambda: fit_with_progress(table, choices))
-except Refusal as refusal:
-    space.forget_fit()
-    fit_reading.explain(refusal, source)
-    if choices.excluded:
-        fit_exclusions.controls(source)
-    if choices.holdout:
-        fit_holdout.controls()
-    fit_reading.preview(table, table.omissions)
-    fit_reading.overrides(source)
-    st.stop()
+    if space.saved:
+        bar.button("Close this model", on_click=space.close_model)
+        show_saved(space.saved)
+    elif not (source := space.source):
+        fit_source.welcome()
+    elif source.refusal:
+        with bar:
+            fit_reading.file_menus(source)
+            fit_source.other_data()
+        fit_reading.explain(source.refusal, source)
+        fit_reading.overrides(source)
+    elif table := source.table:
+        with bar:
+            fit_reading.file_menus(source)
+            choose_model(source, table)
+            fit_source.other_data()
+        show_fit(source, table, page, fit)
 
-view = (*identity, space.confidence)
-analysis = space.latest("analysis", view, lambda: Analysis(table, model, space.confidence))
-tabs: dict[str, Callable[[], None]] = {
-    "Descent": lambda: show_descent(analysis, view, source.name),
-    "Coefficients": lambda: show_coefficients(analysis, view),
-    "Diagnostics": lambda: show_diagnostics(analysis, view, source, choices),
-    "Hold-out": lambda: fit_holdout.show_holdout(analysis, view),
-    "Predict": lambda: show_predict(analysis, view),
-    "Export": lambda: show_exports(analysis, source.name),
-    "How it was read": lambda: show_reading(source, table, model),
-}
-for tab, show in zip(
-    page.tabs(list(tabs), key="fit tab", on_change="rerun"), tabs.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+
+show_page()

@@ -1,7 +1,9 @@
 """What a visitor may send to Fit your data, and what the server keeps of it."""
 
 import copy
+import gc
 import tracemalloc
+import weakref
 from pathlib import Path
 
 import pytest
@@ -12,11 +14,8 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
-from fitting.inference import Confidence
 from reading.limits import MOST_PASTED_BYTES
-from reading.refusal import Refusal
 from ui import uploads, widgets
-from ui.workspace import Source, Workspace
 
 TABLE = b"x,y\n1,5\n2,4\n3,9\n4,7\n5,13\n6,10\n7,16\n8,14\n9,20\n10,18\n"
 
@@ -26,6 +25,10 @@ def page():
     page = AppTest.from_file(Path(__file__).parents[1] / "pages/fit.py", default_timeout=60)
     page.session_state["fit tab"] = "Export"
     return page.run()
+
+
+def workspace_of(page):
+    return page.session_state["visit"].holdings
 
 
 def press(page, label):
@@ -42,11 +45,11 @@ def paste(page, size):
 def test_cells_are_fitted_up_to_their_limit_and_refused_past_it(page):
     assert config.get_option("server.maxWidgetStateSize") * 10**6 > 2 * MOST_PASTED_BYTES
     paste(page, MOST_PASTED_BYTES)
-    source = page.session_state["workspace"].source
+    source = workspace_of(page).source
     assert (len(source.data), list(page.error)) == (MOST_PASTED_BYTES, [])
     paste(page, MOST_PASTED_BYTES + 1)
     assert "over the limit of 25 MB" in page.error[0].value
-    assert page.session_state["workspace"].source is source
+    assert workspace_of(page).source is source
     assert page.text_area(key="pasted").value == ""
 
 
@@ -55,44 +58,35 @@ def test_an_entry_past_its_limit_is_not_used(page):
     for size, excluded in [(widgets.MOST_CHARACTERS + 1, []), (widgets.MOST_CHARACTERS, [3])]:
         page.session_state["fit tab"] = "Diagnostics"
         page.run().text_input[0].set_value("3".ljust(size)).run()
-        assert page.session_state["workspace"].source.excluded.tolist() == excluded
+        assert workspace_of(page).source.excluded.tolist() == excluded
         assert len(page.toast) == (not excluded)
 
 
-def test_closing_a_table_lets_go_of_its_file(page, monkeypatch):
+def test_streamlit_keeps_no_copy_of_a_file_that_the_page_has_taken(page, monkeypatch):
     removed = []
     monkeypatch.setattr(
         MemoryUploadedFileManager, "remove_file", lambda _, session, file: removed.append(file)
     )
     page.file_uploader[0].set_value(("table.csv", TABLE, "text/csv")).run()
-    file_id = page.session_state[page.file_uploader[0].key].file_id
-    assert not removed
+    assert removed == [page.session_state[page.file_uploader[0].key].file_id]
+    assert workspace_of(page).source.data == TABLE
+
+
+@pytest.mark.parametrize("tab", ["Diagnostics", "Predict", "How it was read"])
+def test_nothing_keeps_a_file_that_was_refused_replaced_or_closed(page, tab):
+    uploads.forget_old_widgets()
+    files = []
+    for data in (TABLE, b"y\n1\n5\n", TABLE + b"11,-90\n"):
+        page.session_state["fit tab"] = tab
+        page.file_uploader[0].set_value(("table.csv", data, "text/csv")).run()
+        source = workspace_of(page).offered or workspace_of(page).source
+        files += [weakref.ref(source), weakref.ref(source.table)]
+    del source
+    gc.collect()
+    assert [bool(each()) for each in files] == [False] * 4 + [True] * 2
     press(page, "Close this table")
-    assert removed == [file_id]
-
-
-def test_a_large_table_is_refused_while_others_fill_the_server(monkeypatch):
-    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
-    monkeypatch.setattr(uploads, "LARGE", 40)
-    monkeypatch.setattr(uploads, "MOST_HELD_BYTES", 2 * len(TABLE))
-    sources = [Source("a", TABLE) for _ in range(3)] + [Source("b", b"x,y\n1,2\n3,5\n")]
-    for source in sources:
-        source.read()
-    assert [bool(source.table) for source in sources] == [True, True, False, True]
-    with pytest.raises(Refusal, match="try again later"):
-        sources[2].reading()
-    del sources[0], sources[-1], source
-    sources[1].reading()
-
-
-def test_robust_errors_and_the_level_stay_with_their_table():
-    space, found = Workspace(), []
-    for name, data in [("a", TABLE), ("b", TABLE.replace(b"x", b"u")), ("a", TABLE)]:
-        space.offer(Source(name, data))
-        space.read()
-        found.append(space.confidence)
-        space.confidence = Confidence(level=0.5 if name == "a" else 0.8, robust=True)
-    assert found == [Confidence(), Confidence(), Confidence(level=0.5, robust=True)]
+    gc.collect()
+    assert not any(each() for each in files)
 
 
 def test_an_upload_is_not_copied_on_its_way_to_the_page():

@@ -1,27 +1,15 @@
 """The controls that choose the model."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from fitting.choices import MOST_DEGREE, Choices, first_features, first_target
+from fitting.choices import MOST_DEGREE, Choices
 from reading.table import Table
 from ui import widgets
 from ui.markdown import literal
+from ui.source import Source
 from ui.workspace import workspace
-
-
-def _named_choices(table: Table) -> Choices:
-    """With the first choice of target and features filled in, for the controls to show."""
-    choices = workspace().choices_for(table)
-    target = table.column(choices.target) if choices.target else first_target(table)
-    features = choices.features
-    if features is None:
-        features = tuple(column.name for column in first_features(table, target)[0])
-    return replace(
-        choices, target=target.name, features=tuple(f for f in features if f != target.name)
-    )
 
 
 def _set_reference(column: str, level: str) -> None:
@@ -51,8 +39,8 @@ def _model_options(table: Table, choices: Choices) -> None:
             )
 
 
-def choose_model(table: Table) -> Choices:
-    choices = _named_choices(table)
+def choose_model(source: Source, table: Table) -> None:
+    choices = source.named_choices(table)
     targets = [c.name for c in table.columns if c.kind in ("number", "date", "time")]
     features = [c.name for c in table.columns if c.kind != "empty" and c.name != choices.target]
 
@@ -63,6 +51,3 @@ def choose_model(table: Table) -> Choices:
     widgets.many("features", "Features", features, choices.features or (), set_features, wrap=False)
     with st.popover("Model"):
         _model_options(table, choices)
-    # A first choice is left to the fit, which then says what it passed over.
-    is_first_choice = workspace().choices_for(table).features is None
-    return replace(choices, features=None) if is_first_choice else choices

@@ -12,13 +12,15 @@ from fitting.features import Feature, Indicators, Powers
 from fitting.prediction import Predictions, predict, written_value
 from fitting.predictor import Predictor
 from reading.refusal import Refusal
-from ui import fit_reading, widgets
+from ui import fit_reading, uploads, widgets
 from ui.fit_coefficients import confidence_controls, level_menu
 from ui.fit_export import download
 from ui.markdown import literal
+from ui.source import Source, size_of
 from ui.stage import show_board
 from ui.tables import show_table
-from ui.workspace import SavedModel, Source, workspace
+from ui.visits import NoRoom
+from ui.workspace import SavedModel, workspace
 from views import notes, prediction
 from views.numbers import counted
 from views.spreadsheet import for_excel, new_rows_csv
@@ -74,36 +76,40 @@ def _typed(predictor: Predictor, identity: object, controls: Callable[[], None])
 
 
 def _on_upload(key: str) -> None:
-    upload = st.session_state[key]
-    workspace().new_rows = Source(upload.name, upload.getvalue()) if upload else None
-    workspace().file_ids += [upload.file_id] if upload else []
-
-
-def _forget_rows() -> None:
-    workspace().new_rows = None
-    workspace().empty_inputs()
+    if st.session_state[key] is None:
+        workspace().set_new_rows(None)
+    elif file := uploads.received(key):
+        workspace().set_new_rows(file)
 
 
 def _predicted(predictor: Predictor, source: Source) -> Predictions:
     with source.reading():
-        return predict(predictor, predictor.read(source.data, source.options))
+        rows = predictor.read(source.data, source.options)
+        source.take_room(len(source.data) + size_of([*rows.written, *rows.columns], rows.lines))
+        return predict(predictor, rows)
 
 
 def _uploaded(predictor: Predictor, identity: object) -> None:
+    space = workspace()
     label = "Or predict for a file of new rows. Its columns are matched by name."
-    key = f"new rows {workspace().inputs_version}"
+    key = f"new rows {space.new_rows_version}"
     st.file_uploader(label, key=key, on_change=_on_upload, args=(key,))
-    if not (source := workspace().new_rows):
+    if not (source := space.new_rows):
         return
     try:
-        found = workspace().latest(
+        found = space.latest(
             "predictions",
             (identity, source.id, source.options),
             partial(_predicted, predictor, source),
         )
-    except Refusal as refusal:
+    except NoRoom as refusal:
+        space.remove_new_rows()
         fit_reading.explain(refusal, source)
-        st.button("Remove these rows", on_click=_forget_rows)
+        return
+    except Refusal as refusal:
+        source.refuse(refusal)
+        fit_reading.explain(refusal, source)
+        st.button("Remove these rows", on_click=space.remove_new_rows)
         fit_reading.overrides(source)
         return
     lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
@@ -117,7 +123,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         )
         with st.popover("Read it another way"):
             fit_reading.overrides(source)
-        st.button("Remove these rows", on_click=_forget_rows)
+        st.button("Remove these rows", on_click=space.remove_new_rows)
     show_table("Predictions", prediction.first_rows(found, SHOWN_ROWS), has_prose=True)
     if len(found.rows.lines) > SHOWN_ROWS:
         st.caption(f"The first {SHOWN_ROWS} rows. The download has them all.")

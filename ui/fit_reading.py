@@ -6,23 +6,34 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from reading.column import Column
 from reading.dates import written_date
-from reading.omission import Omission
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, KINDS, LABEL_CASES, SEPARATORS, Options
+from reading.omission import parse_spans, written_spans
+from reading.options import (
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    HIDDEN_ROWS,
+    KINDS,
+    LABEL_CASES,
+    SEPARATORS,
+    VARIABLES,
+    Options,
+)
 from reading.records import SAMPLE
 from reading.refusal import Question, Refusal
 from reading.table import Table
 from reading.workbook import is_workbook
 from ui import widgets
 from ui.markdown import literal
+from ui.source import Source
 from ui.tables import show_table
-from ui.workspace import Source, workspace
+from ui.workspace import workspace
 from views import notes
 
 AUTOMATIC = "Automatic"
-PREVIEW_ROWS, MOST_LINES, MOST_CODES = 8, 200, 100
+PREVIEW_ROWS, MOST_CODES = 8, 100
 ENCODINGS = [
     "utf-8",
     "utf-16",
@@ -36,15 +47,15 @@ ENCODINGS = [
 ]
 
 
-def explain(refusal: Refusal, source: Source) -> None:
-    """A refusal, or a question with a button for each answer."""
-    if not isinstance(refusal, Question):
-        st.error(literal(f"{source.name}: {refusal}"))
-        return
-    st.warning(literal(str(refusal)))
-    with st.container(horizontal=True):
-        for answer in refusal.answers:
-            st.button(answer.label, on_click=setattr, args=(source, "options", answer.options))
+def explain(refusal: Refusal, source: Source) -> DeltaGenerator:
+    """A refusal, or a question with a button for each answer. Returns the row of buttons."""
+    answers = refusal.answers if isinstance(refusal, Question) else []
+    (st.warning if answers else st.error)(literal(f"{source.name}: {refusal}"))
+    row = st.container(horizontal=True, vertical_alignment="center")
+    for answer in answers:
+        key, args = f"{source.id} {answer.flag}", (source, "options", answer.options)
+        row.button(literal(answer.label), key, on_click=setattr, args=args)
+    return row
 
 
 def _option(source: Source, name: str) -> tuple[Any, widgets.OnChange]:
@@ -81,13 +92,71 @@ def _kind_controls(source: Source, table: Table) -> None:
     _menu(f"{source.id} kind", "Read it as", KINDS, dict(kinds).get(name), change)
 
 
+def _sheet_menu(source: Source, place: str) -> None:
+    widgets.menu(
+        f"{source.id} {place} sheet",
+        "Sheet",
+        source.sheets,
+        source.table.sheet if source.table else source.options.sheet,
+        source.open_sheet,
+        accept_new_options=not source.sheets,
+        placeholder=AUTOMATIC,
+        width=150,
+    )
+
+
+def file_menus(source: Source) -> None:
+    """For the first screen: the sheet where there are several, and two guesses about the file."""
+    if len(source.sheets) > 1:
+        _sheet_menu(source, "first")
+    if source.table and source.table.is_encoding_guessed:
+        widgets.menu(
+            f"{source.id} guessed encoding",
+            "Encoding (a guess)",
+            ENCODINGS,
+            source.table.encoding,
+            _option(source, "encoding")[1],
+            accept_new_options=True,
+            width=150,
+        )
+    if source.table and source.table.is_transposed and not source.options.variables:
+        widgets.menu(
+            f"{source.id} guessed variables",
+            "Variables (a guess)",
+            VARIABLES,
+            "rows",
+            _option(source, "variables")[1],
+            format_func=VARIABLES.get,
+            width=150,
+        )
+
+
+def _lines_box(source: Source, name: str, label: str) -> None:
+    spans, set_spans = _option(source, name)
+
+    def change(text: str) -> None:
+        try:
+            set_spans(parse_spans(text))
+        except Refusal as refusal:
+            workspace().message = str(refusal)
+
+    written = written_spans(spans)
+    widgets.text(f"{source.id} {name}", label, written, change, placeholder="4, 12-15", width=150)
+
+
 def overrides(source: Source) -> None:
     def menu(name: str, label: str, options: Iterable[str], **more: Any) -> None:
         _menu(f"{source.id} {name}", label, options, *_option(source, name), **more)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if is_workbook(source.data):
-            menu("sheet", "Sheet", source.sheets, accept_new_options=not source.sheets)
+            _sheet_menu(source, "overrides")
+            menu(
+                "hidden_rows",
+                "Hidden rows",
+                HIDDEN_ROWS,
+                format_func=lambda o: HIDDEN_ROWS.get(o, o),
+            )
         else:
             menu("encoding", "Encoding", ENCODINGS, accept_new_options=True)
             menu("separator", "Separator", SEPARATORS)
@@ -100,6 +169,7 @@ def overrides(source: Source) -> None:
             placeholder=AUTOMATIC,
             width=150,
         )
+        menu("variables", "Variables", VARIABLES, format_func=lambda o: VARIABLES.get(o, o))
         menu("decimal", "Decimal mark", DECIMAL_MARKS)
         menu("date_order", "Date order", DATE_ORDERS, format_func=lambda o: DATE_ORDERS.get(o, o))
         menu(
@@ -122,24 +192,34 @@ def overrides(source: Source) -> None:
                 placeholder="Type a value",
                 width=240,
             )
+        _lines_box(source, "keep_lines", "Lines that are data")
+        _lines_box(source, "skip_lines", "Lines that are not data")
+        automatic = Options(sheet=source.options.sheet)
         totals = _option(source, "keep_totals")
         widgets.tick(f"{source.id} totals", "Keep rows that look like totals", *totals)
         st.button(
             "Back to automatic",
             key=f"{source.id} reset",
             on_click=setattr,
-            args=(source, "options", Options()),
-            disabled=source.options == Options(),
+            args=(source, "options", automatic),
+            disabled=source.options == automatic,
         )
 
 
-def explain_offer(refusal: Refusal, source: Source) -> None:
+def explain_offer(source: Source) -> None:
     """Why a new file has not taken the place of the old one."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        explain(refusal, source)
+    space = workspace()
+    if not (refusal := source.refusal or source.fit_refusal):
+        return
+    st.space("xxsmall")
+    with explain(refusal, source):
         with st.popover("Read it another way"):
             overrides(source)
-        st.button("Dismiss", on_click=workspace().dismiss_offer)
+        if source.fit_refusal and source.table and len(source.table.columns) > 1:
+            st.button("Open it and choose columns", on_click=space.take_offer)
+        st.button("Dismiss", on_click=space.dismiss_offer)
+        if earlier := space.saved or space.source:
+            st.markdown(literal(f"{earlier.name} is still open, below."), width="content")
 
 
 def _understood(column: Column, row: int) -> str:
@@ -153,7 +233,7 @@ def _understood(column: Column, row: int) -> str:
     return written_date(value) if column.kind == "date" else f"{value:.15g}"
 
 
-def preview(table: Table, omissions: list[Omission]) -> None:
+def preview(table: Table) -> None:
     st.text(notes.layout_note(table))
     rows = [
         [str(line), *(_understood(column, row) for column in table.columns)]
@@ -164,5 +244,3 @@ def preview(table: Table, omissions: list[Omission]) -> None:
         ["", *map(notes.column_note, table.columns)],
     ]
     show_table("The first rows, as they were understood", header + rows, headers=2)
-    for omission in omissions:
-        st.text(notes.omission_note(omission, MOST_LINES))

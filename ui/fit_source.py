@@ -5,32 +5,42 @@ import streamlit as st
 from fitting import saved
 from reading.limits import MEGABYTE, MOST_PASTED_BYTES
 from reading.refusal import Refusal
+from ui import uploads, visits
 from ui.examples import EXAMPLES, Example
 from ui.markdown import literal
-from ui.workspace import PASTED, SavedModel, Source, workspace
+from ui.source import Source, Work
+from ui.workspace import SavedModel, workspace
 
-REFUSAL = "source refusal"
+PASTED = "Pasted cells"
 MOST_KEPT_BYTES = 100_000
 """A browser sends the box's text again with every input, so a long paste does not stay in it."""
 
 
+def _close_uploaded() -> None:
+    """Only the file that the uploader showed: the X of a refused one leaves the table open."""
+    space = workspace()
+    if space.saved and space.saved.id == space.uploaded_id:
+        space.close_model()
+    elif space.source and space.source.id == space.uploaded_id:
+        space.close()
+    else:
+        space.offer(None)
+
+
 def _on_upload(key: str) -> None:
-    # The uploader is also empty for a moment between two files, so the table stays.
-    upload, space = st.session_state[key], workspace()
-    space.offered = None
-    space.file_ids += [upload.file_id] if upload else []
-    if upload and upload.name.lower().endswith(".json"):
+    space = workspace()
+    if uploads.was_removed(key):
+        _close_uploaded()
+    elif (file := uploads.received(key)) and file.name.lower().endswith(".json"):
+        space.offer(None)
         try:
-            space.saved = SavedModel(upload.name, *saved.loads(upload.getvalue()))
+            space.saved = SavedModel(file.name, *saved.loads(file.data), id=file.id)
         except Refusal as refusal:
-            st.session_state[REFUSAL] = f"{upload.name}: {refusal}"
-    elif upload:
-        space.offer(Source(upload.name, upload.getvalue()))
-
-
-def close_model() -> None:
-    workspace().saved = None
-    workspace().dismiss_offer()
+            space.message = f"{file.name}: {refusal}"
+        space.uploaded_id = file.id
+    elif file:
+        space.offer(file)
+        space.uploaded_id = file.id
 
 
 def _offer(source: Source) -> None:
@@ -43,7 +53,7 @@ def _on_paste() -> None:
     if len(data) > MOST_KEPT_BYTES:
         st.session_state["pasted"] = ""
     if len(data) > MOST_PASTED_BYTES:
-        st.session_state[REFUSAL] = (
+        workspace().message = (
             f"The pasted cells are over the limit of {MOST_PASTED_BYTES // MEGABYTE} MB. "
             "Save them as a file, and upload that."
         )
@@ -53,7 +63,7 @@ def _on_paste() -> None:
 
 def _on_example(example: Example) -> None:
     data = example.table().to_csv(index=False).encode()
-    _offer(Source(example.title, data, credit=example.credit, choices=example.choices))
+    _offer(Source(example.title, data, Work(choices=example.choices), example.credit))
 
 
 def uploader() -> None:
@@ -81,26 +91,38 @@ def example_buttons(with_lessons: bool) -> None:
                 st.caption(f"{example.lesson} {example.credit}")
 
 
-def show_refusal() -> None:
-    """Of a saved model or of pasted cells."""
-    if message := st.session_state.pop(REFUSAL, None):
-        st.error(literal(message))
+def show_message() -> None:
+    space = workspace()
+    if space.message:
+        st.error(literal(space.message))
+        space.message = ""
+
+
+def _why_gone(server_id: str) -> str:
+    """Of a table that an address speaks of, and this visit has never had."""
+    if server_id != visits.SERVER_ID:
+        return "the server was restarted"
+    if visits.earlier_session_id():
+        return f"this page was offline for over {visits.HOURS_KEPT} hours"
+    return "this page was reloaded, or opened in a new tab"
 
 
 def mark_address() -> None:
     """The address remembers that a table was open, so that a new visit can say that it is gone."""
     space = workspace()
     if space.source or space.saved:
-        st.session_state["had a table"] = True
-        if "table" not in st.query_params:
-            st.query_params["table"] = "open"
-    elif st.session_state.get("had a table"):
+        space.has_had_table = True
+        if st.query_params.get("table") != visits.SERVER_ID:
+            st.query_params["table"] = visits.SERVER_ID
+    elif space.has_had_table:
         st.query_params.pop("table", None)
     elif "table" in st.query_params:
         st.info(
-            "Your table is no longer here: it is kept only in memory, and the page was reloaded or "
-            "the server restarted. Please open it again."
+            "Your table is no longer here: it is kept only in memory, and "
+            f"{_why_gone(st.query_params['table'])}. Please open it again."
         )
+    if space.loss:
+        st.info(literal(space.loss))
 
 
 def welcome() -> None:

@@ -1,21 +1,32 @@
-"""After a lost connection, Streamlit leaves the old page up even if its session is gone."""
+"""What a page tells the server: that its connection is back, or that it has been closed."""
 
 import streamlit as st
 
+from ui.workspace import visit
+
+LEAVE_ROUTE = "slopewise/leave"
 WATCH = """
-export default ({ parentElement, setStateValue }) => {
+let watcher;
+export default ({ data, parentElement, setStateValue }) => {
   parentElement.closest(".stElementContainer").style.display = "none";
+  // A page that the browser keeps for its Back button may return.
+  window.onpagehide = (event) => event.persisted || navigator.sendBeacon(data);
   const app = document.querySelector("[data-test-connection-state]");
-  const watcher = new MutationObserver(() => {
+  watcher?.disconnect();
+  watcher = new MutationObserver(() => {
     if (app.dataset.testConnectionState === "CONNECTED") setStateValue("back", Date.now());
   });
   watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
-  return () => watcher.disconnect();
 };
 """
 
 
-def rerun_on_reconnect() -> None:
-    """The page then comes back from its URL, or says what it has lost."""
+def watch_connection() -> None:
+    """After a lost connection, Streamlit leaves the old page up even if its session is gone.
+
+    A rerun brings the page back from its URL and its visit, or says what it has lost. And the
+    server cannot tell a closed page, whose tables it can let go of, from a lost connection.
+    """
     watcher = st.components.v2.component("slopewise_reconnect", js=WATCH, isolate_styles=False)
-    watcher(key="reconnect", height=0, on_back_change=lambda: None)
+    address = f"./{LEAVE_ROUTE}/{visit().token}"
+    watcher(key="reconnect", data=address, height=0, on_back_change=lambda: None)

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from ui import explore
+from ui import explore, reconnect, visits
 from ui.assets import ASSETS, SCRIPTS, asset_folder, compressed
 from ui.exchange import MOST_TEXT, request_from
 
@@ -55,6 +55,11 @@ async def _explore(request: Request) -> Response:
     )
 
 
+def _leave(request: Request) -> Response:
+    visits.leave(request.path_params["token"])
+    return Response(status_code=204)
+
+
 def _first_page(_: Request) -> Response:
     page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
     folder = asset_folder()
@@ -69,4 +74,5 @@ def routes(page_paths: list[str]) -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     pages = [Route(f"{base}/{path}", _first_page) for path in page_paths]
     direct = Route(f"{base}/{explore.ROUTE}", _explore, methods=["POST"])
-    return [direct, Route(base + "/slopewise/{version}/{name:path}", _asset), *pages]
+    leave = Route(f"{base}/{reconnect.LEAVE_ROUTE}/{{token}}", _leave, methods=["POST"])
+    return [direct, leave, Route(base + "/slopewise/{version}/{name:path}", _asset), *pages]

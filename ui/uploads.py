@@ -1,26 +1,22 @@
-"""What uploads may cost a server that a whole class shares."""
+"""How an upload gets from Streamlit to the page: as one copy, which only the page then holds."""
 
-import gc
 import io
-import threading
-import weakref
+from collections.abc import Sequence
 from tempfile import SpooledTemporaryFile
 
+import streamlit as st
 from starlette import formparsers
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.runtime.state.session_state import WStates
+from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadFileUrlInfo
 
-from reading.limits import MEGABYTE
-from reading.refusal import Refusal
+from ui import visits
+from ui.source import Source
+from ui.workspace import visit
 
-MOST_HELD_BYTES = 600 * MEGABYTE
-"""Of all visitors' files together. A table in memory is about five times its file."""
-LARGE = 5 * MEGABYTE
-ONE_LARGE_READING = threading.Lock()
-"""Reading takes more memory still, for a moment, so large files take turns."""
-
-_held: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
-_holding = threading.Lock()
+_remove_stale_widgets = WStates.remove_stale_widgets
+_upload_urls = MemoryUploadedFileManager.get_upload_urls
 
 
 class _Received(SpooledTemporaryFile[bytes]):
@@ -37,26 +33,52 @@ def avoid_copies() -> None:
     UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
 
 
-def _held_by_others(owner: object) -> int:
-    return sum(size for key, size in _held.items() if key is not owner)
+def _remove_with_callbacks(
+    widgets: WStates, active: frozenset[str], fragments: list[str] | None
+) -> None:
+    _remove_stale_widgets(widgets, active, fragments)
+    if not fragments:
+        for gone in widgets.widget_metadata.keys() - active:
+            del widgets.widget_metadata[gone]
 
 
-def hold(owner: object, size: int) -> None:
-    """Count a file for as long as its owner lives. A small one is never turned away."""
-    with _holding:
-        if size > LARGE and _held_by_others(owner) + size > MOST_HELD_BYTES:
-            # A table that its visitor has left may be waiting for the collector, which is slow.
-            gc.collect()
-            if (others := _held_by_others(owner)) + size > MOST_HELD_BYTES:
-                raise Refusal(
-                    f"The server holds {others // MEGABYTE} MB of tables, and has room for "
-                    f"{MOST_HELD_BYTES // MEGABYTE}. Close a table, or try again later."
-                )
-        _held[owner] = size
+def forget_old_widgets() -> None:
+    """Streamlit keeps the callback of every widget it has shown, and so the file it refers to."""
+    WStates.remove_stale_widgets = _remove_with_callbacks  # type: ignore[assignment]
 
 
-def forget(file_ids: list[str]) -> None:
-    """Streamlit keeps a file until its visit ends, even when its uploader has left the page."""
-    if context := get_script_run_ctx():
-        for file_id in file_ids:
-            context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+def _noted_upload_urls(
+    files: MemoryUploadedFileManager, session_id: str, file_names: Sequence[str]
+) -> list[UploadFileUrlInfo]:
+    urls = _upload_urls(files, session_id, file_names)
+    if urls and (found := visits.of_session(session_id)):
+        found.awaited_file = urls[-1].file_id
+    return urls
+
+
+def note_beginnings() -> None:
+    """An uploader is emptied by its X, and also between two files. This tells the two apart."""
+    MemoryUploadedFileManager.get_upload_urls = _noted_upload_urls  # type: ignore[assignment]
+
+
+def was_removed(key: str) -> bool:
+    """Whether the uploader with this key has changed because its X was pressed."""
+    if st.session_state[key] is not None:
+        return False
+    awaited, visit().awaited_file = visit().awaited_file, None
+    return awaited is None
+
+
+def received(key: str) -> Source | None:
+    """Take the new file from the uploader with this key. Streamlit would keep it for long."""
+    upload, context = st.session_state[key], get_script_run_ctx()
+    if not isinstance(upload, UploadedFile) or not context:
+        return None
+    context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    if visit().awaited_file == upload.file_id:
+        visit().awaited_file = None
+    visits.collect_soon(upload.size)
+    file = Source(upload.name, upload.getvalue())
+    # Streamlit remembers a widget's last value, even once it has another.
+    upload.truncate(0)
+    return file

@@ -1,74 +1,30 @@
-"""One visitor's table and choices. They live in that visitor's session, and nowhere else."""
+"""One visitor's tables, and all that is made from them. No other visitor can reach them."""
 
+import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from uuid import uuid4
 
-import numpy as np
 import streamlit as st
 
-from fitting.choices import Choices, first_target
+from fitting.choices import Choices
 from fitting.inference import Confidence
+from fitting.model import Model
 from fitting.predictor import Predictor
-from reading.omission import Lines
-from reading.options import Options
-from reading.refusal import Refusal
-from reading.table import Table, read_table
-from ui import uploads
+from fitting.solve import fit
+from reading.limits import MOST_ROWS
+from reading.refusal import Refusal, quoted
+from reading.table import Table
+from ui import visits
+from ui.carry_over import carry_over, note_fresh_start
 from ui.settings import Values
+from ui.source import EarlierTable, Work
+from ui.source import Source as Source
 
 Result = TypeVar("Result")
-Preferences = tuple[Choices, Values, Confidence]
-PASTED = "Pasted cells"
-
-
-@dataclass(eq=False)
-class Source:
-    name: str
-    data: bytes
-    options: Options = field(default_factory=Options)
-    credit: str = ""
-    choices: Choices | None = None
-    """An example's own."""
-    id: str = field(default_factory=lambda: uuid4().hex)
-    table: Table | None = None
-    refusal: Refusal | None = None
-    sheets: tuple[str, ...] = ()
-    """Kept from the last reading, so that after an empty sheet another can be chosen."""
-    _read_with: Options | None = None
-    _excluded: dict[str, Lines] = field(default_factory=dict)
-    """By sheet. They are lines of this file, and so never pass to another."""
-
-    @property
-    def excluded(self) -> Lines:
-        if not self.table or self.table.sheet not in self._excluded:
-            return np.empty(0, dtype=int)
-        lines = self._excluded[self.table.sheet]
-        return lines[np.isin(lines, self.table.lines)]
-
-    @excluded.setter
-    def excluded(self, lines: Lines) -> None:
-        self._excluded[self.table.sheet if self.table else ""] = np.unique(lines).astype(int)
-
-    def reading(self) -> AbstractContextManager[object]:
-        uploads.hold(self, len(self.data))
-        return uploads.ONE_LARGE_READING if len(self.data) > uploads.LARGE else nullcontext()
-
-    def read(self) -> None:
-        """Only a change of reading options reads the file again."""
-        if self._read_with == self.options:
-            return
-        table, refusal = None, None
-        try:
-            with self.reading():
-                table = read_table(self.data, self.options)
-            self.sheets = table.sheets
-            first_target(table)
-        except Refusal as error:
-            refusal = error
-        self.table, self.refusal, self._read_with = table, refusal, self.options
+Fit = Callable[[Table, Choices], Model]
+MOST_EARLIER_TABLES = 8
 
 
 @dataclass(frozen=True)
@@ -83,86 +39,183 @@ class SavedModel:
 class Workspace:
     source: Source | None = None
     offered: Source | None = None
-    """A new file. It takes the place of the other only once it has been read."""
-    choices: Choices = field(default_factory=Choices)
-    descent: Values = field(default_factory=dict)
-    confidence: Confidence = field(default_factory=Confidence)
+    """A new file. It takes the place of the other only once it has been fitted."""
     saved: SavedModel | None = None
     """While one is open, it takes the table's place on the page."""
     new_rows: Source | None = None
     typed: dict[str, str] = field(default_factory=dict)
     """What was typed to predict for, by feature."""
+    message: str = ""
+    """Why a file was turned away, until that has been shown."""
+    loss: str = ""
+    """Why the table was closed, if not by its visitor."""
+    has_had_table: bool = False
+    uploaded_id: str = ""
+    """Of the source or the saved model whose file the uploader shows."""
     inputs_version: str = field(default_factory=lambda: uuid4().hex)
-    """Changed to empty the uploaders and close the menus, once they no longer match the table."""
-    file_ids: list[str] = field(default_factory=list)
-    """Of the files in those uploaders."""
-    _known_as: list[str] = field(default_factory=list)
-    _by_table: dict[str, Preferences] = field(default_factory=dict)
+    """Changed to empty the uploader and close the menus, once they no longer match the table."""
+    new_rows_version: str = field(default_factory=lambda: uuid4().hex)
+    _earlier: list[EarlierTable] = field(default_factory=list)
+    """The latest first."""
+    _offer_matches: EarlierTable | None = None
     _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    _reading: threading.Lock = field(default_factory=threading.Lock)
+    """An input starts a new run of the page while the last one may still be reading."""
 
-    def offer(self, source: Source) -> None:
-        if self.source and self.source.name == source.name != PASTED:
-            source.options = self.source.options
-        self.offered, self.saved = source, None
+    @property
+    def _work(self) -> Work:
+        return self.source.work if self.source else Work()
 
-    def read(self) -> None:
-        if self.offered:
-            self.offered.read()
-            if not self.offered.refusal:
-                self._take(self.offered)
-        if self.source:
-            self.source.read()
+    @property
+    def choices(self) -> Choices:
+        return self._work.choices
 
-    def _take(self, source: Source) -> None:
-        """Choices belong to a table: one with the same name, or with the same named columns."""
-        self._by_table |= dict.fromkeys(
-            self._known_as, (self.choices, self.descent, self.confidence)
-        )
-        self._known_as = [source.name] if source.name != PASTED else []
-        if source.table and source.table.header_line:
-            self._known_as.insert(0, "\n".join(column.name for column in source.table.columns))
-        known = (self._by_table[key] for key in self._known_as if key in self._by_table)
-        fresh: Preferences = source.choices or Choices(), {}, Confidence()
-        taken = fresh if source.choices else next(known, fresh)
-        self.choices, self.descent, self.confidence = taken
+    def choose(self, **changes: Any) -> None:
+        self._work.choices = replace(self.choices, **changes)
+
+    @property
+    def descent(self) -> Values:
+        return self._work.descent
+
+    @descent.setter
+    def descent(self, values: Values) -> None:
+        self._work.descent = values
+
+    @property
+    def confidence(self) -> Confidence:
+        return self._work.confidence
+
+    @confidence.setter
+    def confidence(self, confidence: Confidence) -> None:
+        self._work.confidence = confidence
+
+    @property
+    def size(self) -> int:
+        """In bytes of memory."""
+        files = sum(each.size for each in (self.source, self.offered, self.new_rows) if each)
+        return files + sum(2 * each.content.rows.nbytes for each in self._earlier)
+
+    def offer(self, source: Source | None) -> None:
+        visits.collect_soon(self.offered.size if self.offered else 0)
+        self.offered, self._offer_matches, self.loss = source, None, ""
+
+    def read(self, fit: Fit = fit) -> None:
+        with self._reading:
+            if self.offered:
+                self._try_offer(self.offered, fit)
+            if (source := self.source) and not source.is_read:
+                self.forget_fit()
+                visits.collect_soon(source.size)
+                source.read()
+                if source.is_first_reading:
+                    source.is_first_reading = False
+                    self._forget_earlier(carry_over(source, self._earlier))
+
+    def _try_offer(self, offered: Source, fit: Fit) -> None:
+        offered.read()
+        if isinstance(offered.refusal, visits.NoRoom):
+            self.message = f"{offered.name}: {offered.refusal}"
+            self.dismiss_offer()
+            return
+        if offered.is_first_reading and not offered.credit:
+            self._offer_matches = carry_over(offered, self._tables_with_work())
+        offered.is_first_reading = False
+        if not (table := offered.table) or offered.refusal or offered.fit_refusal:
+            return
+        choices, model = offered.choices_to_fit(table), None
+        if self.source or self.saved:
+            try:
+                model = fit(table, choices)
+            except Refusal as refusal:
+                offered.fit_refusal = refusal.with_traceback(None)
+                return
+        if self.offered is offered:
+            self.take_offer()
+            if model:
+                self.latest("model", (offered.id, offered.options, choices), lambda: model)
+
+    def take_offer(self) -> None:
+        if not (source := self.offered):
+            return
+        match, replaced = self._offer_matches, self._work
+        self._put_table_away()
+        self._forget_earlier(match)
+        if not match or match.work is not replaced:
+            self._drop_new_rows()
+            if match and match.work.new_rows:
+                name = quoted(match.work.new_rows)
+                source.work.dropped.append(f"The new rows of {name} were closed with the table.")
+        if not match and self._earlier and self._earlier[0].work is replaced:
+            note_fresh_start(source, self._earlier[0])
+        self.source, self.offered, self._offer_matches = source, None, None
+        self.saved = None
+
+    def _tables_with_work(self) -> list[EarlierTable]:
+        """The latest first."""
+        if not self.source:
+            return self._earlier
+        self.source.work.new_rows = self.new_rows.name if self.new_rows else ""
+        return self.source.tables_with_work() + self._earlier
+
+    def _put_table_away(self) -> None:
+        """Let go of its file, and keep the work on it for when it is opened again."""
+        earlier = self._tables_with_work()[:MOST_EARLIER_TABLES]
+        while sum(len(each.content.rows) for each in earlier) > MOST_ROWS:
+            earlier.pop()
+        visits.collect_soon(self.source.size if self.source else 0)
+        self.source, self._earlier = None, earlier
         self.forget_fit()
-        self.source, self.offered, self.new_rows, self.typed = source, None, None, {}
+
+    def _forget_earlier(self, carried: EarlierTable | None) -> None:
+        if carried:
+            self._earlier = [each for each in self._earlier if each.work is not carried.work]
+
+    def set_new_rows(self, rows: Source | None) -> None:
+        visits.collect_soon(self.new_rows.size if self.new_rows else 0)
+        self._latest.pop("predictions", None)
+        self.new_rows = rows
+
+    def remove_new_rows(self) -> None:
+        self.set_new_rows(None)
+        self.new_rows_version = uuid4().hex
+
+    def _drop_new_rows(self) -> None:
+        self.remove_new_rows()
+        self.typed = {}
 
     def dismiss_offer(self) -> None:
-        self.offered = None
-        self.empty_inputs()
-
-    def empty_inputs(self) -> None:
-        uploads.forget(self.file_ids)
-        self.inputs_version, self.file_ids = uuid4().hex, []
+        self.offer(None)
+        self.inputs_version = uuid4().hex
 
     def close(self) -> None:
-        """Let go of the table. The choices stay, for another with the same columns."""
-        self.source = self.new_rows = None
+        self._put_table_away()
+        self._drop_new_rows()
         self.dismiss_offer()
-        self.forget_fit()
+
+    def close_model(self) -> None:
+        self.saved = None
+        if not self.source:
+            self._drop_new_rows()
+        self.dismiss_offer()
+
+    def rest(self) -> None:
+        """While its visitor is away. Compare needs the fit, and the runs can be taken again."""
+        self._latest = {k: v for k, v in self._latest.items() if k in ("model", "analysis")}
+
+    def give_way(self) -> None:
+        """To another visitor's table, while this visitor is away."""
+        if source := self.source or self.offered or self.new_rows:
+            self.close()
+            self.loss = (
+                f"{quoted(source.name)} is no longer here: while this page was offline, the server "
+                "needed its memory for another visitor's table. Please open it again."
+            )
+        else:
+            self._earlier = []
 
     def forget_fit(self) -> None:
         """With all that was made from it, here and on Compare."""
         self._latest.clear()
-
-    def choose(self, **changes: Any) -> None:
-        self.choices = replace(self.choices, **changes)
-
-    def choices_for(self, table: Table) -> Choices:
-        """The choices that this table has the columns for. The others wait for one that has."""
-        names, choices = {column.name for column in table.columns}, self.choices
-        features = choices.features and tuple(name for name in choices.features if name in names)
-        return replace(
-            choices,
-            target=choices.target if choices.target in names else None,
-            features=features if features or not choices.features else None,
-            references=tuple(
-                (name, level)
-                for name, level in choices.references
-                if name in names and level in table.column(name).levels
-            ),
-        )
 
     def last(self, name: str) -> Any:
         return self._latest[name][1] if name in self._latest else None
@@ -178,7 +231,11 @@ class Workspace:
         return self._latest[name][1]
 
 
+def visit() -> visits.Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = visits.arrive(Workspace)
+    return st.session_state["visit"]
+
+
 def workspace() -> Workspace:
-    if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace()
-    return st.session_state["workspace"]
+    return cast(Workspace, visit().holdings)

@@ -187,7 +187,7 @@ def test_another_table_starts_afresh_and_fits_the_window(driver):
 
 def test_names_with_markup_stay_text_everywhere(driver):
     link, image = "<a href=//127.0.0.1:9>%{x}</a>", "![a](http://127.0.0.1:9/a) :red[b] www.a.org"
-    rows = "".join(f"{'<b>ab'[row % 2 :]},{row},{row**2}\n" for row in range(9))
+    rows = "".join(f"{'<b>ab'[row % 2 :]},{row},{row**2 + row % 3}\n" for row in range(9))
     upload(driver, f"{image},{link},<i>y\n{rows}".encode(), "**bold**.csv")
     expect(driver.finish().stage).to_contain_text("[<i>y] = ")
     expect(driver.plot("fit")).to_contain_text("actual <i>y")

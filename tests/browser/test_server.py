@@ -107,7 +107,7 @@ def test_after_a_restart_the_scene_comes_back_and_a_lost_table_is_named(visit):
     # Nothing answers this, and the inputs after it must not wait for ever.
     race.button("Add a run").dispatch_event("click")
     with serving(command, int(url.rpartition(":")[2])):
-        expect(fit.alert).to_contain_text("no longer here")
+        expect(fit.alert).to_contain_text("the server was restarted")
         expect(fit.page.get_by_text("table.csv")).to_have_count(0)
         expect(explore.readout).to_contain_text("Step 9 of 20")
         explore.type("Learning rate", "0.02")

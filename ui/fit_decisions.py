@@ -1,0 +1,112 @@
+"""At the top of each tab: whatever changed the answer, beside the control that changes it back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import streamlit as st
+
+from fitting.model import Model
+from fitting.rows import EXCLUDED
+from reading.omission import Omission, spans_of
+from reading.options import Options
+from ui.markdown import literal
+from ui.source import Source
+from ui.workspace import workspace
+from views import decisions, notes
+from views.numbers import counted
+
+MOST_OMISSIONS, FEW_SPANS, MANY_SPANS = 3, 4, 200
+TAB_KEY = "fit tab"
+DIAGNOSTICS, HOLD_OUT, READING = "Diagnostics", "Hold-out", "How it was read"
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    action: str = ""
+    on_click: Callable[[], None] | None = None
+
+
+def _read_with(source: Source, options: Options) -> Callable[[], None]:
+    return partial(setattr, source, "options", options)
+
+
+def _open_reading_tab() -> None:
+    st.session_state[TAB_KEY] = READING
+
+
+def _omission(source: Source, omission: Omission, most_spans: int) -> Note:
+    text = notes.omission_note(omission, most_spans)
+    if not omission.can_keep:
+        return Note(text)
+    kept = (*source.options.keep_lines, *spans_of(omission.lines))
+    options = replace(source.options, keep_lines=tuple(sorted(kept)))
+    return Note(text, "Keep", _read_with(source, options))
+
+
+def _rows_left_out(source: Source, model: Model) -> list[Note]:
+    omissions = [each for each in model.omissions if each.reason != EXCLUDED]
+    omissions.sort(key=lambda each: (not each.can_keep, not each.was_data))
+    shown = omissions if len(omissions) <= MOST_OMISSIONS else omissions[: MOST_OMISSIONS - 1]
+    found = [_omission(source, each, FEW_SPANS) for each in shown]
+    if rest := sum(len(each.lines) for each in omissions[len(shown) :]):
+        found.append(Note(f"Left out {rest:,} more lines.", "See why", _open_reading_tab))
+    return found
+
+
+def _rows_set_aside(source: Source, model: Model, tab: str) -> list[Note]:
+    """Not on the tabs that choose them, whose charts would move under the pointer."""
+    found, excluded = [], model.excluded.lines
+    if len(excluded) and tab != DIAGNOSTICS:
+        text = f"You excluded {notes.line_list(excluded, FEW_SPANS)}."
+        found.append(Note(text, "Restore", partial(setattr, source, "excluded", excluded[:0])))
+    if len(model.held_out) and tab != HOLD_OUT:
+        text = f"Held out {counted(len(model.held_out), 'row')} for a test."
+        found.append(Note(text, "Use all rows", partial(workspace().choose, holdout=0.0)))
+    return found
+
+
+def _answers(source: Source) -> list[Note]:
+    return [
+        Note(f"{phrase}.", "Undo", _read_with(source, without))
+        for phrase, without in decisions.answers(source.options)
+    ]
+
+
+def _from_earlier_upload(source: Source) -> list[Note]:
+    work = source.work
+    found = [Note(work.carried, "Start afresh", source.start_afresh)] if work.carried else []
+    for text in work.dropped:
+        others = [each for each in work.dropped if each != text]
+        found.append(Note(text, "OK", partial(setattr, work, "dropped", others)))
+    return found
+
+
+def _show(note: Note) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
+        st.markdown(f":small[{literal(note.text)}]", width="content")
+        if note.action:
+            label, key = f":small[:primary[{note.action}]]", f"decision {note.text}"
+            st.button(label, key, on_click=note.on_click, type="tertiary")
+        st.space("xxsmall")
+
+
+def show_decisions(source: Source, model: Model | None = None, tab: str = "") -> None:
+    found = _from_earlier_upload(source) + _answers(source)
+    if model and (table := source.table):
+        found += _rows_left_out(source, model) if tab != READING else []
+        found += _rows_set_aside(source, model, tab)
+        used = table.named([model.target, *(feature.name for feature in model.features)])
+        found += map(Note, table.notes_on(used))
+    if found:
+        with st.container(horizontal=True, vertical_alignment="center", gap=None):
+            for note in found:
+                _show(note)
+
+
+def show_omissions(source: Source, omissions: list[Omission]) -> None:
+    """All of them, each on a line of its own."""
+    with st.container(gap=None):
+        for omission in omissions:
+            _show(_omission(source, omission, MANY_SPANS))

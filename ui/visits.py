@@ -1,0 +1,191 @@
+"""How long the server keeps each visitor's tables, and how much memory they may all take.
+
+Streamlit forgets a session soon after its connection is lost, and frees its memory at no set time.
+So a visitor's tables are held here, and pass to the new session of a browser that comes back.
+"""
+
+import asyncio
+import gc
+import secrets
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import pyarrow as pa
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
+
+from reading.limits import MEGABYTE
+from reading.refusal import Refusal
+
+MOST_BYTES = 3000 * MEGABYTE
+"""Of all visitors' tables together, as they are in memory."""
+LARGE = 25 * MEGABYTE
+KEPT_FOR_SMALL = 300 * MEGABYTE
+"""Large tables leave this much, so that a few of them cannot stop a class."""
+HOURS_KEPT = 12
+SESSION_SECONDS = 120
+"""Under `server.disconnectedSessionTTL`, after which a session can no longer be closed."""
+TIDY_SECONDS = 5
+SERVER_ID = secrets.token_hex(3)
+
+
+class NoRoom(Refusal):
+    pass
+
+
+class Holdings(Protocol):
+    has_had_table: bool
+
+    @property
+    def size(self) -> int: ...
+
+    def rest(self) -> None: ...
+
+    def give_way(self) -> None: ...
+
+
+@dataclass(eq=False)
+class Visit:
+    holdings: Holdings
+    token: str = field(default_factory=secrets.token_hex)
+    """With which its page says that it was closed."""
+    absent_since: float | None = None
+    has_left: bool = False
+    has_given_way: bool = False
+    awaited_file: str | None = None
+    """The id of an upload that has begun."""
+
+
+_by_session: dict[str, Visit] = {}
+_lock = threading.RLock()
+_collections_due = 0
+
+
+def session_id() -> str:
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else ""
+
+
+def earlier_session_id() -> str | None:
+    """A browser that reconnects names its last session. One that has loaded the page does not."""
+    protocols = st.context.headers.get("Sec-WebSocket-Protocol", "").split(",")
+    return protocols[2].strip() if len(protocols) > 2 else None
+
+
+def arrive(make: Callable[[], Holdings]) -> Visit:
+    """The visit of a new session: the one that its browser had before, or else a new one."""
+    earlier = earlier_session_id() or ""
+    with _lock:
+        visit = _by_session.pop(earlier, None) or Visit(make())
+        _by_session[session_id()] = visit
+    return visit
+
+
+def of_session(session: str) -> Visit | None:
+    return _by_session.get(session)
+
+
+def leave(token: str) -> None:
+    with _lock:
+        for visit in _by_session.values():
+            if visit.token == token:
+                visit.has_left = True
+
+
+def _is_present(session: str) -> bool:
+    return runtime.get_instance().is_active_session(session)
+
+
+def _held() -> int:
+    return sum(visit.holdings.size for visit in _by_session.values())
+
+
+def _why_no_room(size: int, most: int, own: int, held: int) -> str:
+    needs = f"It needs about {-(-size // MEGABYTE):,} MB of memory"
+    if size > most:
+        return f"{needs}, and the limit is {most // MEGABYTE:,}. Keep fewer rows or columns."
+    if held - own + size <= most:
+        return f"{needs}, which leaves none for the table that you have open. Close that first."
+    return f"{needs}, and the server is full with other visitors' tables. Try again later."
+
+
+@contextmanager
+def room_for(size: int, instead_of: int) -> Iterator[None]:
+    """Room for a table to grow to this size, if need be at the cost of absent visitors' tables."""
+    with _lock:
+        most = MOST_BYTES - KEPT_FOR_SMALL if size > LARGE else MOST_BYTES
+        if size > instead_of and (lacking := _held() - instead_of + size - most) > 0:
+            absent = [visit for each, visit in _by_session.items() if not _is_present(each)]
+            spare = sum(visit.holdings.size for visit in absent)
+            if spare < lacking:
+                own = _by_session[session_id()].holdings.size - instead_of
+                raise NoRoom(_why_no_room(size, most, own, _held() - instead_of - spare))
+            # The largest go first, so that the fewest visitors lose theirs.
+            for visit in sorted(absent, key=lambda each: (not each.has_left, -each.holdings.size)):
+                if _held() - instead_of + size <= most:
+                    break
+                visit.holdings.give_way()
+                visit.has_given_way = True
+        yield
+
+
+def collect_soon(size: int) -> None:
+    """After letting go of this many bytes. Some are only freed once the page has run again."""
+    global _collections_due
+    if size > LARGE:
+        _collections_due = 2
+
+
+def _end_session(session: str) -> None:
+    """Its widgets refer to its tables, and Streamlit keeps the last session that it served."""
+    server = runtime.get_instance()
+    if found := server._session_mgr.get_session_info(session):
+        server.close_session(session)
+        found.session._session_state = SessionState()
+        found.session._fragment_storage.clear()
+
+
+def tidy(now: float) -> None:
+    """End the sessions of absent visitors, and in time their visits."""
+    for session, visit in list(_by_session.items()):
+        if _is_present(session):
+            visit.absent_since, visit.has_given_way = None, False
+            continue
+        visit.absent_since = visit.absent_since or now
+        away = now - visit.absent_since
+        if visit.has_left or visit.has_given_way or away >= SESSION_SECONDS:
+            _end_session(session)
+            visit.holdings.rest()
+        kept = 3600 * HOURS_KEPT if visit.holdings.has_had_table else SESSION_SECONDS
+        if visit.has_left or away >= kept:
+            del _by_session[session]
+            collect_soon(visit.holdings.size)
+
+
+async def _tidy_for_ever() -> None:
+    global _collections_due
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        # This thread serves every visitor, so it does not wait for one who is making room.
+        if _lock.acquire(blocking=False):
+            try:
+                tidy(time.monotonic())
+            finally:
+                _lock.release()
+        if _collections_due:
+            _collections_due -= 1
+            gc.collect()
+            pa.default_memory_pool().release_unused()
+
+
+@asynccontextmanager
+async def tidying(_: object) -> AsyncIterator[None]:
+    task = asyncio.create_task(_tidy_for_ever())
+    yield
+    task.cancel()
