@@ -24,7 +24,7 @@ from tests.browser.rig import ROOT, serving, streamlit_run
 STUDENTS, THINKING = 30, 2.0
 """And the mean pause, in seconds, between a student's inputs."""
 SECONDS = float(os.environ.get("CLASS_SECONDS", "300"))
-ROUNDS = 3
+ROUNDS, AT_MOST_TRIPLE = 3, 0.334
 PAGES = ["", "", "", "compare", "fit"]
 RACES = ["plain,momentum,nesterov,adagrad,rmsprop,adam", "plain,momentum,adagrad,adam"]
 
@@ -179,12 +179,14 @@ def _beside_heavy_runs(url: str) -> Iterator[Result]:
         openings[visit] += opened
     for visit, title in titles.items():
         ours, usual = (float(np.percentile(answers[each], 95)) for each in (visit, _idle))
-        yield Result(f"the same beside {title}, against without them", ours, usual, "ms", 1 / 3)
+        yield Result(
+            f"the same beside {title}, against without them", ours, usual, "ms", AT_MOST_TRIPLE
+        )
         ours, usual = (float(np.median(openings[each])) for each in (visit, _idle))
         what = (
             f"opening Compare beside them, median (the slowest took {max(openings[visit]):,.0f} ms)"
         )
-        yield Result(what, ours, usual, "ms", 1 / 3)
+        yield Result(what, ours, usual, "ms", AT_MOST_TRIPLE)
 
 
 def measure() -> Iterator[Result]:
