@@ -8,7 +8,7 @@ import streamlit as st
 
 from fitting.model import Model
 from fitting.rows import EXCLUDED
-from reading.omission import Omission, spans_of
+from reading.omission import Omission, in_spans, spans_of
 from reading.options import Options
 from ui.markdown import literal
 from ui.source import Source
@@ -46,7 +46,12 @@ def _omission(source: Source, omission: Omission, most_spans: int) -> Note:
 
 
 def _rows_left_out(source: Source, model: Model) -> list[Note]:
-    omissions = [each for each in model.omissions if each.reason != EXCLUDED]
+    """But for those that the user chose, which have notes of their own."""
+    omissions = [
+        each
+        for each in model.omissions
+        if each.reason != EXCLUDED and not in_spans(each.lines, source.options.skip_lines).all()
+    ]
     omissions.sort(key=lambda each: (not each.can_keep, not each.was_data))
     shown = omissions if len(omissions) <= MOST_OMISSIONS else omissions[: MOST_OMISSIONS - 1]
     found = [_omission(source, each, FEW_SPANS) for each in shown]

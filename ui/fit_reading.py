@@ -141,7 +141,9 @@ def _lines_box(source: Source, name: str, label: str) -> None:
             workspace().message = str(refusal)
 
     written = written_spans(spans)
-    widgets.text(f"{source.id} {name}", label, written, change, placeholder="4, 12-15", width=150)
+    widgets.text(
+        f"{source.id} {name}", label, written, change, placeholder="As in 4, 12-15", width=150
+    )
 
 
 def overrides(source: Source) -> None:

@@ -12,7 +12,7 @@ from tests.browser.test_fit_page import choose, upload
 from tests.test_workspace import ROWS, csv, workbook
 
 SMALL_SERVER = f"""
-import gc, sys
+import gc, sys, time
 sys.path.insert(0, {str(ROOT)!r})
 from starlette.responses import JSONResponse
 from streamlit.web.cli import main
@@ -23,8 +23,13 @@ def count_tables(_):
     gc.collect()
     return JSONResponse(sum(type(each) is Table for each in gc.get_objects()))
 
+async def pass_a_day(_):
+    visits.tidy(time.monotonic() + 86_400)
+    return JSONResponse(None)
+
 usual = routes.routes
-routes.routes = lambda **given: [routes.Route("/tables", count_tables), *usual(**given)]
+more = [routes.Route("/tables", count_tables), routes.Route("/tomorrow", pass_a_day)]
+routes.routes = lambda **given: more + usual(**given)
 visits.MOST_BYTES, visits.SESSION_SECONDS, visits.TIDY_SECONDS = 2_500_000, 0, 0.05
 main()
 """
@@ -202,6 +207,12 @@ def test_a_table_outlasts_its_session_and_its_loss_is_given_the_true_cause(visit
     first.page.reload()
     expect(first.alert).to_contain_text("this page was reloaded")
     expect_tables(1)
+    upload(first, csv(), "first.csv")
+    expect(first.stage).to_contain_text("first.csv")
+    with offline(first):
+        requests.get(f"{small_url}/tomorrow")
+        expect_tables(1)
+    expect(first.alert).to_contain_text("offline for over 12 hours")
     first.page.goto("about:blank")
     second.page.get_by_role("tab", name="Export").click()
     expect(second.button("Saved model")).to_be_visible()
