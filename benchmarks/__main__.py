@@ -11,6 +11,7 @@ from benchmarks import (
     limits,
     mathematics,
     page,
+    shapes,
 )
 
 PARTS = {
@@ -18,6 +19,7 @@ PARTS = {
     "descent": descent.measure,
     "inference": inference.measure,
     "fit": command_line.measure,
+    "shapes": shapes.measure,
     "limits": limits.measure,
     "page": page.measure,
     "classroom": classroom.measure,

@@ -6,6 +6,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import cast
 
@@ -87,7 +88,7 @@ class _InMemory:
 
 def analysis_of(numbers: Array, y: Array, choices: Choices, codes: Array | None = None) -> Analysis:
     """Of columns x0, x1 and so on, any category `group` with levels a, b and so on, and y."""
-    cells = pa.array([""] * 2)
+    cells = partial(pa.array, [""] * 2)
     columns = [Column(f"x{at}", at + 1, cells, "number", each) for at, each in enumerate(numbers)]
     if codes is not None:
         levels = [chr(ord("a") + code) for code in range(int(codes.max()) + 1)]

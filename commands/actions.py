@@ -14,8 +14,8 @@ from commands.streams import printing, tell
 from reading.options import Options
 from reading.refusal import Question, Refusal, quoted
 
-REFUSED, BROKEN_PIPE = 2, 141
-"""Exit statuses. The second is what a shell reports for any program whose reader has left."""
+REFUSED = 2
+"""The exit status for bad input, and for output that cannot be written."""
 
 
 def _table_file(data: bytes) -> bytes:
@@ -108,5 +108,6 @@ def run(argv: list[str] | None) -> int:
         tell(_explained(refusal), sys.stderr)
         return REFUSED
     except BrokenPipeError:
-        return BROKEN_PIPE
+        # A reader such as `head` has all that it wants.
+        pass
     return 0

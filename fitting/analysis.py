@@ -6,7 +6,6 @@ import numpy as np
 
 from core.caching import cached_property
 from fitting.diagnosis import overlap_findings, residual_findings
-from fitting.features import Powers
 from fitting.findings import Finding
 from fitting.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
 from fitting.holdout_strays import Strays, holdout_strays
@@ -17,7 +16,6 @@ from fitting.predictor import Predictor
 from fitting.residuals import Residuals, residuals_of
 from fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
 from reading.omission import Lines, spans_of
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES
 from reading.table import Table
 
 
@@ -95,15 +93,6 @@ class Analysis:
         curve = degree_curve(self.holdout, self.holdout_strays.left_out) if self.holdout else None
         return curve if curve and len(curve.degrees) > 1 else None
 
-    def _habits(self) -> frozenset[str]:
-        """The features' own ways of writing, or else the rest of the file's."""
-        own = {each.way for each in self.model.features if isinstance(each, Powers)}
-        every, habits = {column.way for column in self.table.columns}, set()
-        for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS), set(LABEL_CASES)):
-            if len(found := own & ways or every & ways) == 1:
-                habits |= found
-        return frozenset(habits)
-
     @cached_property
     def predictor(self) -> Predictor:
         model = self.model
@@ -117,6 +106,7 @@ class Analysis:
             level=self.confidence.level,
             rows=model.summary.rows,
             excluded=spans_of(model.excluded.lines),
-            habits=self._habits(),
+            habits=self.table.habits([each.name for each in model.features]),
+            held_out=len(model.held_out),
             missing=self.table.missing,
         )

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from fitting.defaults import first_features as first_features
-from fitting.defaults import first_target as first_target
+from fitting.defaults import first_features, first_target
 from reading.column import Column
 from reading.omission import Spans
 from reading.refusal import Refusal, quoted

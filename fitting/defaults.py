@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from core import Array
-from fitting.related import is_computed_from, runs_of
+from fitting.related import are_set_values, is_computed_from, runs_of
 from reading.cells import matching
 from reading.column import Column
 from reading.refusal import Refusal
@@ -72,12 +72,12 @@ def _is_called_target(column: Column, others: list[Column]) -> bool:
     return name == "target" or (name == "y" and all(c.name.casefold() != "z" for c in others))
 
 
-def _first_run(table: Table, columns: list[Column]) -> list[Column]:
-    """Without the columns of the later runs, unless that leaves nothing to fit."""
+def _of_first_run(table: Table, ranked: list[Column]) -> list[Column]:
+    """Where the best of these columns belongs to a run, those of the first run come instead."""
     runs = runs_of(table.columns)
     first = [each for each in table.columns if not runs.get(each) and not _why_never(table, each)]
-    own = [each for each in columns if runs.get(each) == 0]
-    return own if own and len(first) > 1 else columns
+    own = [each for each in ranked if runs.get(each) == 0]
+    return own if ranked[0] in runs and own and len(first) > 1 else ranked
 
 
 def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
@@ -95,7 +95,6 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
     usable = [each for each in table.columns if not _why_never(table, each)]
     # The first column of measurements is what the others were measured against.
     leading = next((each for each in usable if not each.holds_labels), None)
-    candidates = numeric if taken else _first_run(table, numeric)
 
     def merit(column: Column) -> tuple[bool, bool, bool, bool, bool, int]:
         varies = column.ends[0] < column.ends[1]
@@ -109,16 +108,16 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
             column.position,
         )
 
-    called = [each for each in numeric if _is_called_target(each, numeric)]
-    ranked = sorted(called or candidates, key=merit, reverse=True)
-    if called:
+    ranked = sorted(numeric, key=merit, reverse=True)
+    if _is_called_target(ranked[0], numeric):
         return ranked[0]
-    good = [each for each in ranked if merit(each)[1:3] == (True, True)]
-    for column in good:
+    ranked = ranked if taken else _of_first_run(table, ranked)
+    for column in (each for each in ranked if merit(each)[1:3] == (True, True)):
         earlier = [each for each in usable if each.position < column.position]
-        sources = [each for each in earlier[-MOST_COMPARED:] if is_computed_from(column, each)]
-        features = [each for each in earlier if each.holds_labels or not _counts_rows(each)]
-        if not sources and (column is ranked[0] or features or taken):
+        if any(is_computed_from(column, each) for each in earlier[-MOST_COMPARED:]):
+            continue
+        has_features = taken or any(each.holds_labels or not _counts_rows(each) for each in earlier)
+        if column is ranked[0] or (has_features and not are_set_values(_present(column))):
             return column
     return ranked[0]
 

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from core import Array
 from fitting.features import Feature, Indicators, Powers
 from fitting.predictor import Estimates, Predictor
-from reading.cells import first_bytes
 from reading.column import Column
 from reading.dates import written_date
 from reading.gaps import is_gap
@@ -19,6 +18,7 @@ from reading.new_rows import NewRows
 from reading.numbers import CURRENCY
 from reading.omission import Mask
 from reading.refusal import Refusal, quoted
+from reading.shapes import first_bytes
 
 Remarks = list[tuple[Mask, str]]
 

@@ -27,6 +27,12 @@ RUN = re.compile(
 )
 
 
+def are_set_values(values: Array) -> bool:
+    """Whether they go in even steps, as values that were chosen and not measured do."""
+    steps = np.diff(np.unique(values[:COMPARED_ROWS]))
+    return len(np.unique((steps / steps.min(initial=np.inf)).round(6))) <= 1
+
+
 def is_computed_from(column: Column, source: Column) -> bool:
     """Whether it is, to its last digit, the source in another unit, squared, or the like."""
     if column.kind != "number" or source.kind != "number":
@@ -39,8 +45,7 @@ def is_computed_from(column: Column, source: Column) -> bool:
         return False
     step = step_of(y)
     # Careful readings at set values also lie on a line to within their last digit.
-    is_set = len(np.unique(np.diff(distinct).round(9))) <= 2
-    is_telling = size / step >= (1000 if is_set else 30 if len(distinct) > 5 else 100)
+    is_telling = size / step >= (1000 if are_set_values(x) else 30 if len(distinct) > 5 else 100)
     tolerance = max(0.75 * step * is_telling, 1e-9 * size)
     with np.errstate(all="ignore"):
         for function in FUNCTIONS:

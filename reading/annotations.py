@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reading.records import UNITS
+from reading.records import MARKS, UNITS
 from reading.refusal import quoted
 
-FOOTNOTE = r"^(.*\d ?%?) ?(?:[*#†‡§]+|\[[0-9a-z]{1,2}\])$"
+FOOTNOTE = rf"^(.*?\d.*?) ?(?:[{MARKS}]+|\[[0-9a-z]\w?\])$"
 SCALE_POINT = re.compile(r"([-+]?\d{1,3})(?: ?\(([^\W\d_][^()]*)\)|(?: ?[=:]| [-–]) ?([^\W\d_].*))")
 NO_POINT = re.compile(
     r"(?i).*\b(know|refus\w+|answer\w*|applicable|missing|opinion|unsure|n/?a|other|say"
-    r"|thousands?|millions?|billions?|k|bn)\b"
+    r"|weiß|angabe|sais|réponse|sabe|contesta|weet|thousands?|millions?|billions?|k|bn)\b"
 )
 """Labels that make a number a code, or change its size."""
 MOST_POINTS = 120
@@ -31,13 +31,11 @@ def _without_scale_labels(cells: pa.StringArray) -> tuple[pa.StringArray, str]:
     if len(texts) > MOST_POINTS or not bare or not labelled or len(set(labels)) < len(labels):
         return cells, ""
     points = np.array([int(match[1]) for match in labelled.values()])
-    reach = max(2, (max(bare) - min(bare)) // 2)
-    is_one_scale = (
-        np.count_nonzero(points > max(bare)) <= 1
-        and np.count_nonzero(points < min(bare)) <= 1
-        and min(bare) - reach <= points.min()
-        and points.max() <= max(bare) + reach
-    )
+    beyond = [points[points > max(bare)] - max(bare), min(bare) - points[points < min(bare)]]
+    above, below = (int(each.max(initial=0)) for each in beyond)
+    # A code such as 9 for no answer lies further out than the scale's other end does.
+    is_near = max(above, below) <= 2 or (min(above, below) > 0 and abs(above - below) <= 1)
+    is_one_scale = is_near and max(map(len, beyond)) <= 1
     if not is_one_scale or any(NO_POINT.match(each) or UNITS.fullmatch(each) for each in labels):
         return cells, ""
     plain = [labelled[text][1] if text in labelled else text for text in texts]

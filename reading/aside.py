@@ -21,24 +21,25 @@ from reading.refusal import Answer, Question
 MOST_LISTED = 50
 
 
-def _question(lines: Lines, sign: str, options: Options, others: list[Answer]) -> Question:
-    spans = spans_of(lines)
-    written, them = written_spans(spans).replace(" ", ""), "them" if len(lines) > 1 else "it"
-    skipping = replace(options, skip_lines=(*options.skip_lines, *spans))
-    keeping = replace(options, keep_lines=(*options.keep_lines, *spans))
-    return Question(
-        f"{line_list(lines).capitalize()} may not be data: {sign}.",
-        [
-            Answer(f"Leave {them} out", f"--skip-lines {written}", skipping),
-            Answer(f"Fit {them} too", f"--keep-lines {written}", keeping),
-            *others,
-        ],
-    )
+def _flag_text(lines: Lines) -> str:
+    return written_spans(spans_of(lines)).replace(" ", "")
 
 
-def _doubt(cells: Cells, rows: Mask, question: Question) -> Doubt:
+def skipping(lines: Lines, label: str, options: Options) -> Answer:
+    chosen = replace(options, skip_lines=(*options.skip_lines, *spans_of(lines)))
+    return Answer(label, f"--skip-lines {_flag_text(lines)}", chosen)
+
+
+def _keeping(lines: Lines, label: str, options: Options) -> Answer:
+    chosen = replace(options, keep_lines=(*options.keep_lines, *spans_of(lines)))
+    return Answer(label, f"--keep-lines {_flag_text(lines)}", chosen)
+
+
+def with_question(cells: Cells, rows: Mask, reason: str, question: Question) -> Cells:
+    """The rows are set aside for now. A fit that could use one of them will ask."""
     places = np.flatnonzero(rows).tolist()
-    return Doubt(question, [*map(cells.row, places)] if len(places) <= MOST_LISTED else None)
+    doubt = Doubt(question, [*map(cells.row, places)] if len(places) <= MOST_LISTED else None)
+    return cells.without(rows, Omission(reason, cells.lines[rows], can_keep=True, doubt=doubt))
 
 
 def set_aside(
@@ -48,16 +49,19 @@ def set_aside(
     return cells.without(rows, Omission(reason, cells.lines[rows], was_data, can_keep=True))
 
 
-def set_aside_in_doubt(
-    cells: Cells, rows: Mask, sign: str, options: Options, others: list[Answer] | None = None
-) -> Cells:
-    """For rows with only one sign of being no data. A fit that could use them will ask."""
+def set_aside_in_doubt(cells: Cells, rows: Mask, sign: str, options: Options) -> Cells:
+    """For rows with only one sign of being no data."""
     rows = rows & ~in_spans(cells.lines, options.keep_lines)
     if not rows.any():
         return cells
     lines = cells.lines[rows]
-    doubt = _doubt(cells, rows, _question(lines, sign, options, others or []))
-    return cells.without(rows, Omission(sign, lines, can_keep=True, doubt=doubt))
+    them = "them" if len(lines) > 1 else "it"
+    answers = [
+        skipping(lines, f"Leave {them} out", options),
+        _keeping(lines, f"Fit {them} too", options),
+    ]
+    message = f"{line_list(lines).capitalize()} may not be data: {sign}."
+    return with_question(cells, rows, sign, Question(message, answers))
 
 
 def without_skipped(cells: Cells, options: Options) -> Cells:
@@ -69,14 +73,14 @@ def without_hidden(cells: Cells, hidden_lines: Lines, options: Options) -> Cells
     rows = np.isin(cells.lines, hidden_lines) & ~in_spans(cells.lines, options.keep_lines)
     if options.hidden_rows == "keep" or not rows.any():
         return cells
-    omission = Omission("hidden in the sheet", cells.lines[rows], was_data=True, can_keep=True)
-    if options.hidden_rows is None:
-        question = Question(
-            f"The sheet has hidden or filtered rows, on {line_list(omission.lines)}.",
-            [
-                Answer(label, f"--hidden-rows {each}", replace(options, hidden_rows=each))
-                for each, label in HIDDEN_ROWS.items()
-            ],
-        )
-        omission = replace(omission, doubt=_doubt(cells, rows, question))
-    return cells.without(rows, omission)
+    reason = "hidden in the sheet"
+    if options.hidden_rows == "skip":
+        return set_aside(cells, rows, reason, options, was_data=True)
+    question = Question(
+        f"The sheet has hidden or filtered rows, on {line_list(cells.lines[rows])}.",
+        [
+            Answer(label, f"--hidden-rows {each}", replace(options, hidden_rows=each))
+            for each, label in HIDDEN_ROWS.items()
+        ],
+    )
+    return with_question(cells, rows, reason, question)

@@ -1,7 +1,7 @@
 """The body of a table, as a column of text for each name."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 
@@ -12,42 +12,10 @@ import pyarrow.compute as pc
 from reading.limits import check_shape
 from reading.omission import Lines, Mask, Omission
 from reading.records import Head, Record
-from reading.shapes import Bytes, buffers_of
+from reading.shapes import buffers_of
+from reading.texts import Texts
 
 ROWS_AT_ONCE = 500
-
-
-class Texts:
-    """Columns of trimmed text. Each is joined and trimmed only when it is first asked for."""
-
-    def __init__(self, columns: Iterable[pa.ChunkedArray | pa.Array], is_trimmed: bool) -> None:
-        self._columns, self._is_trimmed = list(columns), is_trimmed
-
-    def __len__(self) -> int:
-        return len(self._columns)
-
-    def __iter__(self) -> Iterator[pa.StringArray]:
-        return map(self.__getitem__, range(len(self)))
-
-    def __getitem__(self, index: int) -> pa.StringArray:
-        column = self._columns[index]
-        if isinstance(column, pa.ChunkedArray):
-            # `combine_chunks` copies even a single one.
-            column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-            column = column if self._is_trimmed else pc.utf8_trim_whitespace(column)
-            self._columns[index] = column
-        return column
-
-    def row(self, index: int) -> list[str]:
-        return [column[int(index)].as_py().strip() for column in self._columns]
-
-    def without(self, rows: Mask) -> "Texts":
-        # Rows at the end, such as a footnote, go with no copy of the others.
-        end = int(rows.argmax())
-        if rows[end:].all():
-            return Texts((each[:end] for each in self._columns), self._is_trimmed)
-        kept = pa.array(~rows)
-        return Texts((each.filter(kept) for each in self._columns), self._is_trimmed)
 
 
 @dataclass(frozen=True)
@@ -116,26 +84,11 @@ def matching(column: pa.StringArray, pattern: str) -> Mask:
 
 def matching_among(rows: Mask, column: pa.StringArray, pattern: str) -> Mask:
     found = np.zeros(len(rows), dtype=bool)
+    if rows.all():
+        return matching(column, pattern)
     if rows.any():
         found[rows] = matching(column.filter(rows), pattern)
     return found
-
-
-def _bytes_at(column: pa.StringArray, is_last: bool) -> Bytes:
-    data, starts = buffers_of(column)
-    if not len(data):
-        return np.zeros(len(column), np.uint8)
-    places = starts[1:] - 1 if is_last else starts[:-1]
-    return data.take(places, mode="clip") * (starts[1:] > starts[:-1])
-
-
-def first_bytes(column: pa.StringArray) -> Bytes:
-    """0 for a blank cell. They are a quick way to pass over most cells."""
-    return _bytes_at(column, is_last=False)
-
-
-def last_bytes(column: pa.StringArray) -> Bytes:
-    return _bytes_at(column, is_last=True)
 
 
 def sizes(column: pa.StringArray) -> Lines:

@@ -1,5 +1,6 @@
 """One typed column."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,7 +17,8 @@ class Column:
     name: str
     position: int
     """From 1."""
-    cells: pa.StringArray
+    read: Callable[[], pa.StringArray]
+    """Gives its cells. Those of free text are seldom needed."""
     kind: str = "empty"
     """`number`, `date`, `time`, `category`, `text` or `empty`."""
     values: Array = field(default_factory=lambda: np.empty(0))
@@ -39,6 +41,10 @@ class Column:
     @property
     def holds_labels(self) -> bool:
         return self.kind in ("category", "text")
+
+    @cached_property
+    def cells(self) -> pa.StringArray:
+        return self.read()
 
     @cached_property
     def level_count(self) -> int:

@@ -11,8 +11,11 @@ AMONG_NUMBERS = re.compile(
     re.IGNORECASE,
 )
 """Among labels, NA may be North America. It is a gap there only if it is one among numbers too."""
+LONGEST_WORD = len("not available")
 
 
 def is_gap(cell: str) -> bool:
     """Whether this cell, in a column of numbers or dates, says that the value is missing."""
+    if len(cell) > LONGEST_WORD and cell[0].isalnum():
+        return False
     return bool(ALWAYS.fullmatch(cell) or AMONG_NUMBERS.fullmatch(cell))

@@ -9,6 +9,7 @@ from reading.dates import date_form
 from reading.gaps import is_gap
 from reading.preamble import table_start
 from reading.records import (
+    MARKS,
     UNITS,
     Head,
     Record,
@@ -23,7 +24,7 @@ from reading.refusal import Refusal
 NO_ROWS = "There are no rows of data under a header. Check that the whole table is there."
 COMMENT = r"#([^A-Z]|$|[A-Z][a-z ])|//|%( |$)"
 RULE = r"[-=+:_ ]*[-=_]{3}[-=+:_ ]*|```\w*"
-SAMPLED_CELLS = 20_000
+SAMPLED_CELLS = 8000
 
 
 def _body(rows: list[list[str]]) -> list[list[str]]:
@@ -46,6 +47,7 @@ def _value_columns(rows: list[list[str]]) -> list[int]:
 
 def has_series_names(cells: list[str], below: Iterable[list[str]]) -> bool:
     """Whether these values are names: years or dates across a wide table, or 0, 1, 2."""
+    cells = [cell.rstrip(MARKS) for cell in cells]
     if len(cells) < 2 or not all(
         date_form(cell) or re.fullmatch("[0-9]{1,4}", cell) for cell in cells
     ):

@@ -1,8 +1,10 @@
 """Typing a table's columns. What one leaves open, the rest of the file or the user settles."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,16 +13,17 @@ import pyarrow.compute as pc
 from core.caching import cached_property
 from core.threads import in_threads
 from reading import dates, months, questions
-from reading.cells import Texts, Workings
+from reading.cells import Workings
 from reading.codes import looks_like_code, suspect_codes, suspect_date
 from reading.column import Column
 from reading.evidence import Evidence, date_order, decimal_mark
 from reading.gaps import AMONG_NUMBERS, is_gap
-from reading.labels import code_labels, doubtful_pair, encode_labels
+from reading.labels import code_labels, doubtful_pair
 from reading.limits import MOST_LEVELS
 from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
 from reading.refusal import quoted
-from reading.survey import Survey, survey
+from reading.survey import GLANCE, Survey, is_plainly_words, survey
+from reading.texts import Texts
 from reading.times import way_by_name
 
 DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
@@ -28,13 +31,24 @@ DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d(\d\d)?\b")
 UNSETTLED, SERIAL_DAYS = "unsettled", "a spreadsheet's day numbers"
 STRAY_SHARE = 0.05
 """Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
-FEW_CELLS = 100_000
+LONGEST_LEVEL = 1000
+FEW_ROWS = 10_000
 """Fewer are typed sooner without threads."""
+
+Result = TypeVar("Result")
 
 
 def _numbers_in(texts: tuple[str, ...]) -> list[float]:
     surveys = (survey(pa.array([text.strip()]), "number") for text in texts)
     return [float(next(iter(each.readings.values()))[0]) for each in surveys if each.readings]
+
+
+def _cells(texts: Texts, at: int, options: Options) -> pa.StringArray:
+    """Blank where the user has said that a value means missing."""
+    if not options.missing:
+        return texts[at]
+    marks = pa.array([text.strip() for text in options.missing])
+    return pc.if_else(pc.is_in(texts[at], marks), "", texts[at])
 
 
 def _style(found: Survey, way: str, shows: Set[str]) -> str:
@@ -62,40 +76,69 @@ class Typing:
     habits: Set[str] = frozenset()
     """The ways of an earlier file, for where this one shows none."""
     workings: Workings | None = None
+    _words: dict[int, bool] = field(default_factory=dict)
+    _free: dict[int, bool] = field(default_factory=dict)
     _surveys: dict[int, Survey] = field(default_factory=dict)
     _columns: dict[int, Column] = field(default_factory=dict)
     _before_codes: dict[int, Column] = field(default_factory=dict)
 
     def columns(self, places: Iterable[int]) -> list[Column]:
         places = list(places)
-        waiting = [at for at in places if at not in self._columns]
-        is_large = len(waiting) > 1 and len(self.texts[waiting[0]]) * len(waiting) > FEW_CELLS
-        each = in_threads if is_large else map
-        # Every survey comes first, since one column may need to know what the others show.
-        for step in (self._survey, self._typed, self._column):
-            list(each(step, waiting))
-        return [self._columns[at] for at in places]
+        self._surveys_of(places)
+        return self._for_each(self._column, places, self._columns)
 
-    def _cells(self, at: int) -> pa.StringArray:
-        cells = self.texts[at]
-        if not self.options.missing:
-            return cells
-        marks = pa.array([text.strip() for text in self.options.missing])
-        return pc.if_else(pc.is_in(cells, marks), "", cells)
+    def _is_words(self, at: int) -> bool:
+        if at not in self._words:
+            glance = [] if at in self.wanted else self.texts.scattered(at, GLANCE)
+            self._words[at] = is_plainly_words(glance)
+        return self._words[at]
+
+    def _is_free_text(self, at: int) -> bool:
+        """A few rows mostly show that there are far more levels than a fit can take."""
+        if at in self.wanted or not self._is_words(at):
+            return False
+        if at not in self._free:
+            glance = set(self.texts.scattered(at, GLANCE))
+            is_long = sum(len(cell) > LONGEST_LEVEL for cell in glance) > GLANCE / 2
+            first = [] if is_long else self.texts.first(at, 3 * MOST_LEVELS).unique()
+            self._free[at] = is_long or len(first) > 2 * MOST_LEVELS
+        return self._free[at]
+
+    def _surveys_of(self, places: Iterable[int]) -> list[Survey]:
+        places = list(places)
+        self.texts.parse(
+            [at for at in places if not self.texts.is_parsed(at) and not self._is_free_text(at)]
+        )
+        return self._for_each(self._survey, places, self._surveys)
+
+    def _for_each(
+        self, work: Callable[[int], Result], places: list[int], done: dict[int, Result]
+    ) -> list[Result]:
+        waiting = [at for at in places if at not in done and not self._free.get(at)]
+        if self.texts.rows > FEW_ROWS:
+            list(in_threads(work, waiting))
+        return [*map(work, places)]
+
+    def _of_values(self, at: int) -> Survey:
+        cells, wanted = _cells(self.texts, at, self.options), self.wanted.get(at)
+        clock = way_by_name(self.names[at])
+        if not self.workings:
+            return survey(cells, wanted, clock)
+        # A stored number has no decimal mark, whatever its text here looks like.
+        typed = survey(pa.array(self.workings.typed.get(at, []), pa.string()), "number")
+        found = survey(cells, wanted, clock, is_open=len(typed.readings) > 1)
+        if found.kind != "number":
+            return found
+        return replace(found, shows=typed.shows, settled=typed.settled)
 
     def _survey(self, at: int) -> Survey:
         if at not in self._surveys:
-            found = survey(self._cells(at), self.wanted.get(at), way_by_name(self.names[at]))
-            if self.workings and found.kind == "number":
-                # A stored number has no decimal mark, whatever its text here looks like.
-                typed = survey(pa.array(self.workings.typed.get(at, []), pa.string()), "number")
-                found = replace(found, shows=typed.shows, settled=typed.settled)
-            self._surveys[at] = found
+            self._surveys[at] = Survey("labels") if self._is_words(at) else self._of_values(at)
         return self._surveys[at]
 
     @cached_property
     def _evidence(self) -> Evidence:
-        surveys = [*map(self._survey, range(len(self.names)))]
+        surveys = self._surveys_of(range(len(self.names)))
         shown = {way for found in surveys for way in found.shows}
         for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
             if not shown & ways:
@@ -106,7 +149,9 @@ class Typing:
 
     @cached_property
     def _gap_words(self) -> set[str]:
-        words = {word for at in range(len(self.names)) for word in self._survey(at).gap_words}
+        words = {
+            word for each in self._surveys_of(range(len(self.names))) for word in each.gap_words
+        }
         return words - set(self.options.keep)
 
     def _is_gap_word(self, label: str) -> bool:
@@ -163,17 +208,17 @@ class Typing:
         return replace(column, style=style, way=way or shown, unit=found.unit)
 
     def _as_labels(self, column: Column, wanted: str | None) -> Column:
-        options, cells = self.options, column.cells
+        options, at = self.options, column.position - 1
         case = options.label_case or min(self.habits & set(LABEL_CASES), default=None)
-        first = [] if wanted else cells[:5].to_pylist()
+        first = [] if wanted else self.texts.first(at, 5).to_pylist()
         if any(map(dates.SPELT_OUT.fullmatch, first)):
-            first = [cell for cell in cells[:50].to_pylist() if not is_gap(cell)]
+            first = [cell for cell in self.texts.first(at, 50).to_pylist() if not is_gap(cell)]
             unread = next((cell for cell in first if not dates.date_form(cell)), None)
             if unread and all(map(dates.SPELT_OUT.fullmatch, first)):
                 column = replace(column, question=questions.about_months(column, unread, options))
-        encoded = encode_labels(cells, MOST_LEVELS * (10 if wanted else 2))
-        if encoded is None:
-            return replace(column, kind="text", values=np.broadcast_to(0.0, len(cells)))
+        encoded = None if self._is_free_text(at) else column.cells.dictionary_encode()
+        if encoded is None or len(encoded.dictionary) > MOST_LEVELS * (10 if wanted else 2):
+            return replace(column, kind="text", values=np.broadcast_to(0.0, self.texts.rows))
         if (
             wanted != "category"
             and (numbers := months.numbers_of(encoded, bool(wanted))) is not None
@@ -191,7 +236,8 @@ class Typing:
         if at not in self._before_codes:
             found, wanted = self._survey(at), self.wanted.get(at)
             is_hidden = self.workings is not None and at in self.workings.hidden_columns
-            column = Column(self.names[at], at + 1, self._cells(at), is_hidden=is_hidden)
+            read = partial(_cells, self.texts, at, self.options)
+            column = Column(self.names[at], at + 1, read, is_hidden=is_hidden)
             if found.readings:
                 column = self._as_values(column, found, wanted)
             else:
@@ -209,6 +255,7 @@ class Typing:
 
     @cached_property
     def _file_codes(self) -> set[float]:
+        self._surveys_of(range(len(self.names)))
         columns = map(self._typed, range(len(self.names)))
         return {code for column in columns for code in self._own_codes(column)}
 
@@ -223,6 +270,8 @@ class Typing:
         return self._own_codes(column) or sorted(ends and ends & self._file_codes)
 
     def _column(self, at: int) -> Column:
+        if at in self._columns:
+            return self._columns[at]
         column = self._typed(at)
         if not column.question and (codes := self._codes(column)):
             column = replace(column, question=questions.about_codes(column, codes, self.options))

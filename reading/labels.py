@@ -72,14 +72,6 @@ def _best_spelling(counts: Counter[str]) -> str:
     return next(initials, None) or max(sorted(counts), key=counts.__getitem__)
 
 
-def encode_labels(cells: pa.StringArray, most: int) -> pa.DictionaryArray | None:
-    """None where there are more different cells than that. The first rows mostly show it."""
-    if len(cells[: 2 * most].unique()) > most:
-        return None
-    encoded = cells.dictionary_encode()
-    return encoded if len(encoded.dictionary) <= most else None
-
-
 def code_labels(
     encoded: pa.DictionaryArray, is_gap_word: Callable[[str], bool], case: str | None
 ) -> tuple[Array, list[str]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reading.aside import set_aside, without_skipped
-from reading.cells import Cells, Sheet, first_bytes, is_filled, matching, matching_among
+from reading.cells import Cells, Sheet, is_filled, matching, matching_among
 from reading.gaps import is_gap
 from reading.header import COMMENT
 from reading.omission import Mask, line_list
@@ -16,6 +16,7 @@ from reading.records import Head, filled, is_text, is_value
 from reading.refusal import Refusal
 from reading.second_table import without_second_table
 from reading.separator import BY_SPACES
+from reading.shapes import first_bytes
 
 FOOTNOTE = "a note under the table"
 NOTE = re.compile(
@@ -27,18 +28,21 @@ MOST_REMARKS = 100_000
 
 
 def _blank(cells: Cells) -> Mask:
-    blank = cells.lengths <= len(cells.columns)
-    for column in cells.columns:
-        blank &= ~is_filled(column)
+    blank, texts = cells.lengths <= len(cells.columns), cells.columns
+    parsed = [at for at in range(len(texts)) if texts.is_parsed(at)]
+    for at in parsed:
+        blank &= ~is_filled(texts[at])
         if not blank.any():
             break
+    if len(parsed) < len(texts):
+        blank[blank] = [not any(cells.row(index)) for index in np.flatnonzero(blank).tolist()]
     return blank
 
 
 def _repeated_header(cells: Cells, head: Head) -> Mask:
     same = np.full(len(cells.lines), bool(head.header_line))
-    for name, column in zip(head.names, cells.columns, strict=True):
-        same &= np.asarray(pc.equal(column, name))
+    for at in filter(cells.columns.is_parsed, range(len(head.names))):
+        same &= np.asarray(pc.equal(cells.columns[at], head.names[at]))
         if not same.any():
             break
     return same
@@ -49,7 +53,8 @@ def _comments(cells: Cells, head: Head) -> Mask:
     first = cells.columns[0]
     marked = matching_among(np.isin(first_bytes(first), list(b"#/%")), first, "(?-i)" + COMMENT)
     if marked.any() and 0 not in head.value_columns:
-        is_alone = np.sum([is_filled(column) for column in cells.columns], axis=0) == 1
+        parsed = filter(cells.columns.is_parsed, range(len(head.names)))
+        is_alone = np.sum([is_filled(cells.columns[at]) for at in parsed], axis=0) == 1
         marked &= matching(first, "#+ ") | is_alone
     return marked
 
@@ -81,7 +86,7 @@ def _notes(cells: Cells, head: Head) -> Mask:
         elif _could_be_fitted(row, head) or len(head.names) == 1:
             break
         else:
-            has_text |= any(map(is_text, head.values(row)))
+            has_text |= any(map(is_text, head.values(row) if filled(row) > 1 else row))
             first = index if has_text and cells.is_apart(index) else first
     return np.arange(end) >= first
 

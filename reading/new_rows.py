@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from reading import dates
 from reading.aside import without_hidden
-from reading.cells import Cells, Sheet, Texts, is_filled, matching
+from reading.cells import Cells, Sheet, is_filled, matching
 from reading.column import Column
 from reading.evidence import WORKBOOK
 from reading.header import NO_ROWS
@@ -19,7 +20,9 @@ from reading.omission import Lines, Omission
 from reading.options import Options
 from reading.refusal import Refusal
 from reading.shapes import Shapes
+from reading.survey import survey
 from reading.table import distinct_names, find_place, read_sheet, totals_aside, uncomputed_in
+from reading.texts import Texts
 from reading.times import times_of
 
 SENTENCE = r"(\S+ ){3}|.*:"
@@ -54,6 +57,7 @@ class NewRows:
 def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
     """What a fit would drop in silence, or take for a footnote, may be a row that lacks values."""
     cells, width = sheet.cells, len(sheet.head.names)
+    cells.columns.parse(range(width))
     filled = np.zeros(len(cells.lines), dtype=bool)
     for column in cells.columns:
         filled |= is_filled(column)
@@ -87,8 +91,8 @@ def _typed(column: Column, expected: Expected) -> Column:
         else:
             encoded = column.cells.dictionary_encode()
             values = np.array([*map(month_of, encoded.dictionary.to_pylist())])[encoded.indices]
-        if column.kind == "number":
-            values = np.where(np.isnan(values), column.values, values)
+        plain = next(iter(survey(column.cells, "number").readings.values()), np.nan)
+        values = np.where(np.isnan(values), plain, values)
         column = replace(column, kind="number", values=values, unreadable=None)
     if expected.kind != "category" and column.style == UNSETTLED and column.question:
         raise column.question
@@ -112,7 +116,10 @@ def _typing(
 
 
 def _new_rows(typing: Typing, lines: Lines, expected: Sequence[Expected]) -> NewRows:
-    written = [Column(name, at + 1, typing.texts[at]) for at, name in enumerate(typing.names)]
+    written = [
+        Column(name, at + 1, partial(typing.texts.__getitem__, at))
+        for at, name in enumerate(typing.names)
+    ]
     columns = [*map(_typed, typing.columns(typing.wanted), expected)]
     return NewRows(written, columns, lines, unusable=[], skipped=[])
 

@@ -19,6 +19,7 @@ SAMPLE = 1000
 SAMPLE_CHARACTERS, FEWEST_SAMPLED = 2**19, 20
 """Of long records, fewer will do."""
 PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,20})?")
+MARKS = "*#†‡§"
 COULD_BE_VALUE = re.compile(r"[\d\-−–]")
 UNITS = re.compile(
     r"[(\[].*[)\]]|.*[%‰°℃$€£¥].*|-|units?|([kcmdµunMG]?(m|g|s|l|L|Pa|W|Wh|J|N|V|A|Hz|mol|t)[23²³]?"
@@ -66,10 +67,14 @@ def sample_of(records: Iterable[Record]) -> list[Record]:
 
 
 def is_value(cell: str) -> bool:
-    """Whether the cell is a number, a date or a time."""
+    """Whether the cell is a number, a date or a time, with or without a footnote mark."""
+    return bool(COULD_BE_VALUE.search(cell, 0, LONGEST)) and is_bare_value(cell.rstrip(MARKS + " "))
+
+
+def is_bare_value(cell: str) -> bool:
     if PLAIN_NUMBER.fullmatch(cell):
         return True
-    if len(cell) > LONGEST or not COULD_BE_VALUE.search(cell):
+    if len(cell) > LONGEST:
         return False
     cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
     return bool(form_of(cell) or date_form(cell) or time_form(cell))

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from reading.aside import set_aside, set_aside_in_doubt
-from reading.cells import Cells, first_bytes
+from reading.aside import set_aside, skipping, with_question
+from reading.cells import Cells
 from reading.labels import name_key
-from reading.omission import Mask
+from reading.omission import Mask, in_spans
 from reading.options import Options
 from reading.records import SAMPLE, Head, could_be_names, filled, is_text, is_value
-from reading.refusal import Answer, quoted
+from reading.refusal import Answer, Question, quoted
+from reading.shapes import first_bytes
 from reading.survey import survey
 
 SECOND_TABLE = "another table, under the first"
@@ -55,13 +56,15 @@ def _has_a_label_like_the_others(cells: Cells, index: int, head: Head) -> bool:
     )
 
 
-def _order_runs_on(cells: Cells, index: int, head: Head) -> bool:
-    """Whether the first column of values is in order above a row, and goes on so below it."""
+def _order_goes_on(cells: Cells, index: int, head: Head) -> bool:
+    """Whether the first column of values rises, or falls, through the rows around this one."""
     start = max(index - NEARBY, 0)
-    readings = survey(cells.columns[head.value_columns[0]][start : index + NEARBY]).readings
-    for values in readings.values():
-        steps = np.diff(values[np.isfinite(values)])
-        if len(steps) >= 3 and ((steps > 0).all() or (steps < 0).all()):
+    nearby = cells.columns[head.value_columns[0]][start : index + 4]
+    for values in survey(nearby).readings.values():
+        is_present = np.isfinite(values)
+        steps = np.diff(values[is_present])
+        is_across = is_present[: index - start].any() and is_present[index - start :].any()
+        if is_across and len(steps) > 2 and ((steps > 0).all() or (steps < 0).all()):
             return True
     return False
 
@@ -74,7 +77,7 @@ def _is_header(cells: Cells, index: int, below: list[list[str]], head: Head) -> 
     if set(map(name_key, filter(None, names))) & set(map(name_key, head.names)):
         return True
     is_remark = _has_a_label_like_the_others(cells, index, head)
-    return not is_remark and not _order_runs_on(cells, index, head)
+    return not is_remark and not _order_goes_on(cells, index, head)
 
 
 def _has_another_shape(cells: Cells, index: int, below: list[list[str]], head: Head) -> bool:
@@ -100,12 +103,16 @@ def without_second_table(cells: Cells, head: Head, options: Options) -> Cells:
         if cells.is_apart(start) and is_short and is_other:
             return set_aside(cells, every >= start, SECOND_TABLE, options)
         line, names = int(cells.lines[index]), ", ".join(filter(None, cells.row(index)))
-        other = Answer("Fit only that table", f"--header {line}", replace(options, header=line))
-        return set_aside_in_doubt(
-            cells,
-            every >= start,
-            f"line {line}, {quoted(names)}, looks like the header of a second table",
-            options,
-            [other] if line <= SAMPLE else [],
+        rows = (every >= start) & ~in_spans(cells.lines, options.keep_lines)
+        answers = [skipping(cells.lines[start:], "Leave that table out", options)]
+        answers.append(skipping(cells.lines[[index]], "It is one table", options))
+        if line <= SAMPLE:
+            answers.append(
+                Answer("Fit only that table", f"--header {line}", replace(options, header=line))
+            )
+        question = Question(
+            f"Line {line}, {quoted(names)}, looks like the header of a second table.", answers
         )
+        if (rows & ~words).any():
+            return with_question(cells, rows, SECOND_TABLE, question)
     return cells

@@ -7,19 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from reading.limits import MOST_CELL_CHARACTERS
 from reading.options import SEPARATORS, Options
 from reading.records import Record, has_names, is_text, is_value
 from reading.refusal import Answer, Question, Refusal
 
 BY_SPACES = ("aligned", "space")
 LONGEST_LINE = 100_000
+csv.field_size_limit(MOST_CELL_CHARACTERS)
 DECIMAL_COMMA = re.compile(r"(-?\d+)(?:,(\d+))?")
 
 
 def _unclosed(line: int) -> Refusal:
     return Refusal(
         f'Line {line} opens a quotation mark (") that is not closed, or has a cell of over '
-        f"{csv.field_size_limit():,} characters. Mend that line."
+        f"{MOST_CELL_CHARACTERS:,} characters. Mend that line."
     )
 
 
@@ -93,13 +95,18 @@ def find_separator(lines: list[str], known: Sequence[str] = ()) -> str:
     lines = [line[:LONGEST_LINE] for line in lines]
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     preference: tuple[str, ...] = ("tab", "semicolon", "pipe", "comma", *BY_SPACES)
+    text = "".join(lines)
+    # One that the text lacks leaves each line whole, so one of those stands for them all.
+    present = [s for s in preference if SEPARATORS[s] in text or (s in BY_SPACES and "\t" in text)]
+    absent = [each for each in preference if each not in present][:1] if known else []
+    preference = tuple(each for each in preference if each in present + absent)
     rows = {separator: _rows(lines, separator) for separator in preference}
     for separator in preference if known else ():
         if any(has_names(row, known) for row in rows[separator]):
             return separator
     if known and not all(name.startswith("column ") for name in known):
         # The header lacks a name, and split at its spaces it could not be told which it has.
-        preference = preference[: -len(BY_SPACES)]
+        preference = tuple(each for each in preference if each not in BY_SPACES)
     merits = {separator: _merit(rows[separator], separator) for separator in preference}
     return max(merits, key=merits.__getitem__) if any(merits.values()) else "comma"
 

@@ -35,6 +35,23 @@ def strings(data: Bytes, offsets: NDArray[np.int32]) -> pa.StringArray:
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
 
 
+def _bytes_at(column: pa.StringArray, is_last: bool) -> Bytes:
+    data, starts = buffers_of(column)
+    if not len(data):
+        return np.zeros(len(column), np.uint8)
+    places = starts[1:] - 1 if is_last else starts[:-1]
+    return data.take(places, mode="clip") * (starts[1:] > starts[:-1])
+
+
+def first_bytes(column: pa.StringArray) -> Bytes:
+    """0 for a blank cell. They are a quick way to pass over most cells."""
+    return _bytes_at(column, is_last=False)
+
+
+def last_bytes(column: pa.StringArray) -> Bytes:
+    return _bytes_at(column, is_last=True)
+
+
 class Shapes:
     def __init__(self, cells: pa.StringArray) -> None:
         self._data, self._starts = buffers_of(cells)

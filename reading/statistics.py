@@ -63,4 +63,4 @@ def is_far_above(row: Array, others: Array) -> bool:
     if len(others) < 2:
         return False
     is_larger = np.abs(row) / 1.5 > np.fmax.reduce(np.abs(others))
-    return bool(is_larger.any() and 2 * is_larger.sum() >= np.isfinite(row).sum())
+    return bool(2 * is_larger.sum() > np.isfinite(row).sum())

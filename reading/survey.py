@@ -1,7 +1,9 @@
 """A first look at one column by itself: what it holds, and every way that it could be read."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +16,11 @@ from reading.cells import is_filled, sizes
 from reading.gaps import AMONG_NUMBERS, is_gap
 from reading.omission import Mask
 from reading.options import DECIMAL_MARKS
-from reading.records import is_value
+from reading.records import is_bare_value, is_value
 from reading.shapes import Shapes, buffers_of, strings
+from reading.texts import scattered_rows
 
-SCATTERED = np.arange(500) * (5**0.5 - 1) / 2 % 1
-"""Places from 0 to 1. Any first few are spread evenly, and follow no period of the rows."""
-GLANCE = 40
+SAMPLE, GLANCE = 500, 40
 
 
 @dataclass(frozen=True)
@@ -44,22 +45,28 @@ class Survey:
 
 
 def _sample(cells: pa.StringArray, size: int) -> list[str]:
-    """Of the filled cells, each cut to just over the length of any value."""
+    """Of the filled cells."""
     rows = is_filled(cells)
     count = int(np.count_nonzero(rows))
-    places = np.arange(count) if count <= size else (SCATTERED[:size] * count).astype(int)
+    places = scattered_rows(count, size)
     taken = cells.take(places if count == len(rows) else np.flatnonzero(rows)[places])
-    return [cell[: numbers.LONGEST + 1] for cell in taken.to_pylist()]
+    return taken.to_pylist()
 
 
 def _may_hold_values(cells: pa.StringArray) -> bool:
     """Whether an eighth of the cells, at least, are numbers, dates or times. Half must be."""
-    for size in (GLANCE, len(SCATTERED)):
+    for size in (GLANCE, SAMPLE):
         sample = [cell for cell in _sample(cells, size) if not is_gap(cell)]
         if 2 * len(sample) >= GLANCE:
             break
-    sample = [cell.rstrip("*#†‡§") for cell in sample[:GLANCE]]
-    return 8 * sum(map(is_value, sample)) >= len(sample)
+    eighth = math.ceil(len(sample[:GLANCE]) / 8)
+    return len([*islice(filter(is_value, sample[:GLANCE]), eighth)]) == eighth
+
+
+def is_plainly_words(glance: list[str]) -> bool:
+    """From a few cells of a column, gaps included."""
+    words = [cell for cell in glance if not is_gap(cell)]
+    return 4 * len(words) >= 3 * GLANCE and not any(map(is_value, words))
 
 
 def _gap_words(cells: Iterable[str]) -> frozenset[str]:
@@ -68,9 +75,9 @@ def _gap_words(cells: Iterable[str]) -> frozenset[str]:
 
 def _plain_numbers(cells: pa.StringArray, sample: list[str], gaps: set[str]) -> Survey | None:
     """The quick way, for bare numbers whose decimal mark, if they have one, the sample shows."""
-    marks = {form.marks for form in map(numbers.form_of, sample[:50]) if form}
     data, offsets = buffers_of(cells)
     used = [name for name, mark in DECIMAL_MARKS.items() if (data == ord(mark)).any()]
+    marks = (form.marks for form in map(numbers.form_of, sample) if form)
     if len(used) > 1 or not all(DECIMAL_MARKS[name] in marks for name in used):
         return None
     is_missing = np.asarray(pc.is_in(cells, pa.array(gaps))) if gaps else False
@@ -127,20 +134,28 @@ def _times(shapes: Shapes, way: str | None) -> Survey:
     return Survey("number" if way == "minutes" else "time", {way: values})
 
 
-def survey(cells: pa.StringArray, wanted: str | None = None, clock: str | None = None) -> Survey:
-    """`wanted` is the kind that the user has given the column, and `clock` its way with times."""
+def survey(
+    cells: pa.StringArray,
+    wanted: str | None = None,
+    clock: str | None = None,
+    is_open: bool = False,
+) -> Survey:
+    """`wanted` is the kind that the user has given the column, and `clock` its way with times.
+
+    Where the decimal mark `is_open`, the cells that show one do not settle it.
+    """
     if wanted == "category" or (wanted is None and not _may_hold_values(cells)):
         return Survey("labels")
-    seen = _sample(cells, len(SCATTERED))
-    sample = [cell for cell in seen if not is_gap(cell)]
-    if sample and (plain := _plain_numbers(cells, sample, set(seen) - set(sample))):
+    seen = _sample(cells, SAMPLE)
+    sample = [cell for cell in seen if cell[-1].isdigit() or not is_gap(cell)]
+    if sample and not is_open and (plain := _plain_numbers(cells, sample, set(seen) - set(sample))):
         return plain
     if (is_long := sizes(cells) > 4 * numbers.LONGEST).any():
         cells = pc.if_else(is_long, "too long", cells)
     if pc.any(pc.match_substring_regex(cells, "[０-９]")).as_py():  # noqa: RUF001
         cells = pc.utf8_normalize(cells, "NFKC")
     shapes, note = Shapes(cells), ""
-    if not all(is_gap(text) or is_value(text) for text in shapes.texts):
+    if not all(is_gap(text) or is_bare_value(text) for text in shapes.texts):
         cells, note = without_annotations(cells)
         shapes = Shapes(cells) if note else shapes
     gaps = [is_gap(text) for text in shapes.texts]

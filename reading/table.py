@@ -22,7 +22,7 @@ from reading.labels import name_key, tidy
 from reading.limits import check_bytes
 from reading.margins import observations
 from reading.omission import Lines, Omission, line_list
-from reading.options import Options
+from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
 from reading.records import is_value
 from reading.refusal import Refusal, quoted
 from reading.second_table import rows_of_words
@@ -34,6 +34,7 @@ TURNED = (
     "Each row of the file holds a variable, so the table was turned: a line here is a column of "
     "the file."
 )
+COLUMNS_FOR_HABITS = 10
 FEWEST_UNDER_THE_TABLE = 3
 """Fewer rows of formulas than this, right under the table, are its totals."""
 
@@ -87,6 +88,21 @@ class Table:
 
     def column(self, wanted: str) -> Column:
         return self.named([wanted])[0]
+
+    def habits(self, features: list[str]) -> frozenset[str]:
+        """These columns' own ways of writing, or else those of the file's first and last ones."""
+        own, habits = self.named(features), set()
+        ends = {*self.places[:COLUMNS_FOR_HABITS], *self.places[-COLUMNS_FOR_HABITS:]}
+        for kinds, ways in [
+            ({"number"}, set(DECIMAL_MARKS)),
+            ({"date"}, set(DATE_ORDERS)),
+            ({"category", "text"}, set(LABEL_CASES)),
+        ]:
+            if any(each.kind in kinds for each in own):
+                found = {each.way for each in own} & ways
+                found = found or {each.way for each in self.typing.columns(ends)} & ways
+                habits |= found if len(found) == 1 else set()
+        return frozenset(habits)
 
     def question_for(self, columns: list[Column]) -> Refusal | None:
         """What must be settled, of the rows, before these columns are fitted."""
@@ -143,9 +159,8 @@ def read_sheet(data: bytes, options: Options, known: Sequence[str] = ()) -> Shee
 
 def totals_aside(cells: Cells, sheet: Sheet, typing: Typing) -> Cells:
     def numbers(rows: Indices, most: int) -> list[Array]:
-        texts, width = [*map(cells.row, rows)], len(typing.names)
-        places = [at for at in sheet.head.value_columns if at < width]
-        places = [at for at in places if any(is_value(row[at]) for row in texts)]
+        texts = [*map(cells.row, rows)]
+        places = [at for at in range(len(typing.names)) if any(is_value(row[at]) for row in texts)]
         # From the last, since the first are often dates or ids.
         places = places[::-1][:: 1 + len(places) // (most + 1)] if most > 2 else places[::-1]
         found: list[Array] = []

@@ -139,7 +139,7 @@ def read_text(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
             "--separator, --header",
         )
     check_shape(last_line - head.first_line + 1, len(head.names))
-    body = bulk_cells(data, head, separator)
+    body = bulk_cells(data, head, separator, sample)
     return Sheet(
         head, body or gather(records_of(_lines(data), separator), head), encoding, separator
     )

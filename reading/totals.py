@@ -10,15 +10,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from core import Array, Indices
 from reading import statistics
 from reading.aside import set_aside, set_aside_in_doubt
-from reading.cells import Cells, first_bytes, last_bytes, matching_among, sizes
+from reading.cells import Cells, matching_among, sizes
 from reading.omission import Mask
 from reading.options import Options
 from reading.records import Head, filled
 from reading.refusal import quoted
+from reading.shapes import first_bytes, last_bytes
 from reading.unlabelled import filled_down_length, foot_length, subtotals
 
 TOTAL = "a total or an average of other rows"
@@ -36,11 +38,11 @@ WORDS = {
 """What each statistic is called."""
 LEADING_WORDS = "|".join(WORDS[each] for each in ("sum", "mean", "median", "min", "max"))
 LABEL = rf"(?:{'|'.join(WORDS.values())}) ?[:=]?$|(?:{LEADING_WORDS})[ :(]|.* (?:sub)?total:?$"
-NAMES = re.compile(r"(?i)max|min|n|sd|sem?|var|range|count|cv|suma?|stand(?!ard (dev|err)).*")
+NAMES = re.compile(r"(?i)max|min|n|sd|sem?|var|range|count|cv|suma|stand(?!ard (dev|err)).*")
 """Labels that are as often a person, a place or a level."""
 LABEL_COLUMNS, LONGEST_LABEL = 3, 80
 MOST_LABELLED = LARGEST_GROUPED = 20_000
-LONGEST_COMPARISON = 3
+LAST_ROWS, LONGEST_COMPARISON = 10, 3
 
 Numbers = Callable[[Indices, int], list[Array]]
 """Up to so many columns of numbers, from among those that have a value in these rows."""
@@ -75,7 +77,10 @@ def _labels(cells: Cells, head: Head) -> dict[int, Label]:
     first_row = cells.row(0)
     used = [at for at, name in enumerate(head.names) if name or first_row[at]] or [0]
     for at in sorted({0, *used[:LABEL_COLUMNS], used[-1]}, reverse=True):
-        column = cells.columns[at]
+        # Long free text is not parsed for this. Its last rows will do.
+        start = 0 if cells.columns.is_parsed(at) else max(len(cells.lines) - LAST_ROWS, 0)
+        last_rows = (cells.row(row)[at] for row in range(start, len(cells.lines)))
+        column = pa.array(last_rows, pa.string()) if start else cells.columns[at]
         # Among numbers, this passes over nearly every cell at once.
         has_letter = (first_bytes(column) >= ord("A")) | (last_bytes(column) >= ord("A"))
         if has_letter.any():
@@ -83,7 +88,8 @@ def _labels(cells: Cells, head: Head) -> dict[int, Label]:
             rows = np.flatnonzero(matching_among(has_letter & is_short, column, LABEL))
             texts = column.take(rows).to_pylist() if len(rows) <= MOST_LABELLED else []
             known = {text: _label(text, at in head.value_columns) for text in set(texts)}
-            labels |= {row: known[text] for row, text in zip(rows.tolist(), texts, strict=False)}
+            places = (start + rows).tolist()
+            labels |= {row: known[text] for row, text in zip(places, texts, strict=False)}
     return dict(sorted(labels.items()))
 
 
@@ -97,7 +103,7 @@ class _Labelled:
         self.foot = len(table)
         while self.foot - 1 in labels:
             self.foot -= 1
-        repeated = [row for row in labels if self.counts[labels[row].text] > 1]
+        repeated = [row for row in labels if self.counts[labels[row].text] > 2]
         self.block = range(max(self.foot, max(repeated, default=-1) + 1), len(table))
         self.agreed = self._agreed([row for row in labels if labels[row].is_name])
         self.agreed |= self._agreed([row for row in labels if not labels[row].is_name])
@@ -184,7 +190,9 @@ class _Labelled:
     def under_the_total(self) -> list[int]:
         """A few rows under the only total may be a comparison, or have been added later."""
         sums = [row for row in self.agreed if self.labels[row].statistic == "sum"]
-        if len(sums) != 1 or sums[0] < len(self.table) - 1 - LONGEST_COMPARISON or sums[0] < 2:
+        if len(sums) != 1 or "sub" in self.labels[sums[0]].text.lower():
+            return []
+        if sums[0] < len(self.table) - 1 - LONGEST_COMPARISON or sums[0] < 2:
             return []
         return [row for row in range(sums[0], len(self.table)) if row not in self.labels]
 
@@ -212,10 +220,14 @@ def without_totals(cells: Cells, head: Head, numbers: Numbers, options: Options)
         # Two columns rule out nearly every table, which then need not have its others read.
         if has_blanks or foot(2):
             summing = rest[len(rest) - foot(MOST_COLUMNS) :]
-    if 0 not in head.value_columns and len(rest) <= LARGEST_GROUPED and not len(summing):
-        columns = [each[plain] for each in numbers(rest[:1], 2)]
-        if subtotals(columns).any():
-            summing = rest[subtotals([each[plain] for each in numbers(rest[:1], MOST_COLUMNS)])]
+    if len(rest) <= LARGEST_GROUPED:
+
+        def among(most_columns: int) -> Mask:
+            columns = [each[plain] for each in numbers(rest[:1], most_columns)]
+            return subtotals(columns, has_names=0 not in head.value_columns)
+
+        if among(2).any():
+            summing = np.union1d(summing, rest[among(MOST_COLUMNS)])
     plain[summing] = False
 
     if labels and (columns := numbers(np.array([*labels][-20:]), MOST_COLUMNS)):

@@ -108,13 +108,31 @@ def _group_heads(table: Array) -> Mask:
     return heads & (len(table) >= 2 * heads.sum() + 2)
 
 
-def subtotals(numbers: list[Array]) -> Mask:
-    """The rows that open, or close, each group with its sum."""
+def _running_sums(table: Array) -> Mask:
+    """The rows that are the sum of three or more above them, back to the last such row."""
+    found, start = np.zeros(len(table), dtype=bool), 0
+    while found.sum() < MOST_GROUPS:
+        rows = table[start + 3 :]
+        sums = np.cumsum(table[start:-1], axis=0)[2:]
+        is_sum = (np.isclose(rows, sums, 1e-9, 0) & (rows != 0)).all(axis=1)
+        # Whole numbers such as 1, 2, 3, 6 may be chance, unless they are many.
+        is_sum &= (np.abs(rows) > 20).any(axis=1) | (rows % 1 != 0).any(axis=1)
+        if not is_sum.any():
+            break
+        start += 4 + int(is_sum.argmax())
+        found[start - 1] = True
+    return found
+
+
+def subtotals(numbers: list[Array], has_names: bool) -> Mask:
+    """The rows that close a group with its sum. Among named rows, they may also open it."""
     if len(numbers) < 2 or len(numbers[0]) < 5:
         return np.zeros(len(numbers[0]) if numbers else 0, dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
         table = np.nan_to_num(np.column_stack(numbers))
-        return _group_heads(table) | _group_heads(table[::-1])[::-1]
+        if has_names and (found := _group_heads(table) | _group_heads(table[::-1])[::-1]).any():
+            return found
+        return _running_sums(table)
 
 
 def _run_at_end(rows: Mask) -> int:

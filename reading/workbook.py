@@ -12,7 +12,7 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from reading.cells import Sheet, Texts, Workings, gather
+from reading.cells import Sheet, Workings, gather
 from reading.formats import check_archive, check_old_office
 from reading.header import find_head
 from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
@@ -21,6 +21,7 @@ from reading.options import Options
 from reading.records import Record, has_names, sample_of
 from reading.refusal import Refusal, quoted
 from reading.stored import Stored, as_durations, records_in
+from reading.texts import Texts
 from reading.times import way_by_name
 from reading.transposed import is_transposed, transposed_sheet
 
@@ -148,6 +149,13 @@ def _upright(
     hidden_lines = np.array(markup.hidden_lines, dtype=int)
     workings = Workings(hidden_lines, markup.hidden_columns, markup.uncomputed, typed)
     return Sheet(head, cells, workings=workings)
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """None for a file that is no sound workbook."""
+    with suppress(Refusal, *DAMAGE):
+        return tuple(_Book(data).book.sheet_names) if is_workbook(data) else ()
+    return ()
 
 
 def read_workbook(data: bytes, options: Options, known: Sequence[str]) -> Sheet:

@@ -105,10 +105,12 @@ def test_every_export_says_when_rows_are_held_out(exported, run_fit, run_predict
             assert bool(is_said) == bool(options)
 
 
-def test_a_long_automatic_history_is_thinned_and_one_of_a_set_length_is_not(fitted, tmp_path):
+def test_a_long_automatic_history_is_thinned_unlike_one_of_a_set_length(run_fit, fitted, tmp_path):
     path = tmp_path / "history.csv"
     options = ["--learning-rate", "0.0004", f"--history={path}"]
-    steps = fitted(TABLE, *options)["descent"]["steps"]
+    _, out, told = run_fit(TABLE, "--json", *options)
+    steps = json.loads(out)["descent"]["steps"]
+    assert f"took {steps:,} steps" in told
     thinned = pd.read_csv(path, index_col="step")
     fitted(TABLE, *options, "--iterations", str(steps))
     whole = pd.read_csv(path, index_col="step")

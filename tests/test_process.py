@@ -82,7 +82,7 @@ def test_a_closed_output_is_an_error_and_a_reader_that_has_left_gets_no_message(
     assert closed == (2, "", "Cannot write all of the output: Bad file descriptor.\n")
     reader, writer = os.pipe()
     os.close(reader)
-    assert ended(start(command, stdout=writer)) == (128 + signal.SIGPIPE, None, "")
+    assert ended(start(command, stdout=writer)) == (0, None, "")
     os.close(writer)
 
 

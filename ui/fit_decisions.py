@@ -8,7 +8,7 @@ import streamlit as st
 
 from fitting.model import Model
 from fitting.rows import EXCLUDED
-from reading.omission import Omission, in_spans, spans_of
+from reading.omission import Omission, in_spans, line_list, spans_of
 from reading.options import Options
 from ui.markdown import literal
 from ui.source import Source
@@ -64,7 +64,7 @@ def _rows_set_aside(source: Source, model: Model, tab: str) -> list[Note]:
     """Not on the tabs that choose them, whose charts would move under the pointer."""
     found, excluded = [], model.excluded.lines
     if len(excluded) and tab != DIAGNOSTICS:
-        text = f"You excluded {notes.line_list(excluded, FEW_SPANS)}."
+        text = f"You excluded {line_list(excluded, FEW_SPANS)}."
         found.append(Note(text, "Restore", partial(setattr, source, "excluded", excluded[:0])))
     if len(model.held_out) and tab != HOLD_OUT:
         text = f"Held out {counted(len(model.held_out), 'row')} for a test."

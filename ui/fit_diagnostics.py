@@ -9,6 +9,7 @@ from fitting.analysis import Analysis
 from fitting.choices import MOST_DEGREE, Choices
 from fitting.findings import Kind
 from fitting.solve import fit
+from reading.omission import line_list
 from reading.refusal import Refusal
 from ui import fit_exclusions
 from ui.fit_coefficients import set_confidence
@@ -31,7 +32,7 @@ def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:
     elif finding.kind == Kind.SPREAD and not analysis.confidence.robust:
         st.button("Use robust errors", on_click=lambda: set_confidence(robust=True))
     elif finding.rows and finding.p_value is not None:
-        label = f"Exclude {notes.line_list(advice.lines)}"
+        label = f"Exclude {line_list(advice.lines)}"
         st.button(label, on_click=fit_exclusions.exclude, args=(source, advice.lines))
     elif finding.kind == Kind.OVERLAP:
         others = tuple(each.name for each in model.features if each.name != finding.names[0])

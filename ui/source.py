@@ -9,7 +9,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from fitting.choices import Choices, first_features, first_target
+from fitting.choices import Choices
+from fitting.defaults import first_features, first_target
 from fitting.inference import Confidence
 from reading.column import Column
 from reading.limits import MEGABYTE
@@ -17,7 +18,7 @@ from reading.omission import Lines, spans_of
 from reading.options import Options
 from reading.refusal import Refusal
 from reading.table import Table, read_table
-from reading.workbook import is_workbook
+from reading.workbook import is_workbook, sheet_names
 from ui import visits
 from ui.settings import Values
 from ui.table_content import Content, content_of
@@ -190,6 +191,7 @@ class Source:
         self.refusal = refusal.with_traceback(None)
         if not self.table:
             self.size = min(self.size, len(self.data))
+            self.sheets = self.sheets or sheet_names(self.data)
 
     def _note_table(self) -> None:
         if not (table := self.table) or not self.is_read:

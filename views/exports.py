@@ -1,7 +1,7 @@
 """Everything that can be taken away from a fit. The page and the command line share this list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fitting import saved
 from fitting.analysis import Analysis
@@ -28,8 +28,7 @@ def _csv(make: Make) -> Make:
 
 
 def _model(analysis: Analysis, _: Training) -> bytes:
-    predictor = replace(analysis.predictor, held_out=len(analysis.model.held_out))
-    return saved.dumps(predictor, str(equation_of(analysis.model))).encode()
+    return saved.dumps(analysis.predictor, str(equation_of(analysis.model))).encode()
 
 
 def _report(analysis: Analysis, training: Training) -> bytes:

@@ -8,9 +8,8 @@ from fitting.analysis import Analysis
 from fitting.choices import MOST_DEGREE
 from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, Finding, Kind, Place
 from fitting.stray_rows import without
-from reading.omission import Lines
+from reading.omission import Lines, line_list
 from reading.refusal import quoted
-from views.notes import line_list
 from views.numbers import brief, counted, p_equals
 
 

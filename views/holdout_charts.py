@@ -7,10 +7,10 @@ import numpy as np
 from core import Array
 from fitting.analysis import Analysis
 from fitting.training import Training
+from reading.omission import line_list
 from stage.payload import Chart, Json, Key, Numbers
 from views import look
 from views.loss_chart import TEST_MARK, drawable
-from views.notes import line_list
 from views.playback import frames_of
 
 LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]

@@ -3,8 +3,7 @@
 from fitting.model import Model
 from fitting.rows import EXCLUDED
 from reading.column import Column
-from reading.omission import Omission, Spans, spans_of, written_spans
-from reading.omission import line_list as line_list
+from reading.omission import Omission, Spans, line_list, spans_of, written_spans
 from reading.refusal import quoted
 from reading.table import Table
 from views.numbers import counted
@@ -65,12 +64,16 @@ def model_notes(model: Model) -> list[str]:
     return notes
 
 
+def file_notes(table: Table, model: Model) -> list[str]:
+    used = table.named([model.target, *(feature.name for feature in model.features)])
+    return [layout_note(table), *table.notes_on(used)]
+
+
 def reading_notes(table: Table, model: Model) -> list[str]:
     used = [model.target, *(feature.name for feature in model.features)]
     kinds = {name: column_note(table.column(name)) for name in used}
     return [
-        layout_note(table),
-        *table.notes_on(table.named(used)),
+        *file_notes(table, model),
         *(f"{name}: {kind}." for name, kind in kinds.items() if kind not in PLAIN_KINDS),
         *map(omission_note, model.omissions),
         *model_notes(model),

@@ -106,7 +106,7 @@ def as_json(analysis: Analysis, training: Training) -> dict[str, Any]:
         "holdout": _holdout(analysis),
         "left_out": [{"reason": o.reason, "lines": o.lines.tolist()} for o in model.omissions],
         "notes": [
-            notes.layout_note(analysis.table),
+            *notes.file_notes(analysis.table, model),
             *map(notes.omission_note, model.omissions),
             *notes.model_notes(model),
             *filter(None, [tables.errors_note(analysis)]),

@@ -245,7 +245,7 @@ def test_the_bulk_reader_and_the_row_by_row_one_give_the_same_cells(seed):
     lengths = random.choice([0, 1, 2, 3, 3, 3, 4, 5], 40)
     lines = ["a,b,c\n", *(",".join(random.choice(cells, length)) + "\n" for length in lengths)]
     head = Head(["a", "b", "c"], 1, 2, [], [], usual_length=random.integers(2, 5))
-    quick = bulk_cells("".join(lines).encode(), head, "comma")
+    quick = bulk_cells("".join(lines).encode(), head, "comma", [])
     plain = gather(records_of(lines, "comma"), head)
     assert list(quick.columns) == list(plain.columns)
     assert quick.lines.tolist() == plain.lines.tolist()

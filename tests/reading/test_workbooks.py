@@ -2,10 +2,14 @@ import io
 import zipfile
 from datetime import date
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 import xlwt
+from odf import opendocument
+from odf import table as odf_table
+from odf import text as odf_text
 
 from reading import workbook
 from reading.options import Options
@@ -92,3 +96,116 @@ def test_a_cell_merged_down_a_column_fills_its_rows():
         "South",
         "",
     ]
+
+
+GROWTH = [["dose", "growth", "helper"], [1, 3, 9], [2, 9, 4], [3, 7, 8], [4, 9, 1], [5, 12, 6]]
+
+
+def with_hidden(kind):
+    """Line 3 and the last column are hidden."""
+    file = io.BytesIO()
+    if kind == "xlsx":
+        sheets = openpyxl.load_workbook(io.BytesIO(book(kind, Notes=COVER, Data=GROWTH)))
+        sheets["Data"].row_dimensions[3].hidden = sheets["Data"].column_dimensions["C"].hidden = (
+            True
+        )
+        sheets.save(file)
+    elif kind == "xls":
+        sheet = (old := xlwt.Workbook()).add_sheet("Data")
+        for row, cells in enumerate(GROWTH):
+            for at, cell in enumerate(cells):
+                sheet.write(row, at, cell)
+        sheet.row(2).hidden = sheet.col(2).hidden = True
+        old.save(file)
+    else:
+        document = opendocument.load(io.BytesIO(book(kind, Data=GROWTH)))
+        (sheet,) = document.getElementsByType(odf_table.Table)
+        rows = sheet.getElementsByType(odf_table.TableRow)
+        rows[2].setAttribute("visibility", "filter")
+        sheet.insertBefore(odf_table.TableColumn(numbercolumnsrepeated=2), rows[0])
+        sheet.insertBefore(odf_table.TableColumn(visibility="collapse"), rows[0])
+        document.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_hidden_rows_are_a_question_and_a_hidden_column_is_no_default(fitted, refused, kind):
+    data = with_hidden(kind)
+    assert "hidden or filtered rows, on line 3" in refused(data)
+    skipped, kept = (fitted(data, "--hidden-rows", each) for each in ("skip", "keep"))
+    assert (skipped["target"], len(skipped["terms"]), kept["rows_used"]) == ("growth", 2, 5)
+    assert skipped["estimates"] == pytest.approx(np.polyfit([1, 3, 4, 5], [3, 7, 9, 12], 1)[::-1])
+    assert fitted(data, "--hidden-rows", "skip", "--target", "helper")["rows_used"] == 4
+
+
+def test_stored_numbers_are_no_evidence_about_numbers_stored_as_text(fitted, refused):
+    rows = [["x", "y"], [1.5, "1.200"], [2.25, "1.450"], [4.125, "2.100"]]
+    assert "--decimal comma" in refused(book("xlsx", Data=rows))
+    found = fitted(book("xlsx", Data=rows), "--decimal", "comma")["estimates"]
+    assert found == pytest.approx(np.polyfit([1.5, 2.25, 4.125], [1200, 1450, 2100], 1)[::-1])
+    rows[1][1] = 1200.5
+    assert "--decimal comma" in refused(book("xlsx", Data=rows))
+
+
+def saved(rows, **formats):
+    sheets = openpyxl.Workbook()
+    for row in rows:
+        sheets.active.append(row)
+    for letter, number_format in formats.items():
+        for cell in sheets.active[letter][1:]:
+            cell.number_format = number_format
+    sheets.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_formulas_with_no_value_are_refused_only_where_the_fit_needs_them(fitted, refused):
+    rows = [["a", "b", "c"], *([at, at * at % 7, f"=2*A{at + 1}"] for at in range(1, 6))]
+    assert "formulas with no stored value, on lines 2-6" in refused(saved(rows))
+    assert fitted(saved(rows), "--target", "b", "--features", "a")["rows_used"] == 5
+    assert fitted(saved([*GROWTH, ["=SUM(A2:A6)", "=SUM(B2:B6)"]]))["rows_used"] == 5
+
+
+@pytest.mark.parametrize("number_format", ["h:mm", "[h]:mm:ss", "h:mm:ss"])
+def test_a_duration_of_over_24_hours_keeps_its_value(number_format):
+    hours = [6, 24, 30.5, 60, 1700]
+    rows = [["t", "y"], *([each / 24, at] for at, each in enumerate(hours))]
+    assert read_table(saved(rows, A=number_format)).column("t").values == pytest.approx(hours)
+
+
+@pytest.mark.parametrize(
+    ("number_format", "a_day"), [("mm:ss", 1440), ("[mm]:ss", 1440), ("h:mm", 24)]
+)
+def test_a_time_under_a_name_that_says_minutes_is_in_minutes(number_format, a_day):
+    minutes = [4.5, 12.25, 31.75]
+    rows = [["t (m:ss)", "y"], *([each / a_day, at] for at, each in enumerate(minutes))]
+    assert read_table(saved(rows, A=number_format)).column("1").values == pytest.approx(minutes)
+
+
+def with_far_cell(kind, text):
+    file = io.BytesIO()
+    if kind == "xlsx":
+        sheets = openpyxl.load_workbook(io.BytesIO(book(kind, Data=GROWTH)))
+        sheets.active["Z1048576"] = sheets.active["XFD1"] = text
+        sheets.save(file)
+    else:
+        document = opendocument.load(io.BytesIO(book(kind, Data=GROWTH)))
+        empty, last = odf_table.TableRow(numberrowsrepeated=1048569), odf_table.TableRow()
+        empty.addElement(odf_table.TableCell())
+        last.addElement(odf_table.TableCell(numbercolumnsrepeated=25))
+        last.addElement(cell := odf_table.TableCell(valuetype="string"))
+        cell.addElement(odf_text.P(text=text))
+        for row in (empty, last):
+            document.getElementsByType(odf_table.Table)[0].addElement(row)
+        document.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+@pytest.mark.parametrize(("text", "notes"), [(" ", []), ("oops", [[1048576]])])
+def test_a_cell_far_from_the_table_costs_no_rows_between(monkeypatch, kind, text, notes):
+    shapes = []
+    monkeypatch.setattr(workbook, "check_shape", lambda *shape: shapes.append(shape))
+    table = read_table(with_far_cell(kind, text))
+    assert table.column("growth").values.tolist() == [3, 9, 7, 9, 12]
+    assert [each.lines.tolist() for each in table.omissions] == notes
+    assert max(rows * columns for rows, columns in shapes) < 5000
