@@ -14,13 +14,14 @@ import pandas as pd
 
 from benchmarks.command_line import COMPILING, ROUNDS
 from benchmarks.results import Result
+from core import Array
 
-# The baseline is told which columns to read. Slopewise is told only where the table is all numbers.
 FIT = """
 import json, sys
 import pandas as pd
 from statsmodels.regression.linear_model import OLS
-table = pd.read_csv(sys.argv[1], usecols=["a", "b", "y"])
+table = pd.read_csv(sys.argv[1], usecols=sys.argv[3:] or None)
+table = table[["a", "b", "y"]]
 table["intercept"] = 1.0
 fit = OLS(table["y"], table[["intercept", "a", "b"]]).fit()
 print(json.dumps([list(fit.params), list(fit.bse)]))
@@ -104,10 +105,9 @@ def _processor_time(command: list[str]) -> float:
     return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
-def _in_turns(what: str, ours: list[str], theirs: list[str]) -> Result:
-    times = [[*map(_processor_time, (ours, theirs))] for _ in range(ROUNDS + 1)]
-    own, baseline = np.median(times[1:], axis=0)
-    return Result(what, own, baseline, "ms", 2)
+def _in_turns(*commands: list[str]) -> Array:
+    times = [[*map(_processor_time, commands)] for _ in range(ROUNDS + 1)]
+    return np.median(times[1:], axis=0)
 
 
 def measure() -> Iterator[Result]:
@@ -121,13 +121,16 @@ def measure() -> Iterator[Result]:
             terms = json.loads(subprocess.check_output(ours))["terms"]
             found = [[term[key] for term in terms] for key in ("estimate", "std_error")]
             np.testing.assert_allclose(found, json.loads(subprocess.check_output(theirs)), 1e-6)
-            yield _in_turns(f"`slopewise fit`, {name}", ours, theirs)
+            own, whole, told = _in_turns(ours, theirs, [*theirs, "a", "b", "y"])
+            yield Result(f"`slopewise fit`, {name}", own, whole, "ms", 2)
+            yield Result("the same, where pandas is told which columns to read", own, told, "ms", 1)
             if columns is _long_text:
                 ours = [*slopewise, "predict", model, table]
                 theirs = [sys.executable, "-c", PREDICT, table, pickle]
-                own, other = (
-                    pd.read_csv(io.BytesIO(subprocess.check_output(each)))
-                    for each in (ours, theirs)
+                printed = map(subprocess.check_output, (ours, theirs))
+                found = [pd.read_csv(io.BytesIO(each)) for each in printed]
+                np.testing.assert_allclose(
+                    found[0]["prediction_low"], found[1]["obs_ci_lower"], 1e-6
                 )
-                np.testing.assert_allclose(own["prediction_low"], other["obs_ci_lower"], 1e-6)
-                yield _in_turns(f"`slopewise predict`, {name}", ours, theirs)
+                times = _in_turns(ours, theirs)
+                yield Result(f"`slopewise predict`, {name}", times[0], times[1], "ms", 2)

@@ -1,5 +1,6 @@
 """A file into typed columns. `table.read_table` is the way in.
 
-`text` or `workbook` gives records, `header` finds where the data starts, `cells` gathers it,
-`margins` and `totals` set aside the rows that are not data, and `kinds` types the rest.
+`text` or `workbook` gives records, `header` finds where the data starts, and `cells` gathers it.
+`margins` and `totals` find the rows that may not be data, and `aside` leaves them out or asks.
+`kinds` types each of the other columns when it is first used.
 """
