@@ -128,9 +128,7 @@ def measure() -> Iterator[Result]:
                 ours = [*slopewise, "predict", model, table]
                 theirs = [sys.executable, "-c", PREDICT, table, pickle]
                 printed = map(subprocess.check_output, (ours, theirs))
-                found = [pd.read_csv(io.BytesIO(each)) for each in printed]
-                np.testing.assert_allclose(
-                    found[0]["prediction_low"], found[1]["obs_ci_lower"], 1e-6
-                )
+                first, second = (pd.read_csv(io.BytesIO(each)) for each in printed)
+                np.testing.assert_allclose(first["prediction_low"], second["obs_ci_lower"], 1e-6)
                 times = _in_turns(ours, theirs)
                 yield Result(f"`slopewise predict`, {name}", times[0], times[1], "ms", 2)
