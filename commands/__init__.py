@@ -1,1 +1,0 @@
-"""The parts of the command line. `cli.py` is its entry."""
