@@ -1,20 +1,19 @@
 """The dashboard: `streamlit run app.py`."""
 
-from pathlib import Path
-
 import streamlit as st
 
-from fitting.blas import use_one_blas_thread
-from ui.privacy import keep_private
-from ui.reconnect import watch_connection
-from ui.routes import routes
-from ui.uploads import avoid_copies, forget_old_widgets, note_beginnings
-from ui.visits import tidying
+from slopewise.dashboard.assets import LOGO
+from slopewise.dashboard.privacy import keep_private
+from slopewise.dashboard.reconnect import watch_connection
+from slopewise.dashboard.routes import routes
+from slopewise.dashboard.uploads import avoid_copies, forget_old_widgets, note_beginnings
+from slopewise.dashboard.visits import tidying
+from slopewise.fitting.blas import use_one_blas_thread
 
 
 def main() -> None:
     st.set_page_config(page_title="Slopewise", layout="wide")
-    st.logo(Path(__file__).parent / "ui" / "logo.svg")
+    st.logo(LOGO)
     pages = [
         st.Page("pages/explore.py", title="Explore", default=True),
         st.Page("pages/fit.py", title="Fit your data", url_path="fit"),

@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.results import Result
 from benchmarks.student import Student
 from core.descent import MAX_STEPS
-from reading.limits import MOST_BYTES
+from slopewise.reading.limits import MOST_BYTES
 from tests.browser.rig import ROOT, serving, streamlit_run
 
 STUDENTS, THINKING = 30, 2.0

@@ -71,7 +71,7 @@ def _in_turns(*commands: list[str]) -> Array:
 
 
 def _ours(path: Path) -> list[str]:
-    return [sys.executable, str(Path(__file__).parents[1] / "cli.py"), "fit", str(path), "--json"]
+    return [sys.executable, "-m", "slopewise", "fit", str(path), "--json"]
 
 
 def _compare(path: Path, rows: int, features: int, messy: bool) -> Iterator[Result]:

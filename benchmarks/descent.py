@@ -13,8 +13,8 @@ from core.method import Method
 from core.problem import Problem
 from core.sweep import highest_rate, sweep
 from core.verdict import Verdict, arrival
-from views.subject import made_up
-from views.sweep_charts import RATES, rates_around
+from slopewise.views.charts.sweep_charts import RATES, rates_around
+from slopewise.views.subject import made_up
 
 ORIGIN = np.zeros(2)
 

@@ -14,15 +14,15 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from fitting.analysis import Analysis
-from fitting.blas import use_one_blas_thread
-from fitting.choices import Choices
-from fitting.findings import Kind
-from fitting.inference import Confidence
-from fitting.solve import fit
-from reading.column import Column
-from reading.omission import Omission
-from reading.table import Table
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.blas import use_one_blas_thread
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.diagnostics.findings import Kind
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.reading.column import Column
+from slopewise.reading.omission import Omission
+from slopewise.reading.table import Table
 
 Random = np.random.Generator
 DRAWS: dict[str, Callable[[Random, int], Array]] = {

@@ -16,14 +16,14 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.results import Result, milliseconds
 from core import Array
-from fitting.analysis import Analysis
-from fitting.choices import Choices
-from fitting.inference import Confidence
-from fitting.solve import fit
-from fitting.training import Plan, Training
-from reading.table import Table, read_table
-from views.diagnostic_charts import diagnostic_charts
-from views.exports import EXPORTS
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.fitting.training import Plan, Training
+from slopewise.reading.table import Table, read_table
+from slopewise.views.charts.results.diagnostic_charts import diagnostic_charts
+from slopewise.views.exports.exports import EXPORTS
 
 FEATURES, CURVE_FEATURES = 13, 2
 

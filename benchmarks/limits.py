@@ -14,11 +14,10 @@ import numpy as np
 import openpyxl
 
 from benchmarks.results import Result
-from fitting.solve import MOST_TERMS
-from reading import limits
+from slopewise.fitting.solve import MOST_TERMS
+from slopewise.reading import limits
 
 SECONDS, BYTES = 60, 6 * 2**30
-CLI = Path(__file__).parents[1] / "cli.py"
 
 
 def _table(rows: int, columns: int, digits: int = 1) -> bytes:
@@ -87,7 +86,7 @@ def measure() -> Iterator[Result]:
             for over in (0, 1):
                 path.write_bytes(make(over))
                 start = time.perf_counter()
-                command = [sys.executable, str(CLI), "fit", str(path), *options]
+                command = [sys.executable, "-m", "slopewise", "fit", str(path), *options]
                 done = subprocess.run(
                     command, capture_output=True, timeout=SECONDS, preexec_fn=_cap
                 )

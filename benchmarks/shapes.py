@@ -111,7 +111,7 @@ def _in_turns(*commands: list[str]) -> Array:
 
 
 def measure() -> Iterator[Result]:
-    slopewise = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
+    slopewise = [sys.executable, "-m", "slopewise"]
     with tempfile.TemporaryDirectory() as folder:
         table, model, pickle = (f"{folder}/{name}" for name in ("table.csv", "model.json", "model"))
         for name, (rows, columns, options) in SHAPES.items():

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from ui.link import linked_settings
-from ui.race import Race
-from ui.race_settings import RULES
-from ui.stage import show_stage, take_request
+from slopewise.dashboard.stage import show_stage, take_request
+from slopewise.screens.compare.race import Race
+from slopewise.screens.compare.race_settings import RULES
+from slopewise.screens.link import linked_settings
 
 
 @st.fragment

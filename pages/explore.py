@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ui.explore import RULES, Exploration
-from ui.link import linked_settings
-from ui.stage import show_stage, take_request
+from slopewise.dashboard.stage import show_stage, take_request
+from slopewise.screens.explore import RULES, Exploration
+from slopewise.screens.link import linked_settings
 
 
 @st.fragment

@@ -6,24 +6,31 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fitting.analysis import Analysis
-from fitting.choices import Choices
-from fitting.model import Model
-from fitting.solve import fit
-from reading.omission import Omission
-from reading.refusal import Refusal
-from reading.table import Table
-from ui import fit_exclusions, fit_holdout, fit_reading, fit_source
-from ui.fit_choices import choose_model
-from ui.fit_coefficients import show_coefficients
-from ui.fit_decisions import DIAGNOSTICS, HOLD_OUT, READING, TAB_KEY, show_decisions, show_omissions
-from ui.fit_descent import show_descent
-from ui.fit_diagnostics import show_diagnostics
-from ui.fit_export import show_exports
-from ui.fit_predict import show_predict, show_saved
-from ui.markdown import literal
-from ui.source import Source
-from ui.workspace import Fit, workspace
+from slopewise.dashboard.fit import fit_exclusions, fit_holdout, fit_reading, fit_source
+from slopewise.dashboard.fit.fit_choices import choose_model
+from slopewise.dashboard.fit.fit_coefficients import show_coefficients
+from slopewise.dashboard.fit.fit_decisions import (
+    DIAGNOSTICS,
+    HOLD_OUT,
+    READING,
+    TAB_KEY,
+    show_decisions,
+    show_omissions,
+)
+from slopewise.dashboard.fit.fit_diagnostics import show_diagnostics
+from slopewise.dashboard.fit.fit_export import show_exports
+from slopewise.dashboard.fit.fit_predict import show_predict, show_saved
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.work.source import Source
+from slopewise.dashboard.work.workspace import Fit, workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.model import Model
+from slopewise.fitting.solve import fit
+from slopewise.reading.omission import Omission
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import Table
+from slopewise.screens.fit_descent import show_descent
 
 MANY_ROWS = 100_000
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ui import settings
-from ui.exchange import Request
-from ui.lesson import Place, Teaching
-from ui.lesson_file import library
-from ui.lesson_form import Lesson
-from ui.link import linked_settings, restore_link
-from ui.markdown import literal
-from ui.stage import show_stage, take_request
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.stage import show_stage, take_request
+from slopewise.screens import settings
+from slopewise.screens.lessons.lesson import Place, Teaching
+from slopewise.screens.lessons.lesson_file import library
+from slopewise.screens.lessons.lesson_form import Lesson
+from slopewise.screens.link import linked_settings, restore_link
+from slopewise.stage.exchange import Request
 
 
 def find_place(lessons: dict[str, Lesson], request: Request) -> tuple[Place, dict[str, str]]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-import cli
-from fitting.blas import use_one_blas_thread
+from slopewise import cli
+from slopewise.fitting.blas import use_one_blas_thread
 
 use_one_blas_thread()
 SHARED = Path(__file__).parents[2] / "shared"

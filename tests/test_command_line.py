@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from core.optimizers import OPTIMIZERS
-from reading import limits
+from slopewise.reading import limits
 
 ROOT = Path(__file__).parents[1]
 LINE = "x,y / 1,4 / 2,5 / 4,11 / 5,12"
@@ -137,7 +137,7 @@ def test_input_past_a_limit_is_refused(refused, fitted, tmp_path):
 
 
 def test_standard_input_is_read_without_importing_the_dashboard():
-    command = [sys.executable, "-X", "importtime", str(ROOT / "cli.py"), "fit", "-", "--json"]
+    command = [sys.executable, "-X", "importtime", "-m", "slopewise", "fit", "-", "--json"]
     done = subprocess.run(
         command, input=b"x\ty\n1\t3\n2\t5\n4\t9\n", capture_output=True, check=True
     )

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from views.exports import EXPORTS
+from slopewise.views.exports.exports import EXPORTS
 
 ROOT = Path(__file__).parents[1]
 NAMES = ["=1+1", "<b>x</b>", "![a](b)", 'a"); print("', '"""\\', "@é{0}"]
@@ -180,7 +180,7 @@ def test_a_command_never_overwrites_its_input(refused, tmp_path, option):
 def test_nor_does_it_overwrite_a_file_on_standard_input(tmp_path):
     (table := tmp_path / "table.csv").write_text("x,y\n1,3\n2,5\n4,8\n")
     with table.open() as source:
-        command = [sys.executable, ROOT / "cli.py", "fit", "-", "--save", table]
+        command = [sys.executable, "-m", "slopewise", "fit", "-", "--save", table]
         assert subprocess.run(command, stdin=source, capture_output=True).returncode == 2
     assert table.read_text().startswith("x,y")
 

@@ -14,12 +14,12 @@ import numpy as np
 import pytest
 import streamlit as st
 
-from reading.table import read_table
-from stage.payload import encode
-from ui import pose, settings
-from ui.exchange import MOST_VALUES, request_from
-from ui.lesson_stages import STAGES
-from ui.link import Settings
+from slopewise.reading.table import read_table
+from slopewise.screens import pose, settings
+from slopewise.screens.lessons.lesson_stages import STAGES
+from slopewise.screens.link import Settings
+from slopewise.stage.exchange import MOST_VALUES, request_from
+from slopewise.stage.payload import encode
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "1")) * 20)
 ODD = [

@@ -6,10 +6,10 @@ import pytest
 from core import threads
 from core.descent import descend
 from core.method import Method
-from fitting.choices import Choices
-from fitting.solve import fit
-from reading.options import Options
-from reading.table import read_table
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.solve import fit
+from slopewise.reading.options import Options
+from slopewise.reading.table import read_table
 
 STEP = 1e-4
 

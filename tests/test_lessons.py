@@ -10,14 +10,15 @@ import pytest
 from scipy.optimize import curve_fit
 from scipy.stats import zscore
 
-from reading.refusal import Refusal
-from stage.payload import encode
+from slopewise.reading.refusal import Refusal
+from slopewise.screens import settings
+from slopewise.screens.compare import race_settings
+from slopewise.screens.lessons.lesson import Place, Teaching
+from slopewise.screens.lessons.lesson_file import BUILT_IN, library, parse
+from slopewise.screens.link import Settings
+from slopewise.stage.payload import encode
+from slopewise.views.text.facts import FACTS
 from tests.test_views import validated
-from ui import race_settings, settings
-from ui.lesson import Place, Teaching
-from ui.lesson_file import BUILT_IN, library, parse
-from ui.link import Settings
-from views.facts import FACTS
 
 LESSONS, FAULTS = library()
 PARTS = [(name, at + 1) for name, each in LESSONS.items() for at in range(len(each.parts))]

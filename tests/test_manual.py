@@ -7,8 +7,9 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-import cli
-from ui import explore, race_settings, settings
+from slopewise import cli
+from slopewise.screens import explore, settings
+from slopewise.screens.compare import race_settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

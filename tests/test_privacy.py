@@ -3,8 +3,8 @@ from streamlit import config, net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 import app  # noqa: F401
-from reading.limits import MEGABYTE, MOST_BYTES
-from ui import serve
+from slopewise.dashboard import serve
+from slopewise.reading.limits import MEGABYTE, MOST_BYTES
 
 
 def test_no_allowed_upload_passes_through_a_file():

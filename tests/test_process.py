@@ -7,11 +7,10 @@ import subprocess
 import sys
 import time
 from functools import partial
-from pathlib import Path
 
 import pytest
 
-CLI = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
+CLI = [sys.executable, "-m", "slopewise"]
 FIT, PREDICT = ["fit", "table.csv"], ["predict", "model.json", "table.csv"]
 TABLE = "x,y\n1,4\n2,5\n4,11\n5,12\nSource: our own readings\n"
 STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]

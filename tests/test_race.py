@@ -11,21 +11,22 @@ from core.descent import descend
 from core.generator import noisy_line
 from core.method import Method
 from core.optimizers import OPTIMIZERS
-from fitting.analysis import Analysis
-from fitting.choices import Choices
-from fitting.inference import Confidence
-from fitting.solve import fit
-from reading.table import read_table
-from stage.payload import Slot, encode
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.reading.table import read_table
+from slopewise.screens.compare.runners import joined, parsed
+from slopewise.stage.payload import Slot, encode
+from slopewise.views import race, staging
+from slopewise.views.charts.lanes import RACE
+from slopewise.views.charts.sweep_charts import sweep_charts
+from slopewise.views.charts.window import Framing
+from slopewise.views.model_subject import subject_of
+from slopewise.views.subject import made_up
+from slopewise.views.text import forecast
+from slopewise.views.text.verdict import Assessment, assess
 from tests.test_views import validated
-from ui.runners import joined, parsed
-from views import forecast, race, staging
-from views.lanes import RACE
-from views.model_subject import subject_of
-from views.subject import made_up
-from views.sweep_charts import sweep_charts
-from views.verdict import Assessment, assess
-from views.window import Framing
 
 X, Y = noisy_line()
 DEFAULT = made_up(X, Y, 3.5, 7)

@@ -9,15 +9,14 @@ import sys
 import time
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import psutil
 import pytest
 
-import cli
 from benchmarks.student import Student
+from slopewise import cli
 
-CLI = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
+CLI = [sys.executable, "-m", "slopewise"]
 BROWSER = f"""#!{sys.executable}
 import pathlib, sys, urllib.request
 print("A browser's chatter")
@@ -147,6 +146,6 @@ def test_an_address_that_the_computer_does_not_have_is_refused(monkeypatch, caps
         raise OSError(errno.EADDRNOTAVAIL, "Cannot assign requested address")
 
     monkeypatch.setattr(socket, "create_server", fail)
-    monkeypatch.delattr("ui.serve.streamlit")
+    monkeypatch.delattr("slopewise.dashboard.serve.streamlit")
     assert cli.main(["--host", "localhost"]) == 2
     assert "'localhost' is not an address of this computer" in capsys.readouterr().err

@@ -14,8 +14,8 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
-from reading.limits import MOST_PASTED_BYTES
-from ui import uploads, widgets
+from slopewise.dashboard import uploads, widgets
+from slopewise.reading.limits import MOST_PASTED_BYTES
 
 TABLE = b"x,y\n1,5\n2,4\n3,9\n4,7\n5,13\n6,10\n7,16\n8,14\n9,20\n10,18\n"
 

@@ -10,20 +10,20 @@ import pytest
 
 from core.descent import descend
 from core.generator import noisy_line
-from fitting.analysis import Analysis
-from fitting.inference import Confidence
-from fitting.solve import fit
-from fitting.training import Plan, Training
-from reading.table import read_table
-from stage.payload import encode
-from ui.examples import EXAMPLES
-from views import staging
-from views.calendar import calendar_axis
-from views.model_subject import subject_of
-from views.playback import frames_of, seconds_at
-from views.subject import drawn_rows, made_up
-from views.verdict import Assessment, assess
-from views.window import Framing
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.fitting.training import Plan, Training
+from slopewise.reading.table import read_table
+from slopewise.screens.examples import EXAMPLES
+from slopewise.stage.payload import encode
+from slopewise.views import staging
+from slopewise.views.charts.calendar import calendar_axis
+from slopewise.views.charts.window import Framing
+from slopewise.views.model_subject import subject_of
+from slopewise.views.playback import frames_of, seconds_at
+from slopewise.views.subject import drawn_rows, made_up
+from slopewise.views.text.verdict import Assessment, assess
 
 DEFAULT = made_up(*noisy_line(), 3.5, 7)
 

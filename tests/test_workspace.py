@@ -10,13 +10,13 @@ import numpy as np
 import openpyxl
 import pytest
 
-from fitting.choices import Choices
-from fitting.inference import Confidence
-from reading.limits import MEGABYTE
-from reading.options import Options
-from ui import visits
-from ui.source import Source
-from ui.workspace import Workspace
+from slopewise.dashboard import visits
+from slopewise.dashboard.work.source import Source
+from slopewise.dashboard.work.workspace import Workspace
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.reading.limits import MEGABYTE
+from slopewise.reading.options import Options
 
 ROWS = [(x, 3 * x + x * 7 % 5) for x in range(1, 13)]
 

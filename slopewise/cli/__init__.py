@@ -8,7 +8,7 @@ import sys
 
 
 def main(argv: list[str] | None = None) -> int:
-    from commands.actions import run
+    from slopewise.cli.actions import run
 
     return run(argv)
 
@@ -18,14 +18,10 @@ def start() -> int:
     # Ctrl+C then ends the process at once and with no traceback, whatever it is doing.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from commands.process import speed_up_start
-    from commands.streams import prepare_streams
+    from slopewise.cli.process import speed_up_start
+    from slopewise.cli.streams import prepare_streams
 
     prepare_streams()
     if sys.argv[1:2] in (["fit"], ["predict"]):
         speed_up_start()
     return main()
-
-
-if __name__ == "__main__":
-    sys.exit(start())

@@ -8,18 +8,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from commands.arguments import build_parser, method_of, settings
-from commands.files import check_outputs, contents, read_ahead, write_whole
-from commands.streams import printing, tell
-from reading.options import Options
-from reading.refusal import Question, Refusal, quoted
+from slopewise.cli.arguments import build_parser, method_of, settings
+from slopewise.cli.files import check_outputs, contents, read_ahead, write_whole
+from slopewise.cli.streams import printing, tell
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Question, Refusal, quoted
 
 REFUSED = 2
 """The exit status for bad input, and for output that cannot be written."""
 
 
 def _table_file(data: bytes) -> bytes:
-    from fitting import saved
+    from slopewise.fitting.predicting import saved
 
     if saved.FORMAT.encode() in data[:50]:
         raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
@@ -28,15 +28,15 @@ def _table_file(data: bytes) -> bytes:
 
 def _fit(arguments: argparse.Namespace) -> None:
     file = read_ahead(arguments.file)
-    from fitting.analysis import Analysis
-    from fitting.choices import Choices
-    from fitting.inference import Confidence
-    from fitting.solve import fit
-    from fitting.training import Plan, Training
-    from reading.omission import parse_spans
-    from reading.table import read_table
-    from views import report
-    from views.exports import EXPORTS
+    from slopewise.fitting.analysis import Analysis
+    from slopewise.fitting.choices import Choices
+    from slopewise.fitting.inference import Confidence
+    from slopewise.fitting.solve import fit
+    from slopewise.fitting.training import Plan, Training
+    from slopewise.reading.omission import parse_spans
+    from slopewise.reading.table import read_table
+    from slopewise.views.exports.exports import EXPORTS
+    from slopewise.views.text import report
 
     outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
     check_outputs(outputs, arguments.file)
@@ -59,10 +59,10 @@ def _fit(arguments: argparse.Namespace) -> None:
 
 
 def _predict(arguments: argparse.Namespace) -> None:
-    from fitting import saved
-    from fitting.prediction import predict
-    from views.notes import omission_note
-    from views.spreadsheet import new_rows_csv
+    from slopewise.fitting.predicting import saved
+    from slopewise.fitting.predicting.prediction import predict
+    from slopewise.views.exports.spreadsheet import new_rows_csv
+    from slopewise.views.text.notes import omission_note
 
     predictor, _ = saved.loads(contents(arguments.model))
     predictor = replace(predictor, level=arguments.level or predictor.level)
@@ -75,7 +75,7 @@ def _predict(arguments: argparse.Namespace) -> None:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from ui.serve import check_address, serve
+    from slopewise.dashboard.serve import check_address, serve
 
     if arguments.lessons:
         if not Path(arguments.lessons).is_dir():

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 from core.conventions import CONVENTIONS
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
-from reading.omission import parse_spans
-from reading.options import (
+from slopewise.reading.omission import parse_spans
+from slopewise.reading.options import (
     DATE_ORDERS,
     DECIMAL_MARKS,
     HIDDEN_ROWS,
@@ -19,7 +19,7 @@ from reading.options import (
     VARIABLES,
     Spans,
 )
-from reading.refusal import Refusal
+from slopewise.reading.refusal import Refusal
 
 TABLE = "a table or a workbook, or - for standard input"
 

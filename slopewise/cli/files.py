@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from reading.limits import MOST_BYTES, check_bytes
-from reading.refusal import Refusal, quoted
+from slopewise.reading.limits import MOST_BYTES, check_bytes
+from slopewise.reading.refusal import Refusal, quoted
 
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 """By name, since Windows has no SIGHUP."""

@@ -6,7 +6,7 @@ import importlib.util
 import os
 import sys
 
-from fitting.blas import use_one_blas_thread
+from slopewise.fitting.blas import use_one_blas_thread
 
 
 class _WithoutPandas:

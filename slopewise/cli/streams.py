@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from reading.refusal import Refusal
+from slopewise.reading.refusal import Refusal
 
 BUFFER_BYTES = 2**16
 """Room for the whole of `--help`, since argparse ignores a write that fails."""

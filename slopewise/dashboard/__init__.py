@@ -1,1 +1,1 @@
-"""The Streamlit side: settings, URL state, routes, and the stage as a component."""
+"""The Streamlit host: widgets, routes and the server."""

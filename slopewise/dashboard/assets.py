@@ -6,13 +6,17 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from stage.assets import MODULES, PLOTLY, stylesheet
+from slopewise.stage.assets import MODULES, PLOTLY, stylesheet
 
-# Each has the path that it has in the checkout, so that its imports resolve in both places.
+LOGO = Path(__file__).with_name("logo.svg")
+# Each has the path that it has in the package, so that its imports resolve in both places.
 SCRIPTS = {f"stage/static/{path.name}": path for path in MODULES}
-SCRIPTS |= {f"ui/{path.name}": path for path in sorted(Path(__file__).parent.glob("*.js"))}
+SCRIPTS |= {f"dashboard/{path.name}": path for path in sorted(Path(__file__).parent.glob("*.js"))}
 ASSETS: dict[str, Callable[[], bytes]] = {name: path.read_bytes for name, path in SCRIPTS.items()}
-ASSETS |= {"ui/plotly.min.js": PLOTLY.read_bytes, "ui/stage.css": lambda: stylesheet().encode()}
+ASSETS |= {
+    "dashboard/plotly.min.js": PLOTLY.read_bytes,
+    "dashboard/stage.css": lambda: stylesheet().encode(),
+}
 
 
 @cache
@@ -22,7 +26,7 @@ def _version() -> str:
 
 def asset_folder() -> str:
     """Its name changes with any of the files, so a browser may keep them for good."""
-    return f"./slopewise/{_version()}/ui"
+    return f"./slopewise/{_version()}/dashboard"
 
 
 @cache

@@ -1,9 +1,9 @@
-// Joins the stage to Streamlit. `ui/stage.py` is the other half.
+// Joins the stage to Streamlit. `stage.py` is the other half.
 
 import { mountBoard } from "../stage/static/board.js";
 import { element } from "../stage/static/dom.js";
+import { Exchange } from "../stage/static/exchange.js";
 import { mount } from "../stage/static/stage.js";
-import { Exchange } from "./exchange.js";
 
 /**
  * @typedef {object} Component

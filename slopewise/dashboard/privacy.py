@@ -5,7 +5,7 @@ from functools import cache
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
-from reading.limits import MOST_BYTES
+from slopewise.reading.limits import MOST_BYTES
 
 
 def keep_private() -> None:

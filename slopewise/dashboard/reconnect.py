@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui.workspace import visit
+from slopewise.dashboard.work.workspace import visit
 
 LEAVE_ROUTE = "slopewise/leave"
 WATCH = """

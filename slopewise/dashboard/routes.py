@@ -9,9 +9,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from ui import explore, reconnect, visits
-from ui.assets import ASSETS, SCRIPTS, asset_folder, compressed
-from ui.exchange import MOST_TEXT, request_from
+from slopewise.dashboard import reconnect, visits
+from slopewise.dashboard.assets import ASSETS, SCRIPTS, asset_folder, compressed
+from slopewise.screens import explore
+from slopewise.stage.exchange import MOST_TEXT, request_from
 
 # Streamlit follows the system's theme, has no setting for a default, and keeps a choice for each
 # address apart. This makes it "Dark" until the visitor chooses, and then that choice on every page.

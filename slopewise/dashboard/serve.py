@@ -14,11 +14,14 @@ from streamlit import config, net_util, runtime
 from streamlit.web import cli
 from streamlit.web.server.server_util import get_url
 
-from reading.refusal import Refusal, quoted
+from slopewise.reading.refusal import Refusal, quoted
 
 THIS_COMPUTER = ("127.0.0.1", "localhost")
 EVERY_ADDRESS = ("0.0.0.0", "::")
 USUAL_PORT = 8501
+PACKAGE = Path(__file__).parents[1]
+APP = (PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent) / "app.py"
+"""A wheel has it inside the package, and a clone beside it."""
 
 
 def check_address(port: int | None, host: str | None) -> None:
@@ -88,5 +91,5 @@ def serve(
     if host in EVERY_ADDRESS and (address := net_util.get_internal_ip()):
         # A copied link has the address of the teacher's page, so that must be one the room knows.
         flags.append(f"--browser.serverAddress={address}")
-    arguments = ["run", str(Path(__file__).parents[1] / "app.py"), *flags]
+    arguments = ["run", str(APP), *flags]
     streamlit(arguments, open_browser=open_browser, say=say)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from stage.payload import Chart
-from ui.assets import asset_folder
-from ui.exchange import Act, Request, Sharing, answer, request_from
+from slopewise.dashboard.assets import asset_folder
+from slopewise.stage.exchange import Act, Request, Sharing, answer, request_from
+from slopewise.stage.payload import Chart
 
 # Streamlit sends a component's code again with every update, so this only names the real module.
 LOADER = """

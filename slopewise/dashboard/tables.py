@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from views.html_table import STYLE, html_table
+from slopewise.views.exports.html_table import STYLE, html_table
 
 
 def show_table(

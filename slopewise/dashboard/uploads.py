@@ -11,9 +11,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state.session_state import WStates
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadFileUrlInfo
 
-from ui import visits
-from ui.source import Source
-from ui.workspace import visit
+from slopewise.dashboard import visits
+from slopewise.dashboard.work.source import Source
+from slopewise.dashboard.work.workspace import visit
 
 _remove_stale_widgets = WStates.remove_stale_widgets
 _upload_urls = MemoryUploadedFileManager.get_upload_urls

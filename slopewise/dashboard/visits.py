@@ -20,8 +20,8 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
-from reading.limits import MEGABYTE
-from reading.refusal import Refusal
+from slopewise.reading.limits import MEGABYTE
+from slopewise.reading.refusal import Refusal
 
 MOST_BYTES = 3000 * MEGABYTE
 """Of all visitors' tables together, as they are in memory."""

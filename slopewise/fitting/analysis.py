@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.caching import cached_property
-from fitting.diagnosis import overlap_findings, residual_findings
-from fitting.findings import Finding
-from fitting.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
-from fitting.holdout_strays import Strays, holdout_strays
-from fitting.inference import Confidence, Inference, infer
-from fitting.model import Model
-from fitting.overlap import Overlap, overlaps
-from fitting.predictor import Predictor
-from fitting.residuals import Residuals, residuals_of
-from fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
-from reading.omission import Lines, spans_of
-from reading.table import Table
+from slopewise.fitting.diagnostics.diagnosis import overlap_findings, residual_findings
+from slopewise.fitting.diagnostics.findings import Finding
+from slopewise.fitting.diagnostics.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
+from slopewise.fitting.diagnostics.holdout_strays import Strays, holdout_strays
+from slopewise.fitting.diagnostics.overlap import Overlap, overlaps
+from slopewise.fitting.diagnostics.residuals import Residuals, residuals_of
+from slopewise.fitting.inference import Confidence, Inference, infer
+from slopewise.fitting.model import Model
+from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
+from slopewise.reading.omission import Lines, spans_of
+from slopewise.reading.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from fitting.defaults import first_features, first_target
-from reading.column import Column
-from reading.omission import Spans
-from reading.refusal import Refusal, quoted
-from reading.table import Table
+from slopewise.fitting.defaults import first_features, first_target
+from slopewise.reading.column import Column
+from slopewise.reading.omission import Spans
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.table import Table
 
 MOST_DEGREE = 10
 

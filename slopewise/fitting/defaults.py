@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from core import Array
-from fitting.related import are_set_values, is_computed_from, runs_of
-from reading.cells import matching
-from reading.column import Column
-from reading.refusal import Refusal
-from reading.table import Table
+from slopewise.fitting.related import are_set_values, is_computed_from, runs_of
+from slopewise.reading.column import Column
+from slopewise.reading.files.cells import matching
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import Table
 
 FEW_LEVELS = 12
 MOSTLY_MISSING = 0.3

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array
 from core.scaling import Scaling, scaling_by
-from fitting.features import Feature, Indicators, Powers, basis_of
+from slopewise.fitting.features import Feature, Indicators, Powers, basis_of
 
 FEWEST_DIGITS, CALCULATOR_DIGITS, ALL_DIGITS = 6, 12, 17
 ACCURACY = 1e-6

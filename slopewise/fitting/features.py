@@ -8,10 +8,10 @@ from numpy.polynomial import Chebyshev, Polynomial
 from numpy.polynomial.chebyshev import chebvander
 
 from core import Array
-from reading.column import Column
-from reading.dates import written_date
-from reading.limits import MOST_LEVELS
-from reading.refusal import Refusal, quoted
+from slopewise.reading.column import Column
+from slopewise.reading.columns.dates import written_date
+from slopewise.reading.limits import MOST_LEVELS
+from slopewise.reading.refusal import Refusal, quoted
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from core import Array
-from fitting.model import Model
-from fitting.uncertainty import Uncertainty, two_sided
+from slopewise.fitting.model import Model
+from slopewise.fitting.uncertainty import Uncertainty, two_sided
 
 UNDEFINED = float("nan")
 

@@ -10,10 +10,17 @@ from core.caching import cached_property
 from core.problem import Problem, pose
 from core.summary import Summary
 from core.threads import batches_of
-from fitting.features import Feature, Indicators, Powers, basis_of, design_of, raw_design_of
-from fitting.redundancy import constant_column
-from fitting.rows import LARGEST, Rows
-from reading.omission import Mask, Omission
+from slopewise.fitting.features import (
+    Feature,
+    Indicators,
+    Powers,
+    basis_of,
+    design_of,
+    raw_design_of,
+)
+from slopewise.fitting.redundancy import constant_column
+from slopewise.fitting.rows import LARGEST, Rows
+from slopewise.reading.omission import Mask, Omission
 
 
 @dataclass(frozen=True, eq=False)

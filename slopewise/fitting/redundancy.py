@@ -4,7 +4,7 @@ import numpy as np
 
 from core import Array
 from core.summary import Summary, column_norms, triangle
-from fitting.features import Feature, Powers, owned_columns
+from slopewise.fitting.features import Feature, Powers, owned_columns
 
 REDUNDANT = 1e-10
 """A column adds nothing if the earlier ones leave less than this share of its spread."""

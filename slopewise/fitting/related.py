@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from core import Array
-from reading.column import Column
-from reading.statistics import step_of
+from slopewise.reading.column import Column
+from slopewise.reading.rows.statistics import step_of
 
 COMPARED_ROWS = 200
 FUNCTIONS: list[Callable[[Array], Array]] = [

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array
-from fitting.choices import Choices
-from fitting.features import Feature, design_of
-from reading.column import Column
-from reading.omission import Lines, Mask, Omission, Spans, in_spans, written_spans
-from reading.refusal import Refusal, quoted
-from reading.table import Table
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.features import Feature, design_of
+from slopewise.reading.column import Column
+from slopewise.reading.omission import Lines, Mask, Omission, Spans, in_spans, written_spans
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.table import Table
 
 LARGEST, SMALLEST = 1e100, 1e-100
 """Beyond these, a squared error would leave the range of floating-point numbers."""

@@ -3,14 +3,14 @@
 from functools import partial
 
 from core.summary import Progress, Summary, summarise_batches
-from fitting.choices import MOST_DEGREE, Choices, chosen_columns
-from fitting.features import Feature, Indicators, indicators_of, powers_of
-from fitting.model import Model
-from fitting.redundancy import in_own_columns, is_constant, without_redundant
-from fitting.rows import Rows, split_rows
-from reading.column import Column
-from reading.refusal import Refusal, quoted
-from reading.table import Table
+from slopewise.fitting.choices import MOST_DEGREE, Choices, chosen_columns
+from slopewise.fitting.features import Feature, Indicators, indicators_of, powers_of
+from slopewise.fitting.model import Model
+from slopewise.fitting.redundancy import in_own_columns, is_constant, without_redundant
+from slopewise.fitting.rows import Rows, split_rows
+from slopewise.reading.column import Column
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.table import Table
 
 MOST_TERMS = 300
 

@@ -12,8 +12,8 @@ from core.generator import random_start
 from core.method import TEXTBOOK, Method
 from core.problem import Problem
 from core.sweep import good_rate
-from fitting.model import Model
-from reading.refusal import Refusal
+from slopewise.fitting.model import Model
+from slopewise.reading.refusal import Refusal
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from scipy import special
 from core import Array
 from core.problem import Problem
 from core.summary import Summary, column_norms
-from fitting.redundancy import ROUNDING
+from slopewise.fitting.redundancy import ROUNDING
 
 NO_SPARE_ROW = "there are as many coefficients as rows"
 PERFECT = "the fit is perfect, which leaves no scatter to measure them by"

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from core import Array
 from core.caching import cached_property
-from reading.omission import Mask
-from reading.refusal import Refusal
+from slopewise.reading.omission import Mask
+from slopewise.reading.refusal import Refusal
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """How large a table may be. Each is checked before the work that it bounds."""
 
-from reading.refusal import Refusal
+from slopewise.reading.refusal import Refusal
 
 MEGABYTE = 2**20
 MOST_BYTES = 250 * MEGABYTE

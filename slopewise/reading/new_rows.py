@@ -7,23 +7,29 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from reading import dates
-from reading.aside import without_hidden
-from reading.cells import Cells, Sheet, is_filled, matching
-from reading.column import Column
-from reading.evidence import WORKBOOK
-from reading.header import NO_ROWS
-from reading.kinds import SERIAL_DAYS, UNSETTLED, Typing
-from reading.margins import FOOTNOTE, NOTE, observations
-from reading.months import month_of
-from reading.omission import Lines, Omission
-from reading.options import Options
-from reading.refusal import Refusal
-from reading.shapes import Shapes
-from reading.survey import survey
-from reading.table import distinct_names, find_place, read_sheet, totals_aside, uncomputed_in
-from reading.texts import Texts
-from reading.times import times_of
+from slopewise.reading.column import Column
+from slopewise.reading.columns import dates
+from slopewise.reading.columns.evidence import WORKBOOK
+from slopewise.reading.columns.kinds import SERIAL_DAYS, UNSETTLED, Typing
+from slopewise.reading.columns.months import month_of
+from slopewise.reading.columns.shapes import Shapes
+from slopewise.reading.columns.survey import survey
+from slopewise.reading.columns.times import times_of
+from slopewise.reading.files.cells import Cells, Sheet, is_filled, matching
+from slopewise.reading.files.header import NO_ROWS
+from slopewise.reading.files.texts import Texts
+from slopewise.reading.omission import Lines, Omission
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.rows.aside import without_hidden
+from slopewise.reading.rows.margins import FOOTNOTE, NOTE, observations
+from slopewise.reading.table import (
+    distinct_names,
+    find_place,
+    read_sheet,
+    totals_aside,
+    uncomputed_in,
+)
 
 SENTENCE = r"(\S+ ){3}|.*:"
 EARLIEST_SERIAL_DAY = 10_000 - dates.SPREADSHEET_EPOCH

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from reading.options import Spans as Spans
-from reading.refusal import Question, Refusal, quoted
+from slopewise.reading.options import Spans as Spans
+from slopewise.reading.refusal import Question, Refusal, quoted
 
 Lines = NDArray[np.int64]
 Mask = NDArray[np.bool_]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reading.options import Options
+from slopewise.reading.options import Options
 
 
 class Refusal(Exception):

@@ -10,25 +10,25 @@ import pyarrow as pa
 
 from core import Array, Indices
 from core.caching import cached_property
-from reading.aside import set_aside, without_hidden
-from reading.cells import Cells, Sheet
-from reading.column import Column
-from reading.evidence import WORKBOOK
-from reading.formats import check_opening
-from reading.gaps import is_gap
-from reading.header import NO_ROWS
-from reading.kinds import Typing
-from reading.labels import name_key, tidy
-from reading.limits import check_bytes
-from reading.margins import observations
-from reading.omission import Lines, Omission, line_list
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
-from reading.records import is_value
-from reading.refusal import Refusal, quoted
-from reading.second_table import rows_of_words
-from reading.text import read_text
-from reading.totals import without_totals
-from reading.workbook import is_workbook, read_workbook
+from slopewise.reading.column import Column
+from slopewise.reading.columns.evidence import WORKBOOK
+from slopewise.reading.columns.gaps import is_gap
+from slopewise.reading.columns.kinds import Typing
+from slopewise.reading.columns.labels import name_key, tidy
+from slopewise.reading.files.cells import Cells, Sheet
+from slopewise.reading.files.formats import check_opening
+from slopewise.reading.files.header import NO_ROWS
+from slopewise.reading.files.records import is_value
+from slopewise.reading.files.text import read_text
+from slopewise.reading.files.workbook import is_workbook, read_workbook
+from slopewise.reading.limits import check_bytes
+from slopewise.reading.omission import Lines, Omission, line_list
+from slopewise.reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.rows.aside import set_aside, without_hidden
+from slopewise.reading.rows.margins import observations
+from slopewise.reading.rows.second_table import rows_of_words
+from slopewise.reading.rows.totals import without_totals
 
 TURNED = (
     "Each row of the file holds a variable, so the table was turned: a line here is a column of "

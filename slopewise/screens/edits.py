@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array, Indices
-from stage.payload import Value
-from ui import settings
-from ui.settings import Number, Values
+from slopewise.screens import settings
+from slopewise.screens.settings import Number, Values
+from slopewise.stage.payload import Value
 
 MOST_EDITS, MOST_EDITABLE = 200, 500
 COORDINATE = Number("A point", 0, -1e9, 1e9)

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.data
 
 from core.generator import noisy_line
-from fitting.choices import Choices
+from slopewise.fitting.choices import Choices
 
 GENERATED = "Generated data."
 

@@ -9,15 +9,16 @@ from core.caching import cached_property
 from core.curvature import curvature_of
 from core.descent import Run, descend
 from core.method import TEXTBOOK
-from stage.payload import Control, Motion
-from ui import made_up, settings
-from ui.exchange import Act, Request, answer
-from ui.link import Errors, Rules, Settings, resolved
-from ui.settings import Table, Values
-from views import forecast, staging
-from views.subject import Subject
-from views.verdict import STANDARDISE, assess
-from views.window import Framing
+from slopewise.screens import made_up, settings
+from slopewise.screens.link import Errors, Rules, Settings, resolved
+from slopewise.screens.settings import Table, Values
+from slopewise.stage.exchange import Act, Request, answer
+from slopewise.stage.payload import Control, Motion
+from slopewise.views import staging
+from slopewise.views.charts.window import Framing
+from slopewise.views.subject import Subject
+from slopewise.views.text import forecast
+from slopewise.views.text.verdict import STANDARDISE, assess
 
 CHARTS = "The charts"
 TABLE: Table = {

@@ -6,18 +6,19 @@ import streamlit as st
 
 from core.descent import step_limit
 from core.method import Method
-from fitting.analysis import Analysis
-from fitting.model import Model
-from fitting.training import Plan, Training
-from stage.payload import Motion, Slider
-from ui import settings
-from ui.exchange import Act
-from ui.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
-from ui.stage import show_stage, take_request
-from ui.workspace import workspace
-from views import forecast, report, staging
-from views.model_subject import can_draw_raw, first_framing, subject_of
-from views.window import Framing
+from slopewise.dashboard.stage import show_stage, take_request
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.model import Model
+from slopewise.fitting.training import Plan, Training
+from slopewise.screens import settings
+from slopewise.screens.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
+from slopewise.stage.exchange import Act
+from slopewise.stage.payload import Motion, Slider
+from slopewise.views import staging
+from slopewise.views.charts.window import Framing
+from slopewise.views.model_subject import can_draw_raw, first_framing, subject_of
+from slopewise.views.text import forecast, report
 
 KEY, OPTIMIZER = "fit stage", "Optimizer"
 ALWAYS_STANDARDISED = "Always on here: raw powers this high lose the curve to rounding."

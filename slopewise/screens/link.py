@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from stage.payload import Link
-from ui import pose, settings
-from ui.exchange import Request, Sharing
-from ui.markdown import literal
-from ui.settings import Table, Values
+from slopewise.dashboard.markdown import literal
+from slopewise.screens import pose, settings
+from slopewise.screens.settings import Table, Values
+from slopewise.stage.exchange import Request, Sharing
+from slopewise.stage.payload import Link
 
 Errors = dict[str, str]
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from core import Array, Indices
 from core.generator import noisy_line, random_start
-from stage.payload import Control, Handle, Slider
-from ui import edits, settings
-from ui.link import Errors, Settings
-from ui.settings import Choice, Number, Switch, Table, Values
-from views.hands_on import start_through
-from views.resamples import with_resamples
-from views.subject import Subject, made_up
+from slopewise.screens import edits, settings
+from slopewise.screens.link import Errors, Settings
+from slopewise.screens.settings import Choice, Number, Switch, Table, Values
+from slopewise.stage.payload import Control, Handle, Slider
+from slopewise.views.charts.hands_on import start_through
+from slopewise.views.charts.resamples import with_resamples
+from slopewise.views.subject import Subject, made_up
 
 MOST_ITERATIONS = 10_000
 NARROWEST_RANGE = 0.001

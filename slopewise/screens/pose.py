@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from stage.payload import Pose, Value
-from ui import settings
-from ui.settings import Number, Table
+from slopewise.screens import settings
+from slopewise.screens.settings import Number, Table
+from slopewise.stage.payload import Pose, Value
 
 ANY_NUMBER = Number("", 0, -1e100, 1e100)
 

@@ -10,9 +10,9 @@ from core.conventions import CONVENTIONS
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
 from core.problem import Problem
-from stage.payload import Control, Slider, Value
-from views.forecast import rate_slider
-from views.formulas import NOTATIONS
+from slopewise.stage.payload import Control, Slider, Value
+from slopewise.views.text.forecast import rate_slider
+from slopewise.views.text.formulas import NOTATIONS
 
 Values = dict[str, Any]
 MORE, MATHEMATICS = "More settings", "The mathematics"

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from stage.payload import Chart, Control, Link, Motion, Panel, Pose, encode
-from stage.standalone import embedded, standalone_page
+from slopewise.stage.payload import Chart, Control, Link, Motion, Panel, Pose, encode
+from slopewise.stage.standalone import embedded, standalone_page
 
 MOST_VALUES, MOST_TEXT = 100, 30_000
 

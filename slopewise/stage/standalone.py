@@ -4,8 +4,8 @@ import base64
 import html
 import json
 
-from stage.assets import MODULES, PLOTLY, stylesheet
-from stage.payload import Chart, Motion, Panel, encode
+from slopewise.stage.assets import MODULES, PLOTLY, stylesheet
+from slopewise.stage.payload import Chart, Motion, Panel, encode
 
 POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; "

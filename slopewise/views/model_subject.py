@@ -6,15 +6,15 @@ import numpy as np
 
 from core import Array, Indices
 from core.summary import column_norms
-from fitting.analysis import Analysis
-from fitting.features import Powers
-from fitting.model import Model
-from fitting.rows import Rows
-from fitting.training import Plan, Training
-from fitting.uncertainty import joint_excess
-from views.forecast import before_and_after
-from views.subject import Input, Points, Subject, drawn_rows
-from views.window import Framing
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.features import Powers
+from slopewise.fitting.model import Model
+from slopewise.fitting.rows import Rows
+from slopewise.fitting.training import Plan, Training
+from slopewise.fitting.uncertainty import joint_excess
+from slopewise.views.charts.window import Framing
+from slopewise.views.subject import Input, Points, Subject, drawn_rows
+from slopewise.views.text.forecast import before_and_after
 
 CURVE_POINTS, MESH_LINES = 120, 7
 

@@ -6,7 +6,7 @@ from core import Indices
 from core.batches import rows_seen, steps_within
 from core.descent import Run
 from core.verdict import Verdict, arrival
-from stage.payload import (
+from slopewise.stage.payload import (
     Action,
     Cell,
     Chart,
@@ -18,14 +18,15 @@ from stage.payload import (
     Readout,
     Slot,
 )
-from views import bowl_charts, fit_charts, hands_on, look, staging
-from views.formulas import NOTATIONS, math, rate_lines, update_rule
-from views.lanes import journey
-from views.numbers import brief, counted
-from views.playback import frames_of, seconds_at
-from views.subject import Subject
-from views.verdict import Assessment, particulars, tone_of
-from views.window import Framing, window_on
+from slopewise.views import staging
+from slopewise.views.charts import bowl_charts, fit_charts, hands_on, look
+from slopewise.views.charts.lanes import journey
+from slopewise.views.charts.window import Framing, window_on
+from slopewise.views.playback import frames_of, seconds_at
+from slopewise.views.subject import Subject
+from slopewise.views.text.formulas import NOTATIONS, math, rate_lines, update_rule
+from slopewise.views.text.numbers import brief, counted
+from slopewise.views.text.verdict import Assessment, particulars, tone_of
 
 DEPTH = 1e-11
 """The share of the starting excess loss under which the chart shows no more."""

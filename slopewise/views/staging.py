@@ -9,17 +9,17 @@ from core import Indices
 from core.batches import batches_at
 from core.descent import Run
 from core.verdict import Verdict
-from stage.payload import Chart, Handle, Motion, Numbers, Outcome
-from views import bowl_charts, fit_charts, hands_on, map_charts
-from views.by_hand import worked_step
-from views.coefficient_chart import coefficient_chart, coefficient_motion
-from views.formulas import NOTATIONS
-from views.loss_chart import drawable, loss_axes, loss_chart
-from views.playback import frames_of, seconds_at
-from views.readout import readout
-from views.subject import Subject
-from views.verdict import Assessment, tone_of
-from views.window import Framing, Window, window_on
+from slopewise.stage.payload import Chart, Handle, Motion, Numbers, Outcome
+from slopewise.views.charts import bowl_charts, fit_charts, hands_on, map_charts
+from slopewise.views.charts.coefficient_chart import coefficient_chart, coefficient_motion
+from slopewise.views.charts.loss_chart import drawable, loss_axes, loss_chart
+from slopewise.views.charts.window import Framing, Window, window_on
+from slopewise.views.playback import frames_of, seconds_at
+from slopewise.views.subject import Subject
+from slopewise.views.text.by_hand import worked_step
+from slopewise.views.text.formulas import NOTATIONS
+from slopewise.views.text.readout import readout
+from slopewise.views.text.verdict import Assessment, tone_of
 
 
 def fit_chart(subject: Subject, framing: Framing) -> Chart:

@@ -9,11 +9,11 @@ from core import Array, Indices
 from core.conventions import CONVENTIONS
 from core.problem import Bowl, Problem, pose
 from core.summary import summarise
-from fitting.extremes import extremes
-from fitting.predictor import Estimates
-from fitting.uncertainty import classical, joint_excess
-from reading.omission import Lines
-from views.forecast import before_and_after
+from slopewise.fitting.diagnostics.extremes import extremes
+from slopewise.fitting.predicting.predictor import Estimates
+from slopewise.fitting.uncertainty import classical, joint_excess
+from slopewise.reading.omission import Lines
+from slopewise.views.text.forecast import before_and_after
 
 MOST_DRAWN = 1000
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from ui.examples import EXAMPLES
+from slopewise.screens.examples import EXAMPLES
 
 REGIONS = (
     b"ads,region,sales\n1,EU,12\n3,EU,17\n5,EU,20\n2,NA,25\n4,NA,28\n7,NA,35\n2,None,8\n6,None,17\n"

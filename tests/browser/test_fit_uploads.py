@@ -16,8 +16,9 @@ import gc, sys, time
 sys.path.insert(0, {str(ROOT)!r})
 from starlette.responses import JSONResponse
 from streamlit.web.cli import main
-from reading.table import Table
-from ui import routes, visits
+from slopewise.reading.table import Table
+from slopewise.dashboard import routes
+from slopewise.dashboard import visits
 
 def count_tables(_):
     gc.collect()

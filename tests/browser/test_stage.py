@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from core.descent import descend
 from core.generator import noisy_line
-from stage.standalone import embedded, standalone_page
+from slopewise.stage.standalone import embedded, standalone_page
+from slopewise.views import staging
+from slopewise.views.charts.window import Framing
+from slopewise.views.subject import made_up
+from slopewise.views.text.verdict import Assessment
 from tests.browser.driver import share_near
-from views import staging
-from views.subject import made_up
-from views.verdict import Assessment
-from views.window import Framing
 
 CHARTS = ["fit", "loss", "surface", "contour"]
 SENTENCE = "</script><b>A sentence</b>"

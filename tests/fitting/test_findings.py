@@ -16,15 +16,15 @@ from benchmarks.findings import (
     made_up,
     share_found,
 )
-from fitting.analysis import Analysis
-from fitting.choices import Choices
-from fitting.inference import Confidence
-from fitting.solve import fit
-from reading.refusal import Refusal
-from reading.table import read_table
-from ui.examples import EXAMPLES
-from views.diagnostic_charts import Box, diagnostic_charts
-from views.findings import advice_on
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import read_table
+from slopewise.screens.examples import EXAMPLES
+from slopewise.views.charts.results.diagnostic_charts import Box, diagnostic_charts
+from slopewise.views.text.findings import advice_on
 
 
 def kinds_found(x, y, **choices):

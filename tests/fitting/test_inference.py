@@ -11,19 +11,19 @@ from statsmodels.api import OLS
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from core.generator import noisy_line
-from fitting.analysis import Analysis
-from fitting.choices import Choices
-from fitting.inference import Confidence
-from fitting.solve import fit
-from fitting.training import Plan, Training
-from reading.options import Options
-from reading.table import read_table
-from views import staging
-from views.model_subject import first_framing, subject_of
-from views.report import verdict_of
-from views.subject import made_up
-from views.tables import holdout_notes
-from views.window import Framing
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.fitting.training import Plan, Training
+from slopewise.reading.options import Options
+from slopewise.reading.table import read_table
+from slopewise.views import staging
+from slopewise.views.charts.window import Framing
+from slopewise.views.model_subject import first_framing, subject_of
+from slopewise.views.subject import made_up
+from slopewise.views.text.report import verdict_of
+from slopewise.views.text.tables import holdout_notes
 
 PENGUINS = ["species", "flipper_length_mm", "island", "bill_depth_mm"]
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from statsmodels.formula.api import ols
 
-from fitting import saved
-from fitting.mending import IN_DOUBT, LOST_INTERVALS
+from slopewise.fitting.predicting import saved
+from slopewise.fitting.predicting.mending import IN_DOUBT, LOST_INTERVALS
 
 STORED = Path(__file__).parents[1] / "stored"
 TABLE = (STORED / "trial.csv").read_bytes()

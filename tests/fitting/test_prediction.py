@@ -9,10 +9,10 @@ import numpy as np
 import openpyxl
 import pytest
 
-from fitting import saved
-from fitting.prediction import predict
-from reading.refusal import Refusal
-from views.prediction import typical_text
+from slopewise.fitting.predicting import saved
+from slopewise.fitting.predicting.prediction import predict
+from slopewise.reading.refusal import Refusal
+from slopewise.views.charts.results.prediction import typical_text
 
 STORED = Path(__file__).parents[1] / "stored"
 TEN = "x,y / 1,5 / 2,4 / 3,9 / 4,7 / 5,13 / 6,10 / 7,16 / 8,14 / 9,20 / 10,18"

@@ -8,10 +8,10 @@ import pytest
 
 from core.descent import descend
 from core.verdict import Verdict
-from fitting.choices import Choices
-from fitting.solve import fit
-from fitting.training import Plan, Training
-from reading.table import read_table
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.solve import fit
+from slopewise.fitting.training import Plan, Training
+from slopewise.reading.table import read_table
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST += [f"Wampler{number}" for number in range(1, 6)]

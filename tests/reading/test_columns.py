@@ -5,8 +5,8 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from reading.options import Options
-from reading.table import read_table
+from slopewise.reading.options import Options
+from slopewise.reading.table import read_table
 
 NAN = float("nan")
 

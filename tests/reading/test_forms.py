@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 
-from reading import bulk
-from reading.options import Options
-from reading.refusal import Refusal
-from reading.table import read_table
+from slopewise.reading.files import bulk
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import read_table
 from tests.reading.test_habits import made_up
 
 

@@ -9,11 +9,11 @@ import random
 import numpy as np
 import pytest
 
-from fitting.choices import Choices
-from fitting.solve import fit
-from reading.options import Options
-from reading.refusal import Question, Refusal
-from reading.table import read_table
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.solve import fit
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Question, Refusal
+from slopewise.reading.table import read_table
 from tests.reading.habits import HABITS, clean, saved
 
 FILES = 100

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from reading import bulk
-from reading.bulk import bulk_cells
-from reading.cells import gather
-from reading.options import Options
-from reading.records import Head
-from reading.refusal import Refusal
-from reading.separator import records_of
-from reading.table import read_table
+from slopewise.reading.files import bulk
+from slopewise.reading.files.bulk import bulk_cells
+from slopewise.reading.files.cells import gather
+from slopewise.reading.files.records import Head
+from slopewise.reading.files.separator import records_of
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import read_table
 
 X, Y = [1.5, 2.25, 4.0, 7.5, 9.0, 12.5], [10.0, 21.5, 33.0, 42.25, 58.0, 71.0]
 

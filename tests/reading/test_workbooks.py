@@ -11,10 +11,10 @@ from odf import opendocument
 from odf import table as odf_table
 from odf import text as odf_text
 
-from reading import workbook
-from reading.options import Options
-from reading.refusal import Refusal
-from reading.table import read_table
+from slopewise.reading.files import workbook
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import read_table
 
 COVER = [["Quarterly report", None], ["Version", 2], ["Tables", 1], ["Pages", 4]]
 DATA = [

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from fitting.choices import MOST_DEGREE, Choices
-from reading.table import Table
-from ui import widgets
-from ui.markdown import literal
-from ui.source import Source
-from ui.workspace import workspace
+from slopewise.dashboard import widgets
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.work.source import Source
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.choices import MOST_DEGREE, Choices
+from slopewise.reading.table import Table
 
 
 def _set_reference(column: str, level: str) -> None:

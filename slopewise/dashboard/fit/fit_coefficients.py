@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fitting.analysis import Analysis
-from ui import widgets
-from ui.fit_descent import current_training
-from ui.stage import show_board
-from ui.tables import show_table
-from ui.workspace import workspace
-from views import notes, report, tables
-from views.equation import equation_of
-from views.estimate_chart import estimate_charts
-from views.numbers import percent
+from slopewise.dashboard import widgets
+from slopewise.dashboard.stage import show_board
+from slopewise.dashboard.tables import show_table
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.screens.fit_descent import current_training
+from slopewise.views.charts.results.estimate_chart import estimate_charts
+from slopewise.views.text import notes, report, tables
+from slopewise.views.text.equation import equation_of
+from slopewise.views.text.numbers import percent
 
 LEVELS = {percent(level): level for level in (0.5, 0.68, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)}
 

@@ -6,15 +6,15 @@ from functools import partial
 
 import streamlit as st
 
-from fitting.model import Model
-from fitting.rows import EXCLUDED
-from reading.omission import Omission, in_spans, line_list, spans_of
-from reading.options import Options
-from ui.markdown import literal
-from ui.source import Source
-from ui.workspace import workspace
-from views import decisions, notes
-from views.numbers import counted
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.work.source import Source
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.model import Model
+from slopewise.fitting.rows import EXCLUDED
+from slopewise.reading.omission import Omission, in_spans, line_list, spans_of
+from slopewise.reading.options import Options
+from slopewise.views.text import decisions, notes
+from slopewise.views.text.numbers import counted
 
 MOST_OMISSIONS, FEW_SPANS, MANY_SPANS = 3, 4, 200
 TAB_KEY = "fit tab"

@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fitting.analysis import Analysis
-from fitting.choices import MOST_DEGREE, Choices
-from fitting.findings import Kind
-from fitting.solve import fit
-from reading.omission import line_list
-from reading.refusal import Refusal
-from ui import fit_exclusions
-from ui.fit_coefficients import set_confidence
-from ui.markdown import literal
-from ui.stage import show_board
-from ui.tables import show_table
-from ui.workspace import Source, workspace
-from views import notes, tables
-from views.diagnostic_charts import diagnostic_charts, pickable
-from views.equation import equation_of
-from views.findings import Advice, advice_on, all_clear, held_out_note
+from slopewise.dashboard.fit import fit_exclusions
+from slopewise.dashboard.fit.fit_coefficients import set_confidence
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.stage import show_board
+from slopewise.dashboard.tables import show_table
+from slopewise.dashboard.work.workspace import Source, workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import MOST_DEGREE, Choices
+from slopewise.fitting.diagnostics.findings import Kind
+from slopewise.fitting.solve import fit
+from slopewise.reading.omission import line_list
+from slopewise.reading.refusal import Refusal
+from slopewise.views.charts.results.diagnostic_charts import diagnostic_charts, pickable
+from slopewise.views.text import notes, tables
+from slopewise.views.text.equation import equation_of
+from slopewise.views.text.findings import Advice, advice_on, all_clear, held_out_note
 
 
 def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:

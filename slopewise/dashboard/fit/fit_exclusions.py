@@ -5,15 +5,15 @@ from contextlib import suppress
 import numpy as np
 import streamlit as st
 
-from fitting.analysis import Analysis
-from fitting.rows import within_spans
-from reading.omission import Lines, parse_spans, spans_of, written_spans
-from reading.refusal import Refusal
-from ui import widgets
-from ui.markdown import literal
-from ui.stage import take_request
-from ui.workspace import Source
-from views.diagnostic_charts import Box
+from slopewise.dashboard import widgets
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.stage import take_request
+from slopewise.dashboard.work.workspace import Source
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.rows import within_spans
+from slopewise.reading.omission import Lines, parse_spans, spans_of, written_spans
+from slopewise.reading.refusal import Refusal
+from slopewise.views.charts.results.diagnostic_charts import Box
 
 BOARD = "diagnostics"
 BOX_HEIGHT = 66

@@ -8,10 +8,10 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from fitting.analysis import Analysis
-from ui.fit_descent import current_training
-from views.exports import EXPORTS
-from views.notes import set_aside_notes
+from slopewise.fitting.analysis import Analysis
+from slopewise.screens.fit_descent import current_training
+from slopewise.views.exports.exports import EXPORTS
+from slopewise.views.text.notes import set_aside_notes
 
 
 def download(label: str, source_name: str, ending: str, make: Callable[[], bytes]) -> None:

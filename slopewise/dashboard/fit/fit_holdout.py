@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from fitting.analysis import Analysis
-from fitting.findings import Kind
-from ui import widgets
-from ui.fit_descent import current_training
-from ui.fit_diagnostics import show_advice
-from ui.stage import show_board
-from ui.workspace import workspace
-from views import tables
-from views.findings import advice_on
-from views.holdout_charts import holdout_charts
+from slopewise.dashboard import widgets
+from slopewise.dashboard.fit.fit_diagnostics import show_advice
+from slopewise.dashboard.stage import show_board
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.diagnostics.findings import Kind
+from slopewise.screens.fit_descent import current_training
+from slopewise.views.charts.results.holdout_charts import holdout_charts
+from slopewise.views.text import tables
+from slopewise.views.text.findings import advice_on
 
 USUAL_SHARE = 0.2
 

@@ -7,23 +7,25 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from fitting.analysis import Analysis
-from fitting.features import Feature, Indicators, Powers
-from fitting.prediction import Predictions, predict, written_value
-from fitting.predictor import Predictor
-from reading.refusal import Refusal
-from ui import fit_reading, uploads, widgets
-from ui.fit_coefficients import confidence_controls, level_menu
-from ui.fit_export import download
-from ui.markdown import literal
-from ui.source import Source, size_of
-from ui.stage import show_board
-from ui.tables import show_table
-from ui.visits import NoRoom
-from ui.workspace import SavedModel, workspace
-from views import notes, prediction
-from views.numbers import counted
-from views.spreadsheet import for_excel, new_rows_csv
+from slopewise.dashboard import uploads, widgets
+from slopewise.dashboard.fit import fit_reading
+from slopewise.dashboard.fit.fit_coefficients import confidence_controls, level_menu
+from slopewise.dashboard.fit.fit_export import download
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.stage import show_board
+from slopewise.dashboard.tables import show_table
+from slopewise.dashboard.visits import NoRoom
+from slopewise.dashboard.work.source import Source, size_of
+from slopewise.dashboard.work.workspace import SavedModel, workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.features import Feature, Indicators, Powers
+from slopewise.fitting.predicting.prediction import Predictions, predict, written_value
+from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.reading.refusal import Refusal
+from slopewise.views.charts.results import prediction
+from slopewise.views.exports.spreadsheet import for_excel, new_rows_csv
+from slopewise.views.text import notes
+from slopewise.views.text.numbers import counted
 
 SHOWN_ROWS = 100
 

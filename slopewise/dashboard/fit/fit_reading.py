@@ -8,10 +8,17 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from reading.column import Column
-from reading.dates import written_date
-from reading.omission import parse_spans, written_spans
-from reading.options import (
+from slopewise.dashboard import widgets
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.tables import show_table
+from slopewise.dashboard.work.source import Source
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.reading.column import Column
+from slopewise.reading.columns.dates import written_date
+from slopewise.reading.files.records import SAMPLE
+from slopewise.reading.files.workbook import is_workbook
+from slopewise.reading.omission import parse_spans, written_spans
+from slopewise.reading.options import (
     DATE_ORDERS,
     DECIMAL_MARKS,
     HIDDEN_ROWS,
@@ -21,16 +28,9 @@ from reading.options import (
     VARIABLES,
     Options,
 )
-from reading.records import SAMPLE
-from reading.refusal import Question, Refusal
-from reading.table import Table
-from reading.workbook import is_workbook
-from ui import widgets
-from ui.markdown import literal
-from ui.source import Source
-from ui.tables import show_table
-from ui.workspace import workspace
-from views import notes
+from slopewise.reading.refusal import Question, Refusal
+from slopewise.reading.table import Table
+from slopewise.views.text import notes
 
 AUTOMATIC = "Automatic"
 PREVIEW_ROWS, MOST_CODES = 8, 100

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from fitting import saved
-from reading.limits import MEGABYTE, MOST_PASTED_BYTES
-from reading.refusal import Refusal
-from ui import uploads, visits
-from ui.examples import EXAMPLES, Example
-from ui.markdown import literal
-from ui.source import Source, Work
-from ui.workspace import SavedModel, workspace
+from slopewise.dashboard import uploads, visits
+from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.work.source import Source, Work
+from slopewise.dashboard.work.workspace import SavedModel, workspace
+from slopewise.fitting.predicting import saved
+from slopewise.reading.limits import MEGABYTE, MOST_PASTED_BYTES
+from slopewise.reading.refusal import Refusal
+from slopewise.screens.examples import EXAMPLES, Example
 
 PASTED = "Pasted cells"
 MOST_KEPT_BYTES = 100_000

@@ -4,15 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from fitting.inference import Confidence
-from reading.omission import line_list
-from reading.options import Options
-from reading.records import SAMPLE
-from reading.refusal import Refusal, quoted
-from reading.table import Table
-from reading.workbook import is_workbook
-from ui.source import EarlierTable, Source, Work
-from ui.table_content import (
+from slopewise.dashboard.work.source import EarlierTable, Source, Work
+from slopewise.dashboard.work.table_content import (
     MOST_GROWTH,
     Content,
     content_of,
@@ -20,7 +13,14 @@ from ui.table_content import (
     moved_lines,
     names_of,
 )
-from views import decisions
+from slopewise.fitting.inference import Confidence
+from slopewise.reading.files.records import SAMPLE
+from slopewise.reading.files.workbook import is_workbook
+from slopewise.reading.omission import line_list
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.table import Table
+from slopewise.views.text import decisions
 
 
 def _may_hold(source: Source, earlier: EarlierTable) -> bool:

@@ -9,19 +9,19 @@ from uuid import uuid4
 
 import numpy as np
 
-from fitting.choices import Choices
-from fitting.defaults import first_features, first_target
-from fitting.inference import Confidence
-from reading.column import Column
-from reading.limits import MEGABYTE
-from reading.omission import Lines, spans_of
-from reading.options import Options
-from reading.refusal import Refusal
-from reading.table import Table, read_table
-from reading.workbook import is_workbook, sheet_names
-from ui import visits
-from ui.settings import Values
-from ui.table_content import Content, content_of
+from slopewise.dashboard import visits
+from slopewise.dashboard.work.table_content import Content, content_of
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.defaults import first_features, first_target
+from slopewise.fitting.inference import Confidence
+from slopewise.reading.column import Column
+from slopewise.reading.files.workbook import is_workbook, sheet_names
+from slopewise.reading.limits import MEGABYTE
+from slopewise.reading.omission import Lines, spans_of
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import Table, read_table
+from slopewise.screens.settings import Values
 
 TEXT_GROWTH, WORKBOOK_GROWTH = 5, 10
 """A table in memory is about this many times its file, which is all that is known at first."""

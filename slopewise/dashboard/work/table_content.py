@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from reading.column import Column
-from reading.omission import Lines
-from reading.table import Table
+from slopewise.reading.column import Column
+from slopewise.reading.omission import Lines
+from slopewise.reading.table import Table
 
 Hashes = NDArray[np.uint64]
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

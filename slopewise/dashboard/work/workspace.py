@@ -8,19 +8,19 @@ from uuid import uuid4
 
 import streamlit as st
 
-from fitting.choices import Choices
-from fitting.inference import Confidence
-from fitting.model import Model
-from fitting.predictor import Predictor
-from fitting.solve import fit
-from reading.limits import MOST_ROWS
-from reading.refusal import Refusal, quoted
-from reading.table import Table
-from ui import visits
-from ui.carry_over import carry_over, note_fresh_start
-from ui.settings import Values
-from ui.source import EarlierTable, Work
-from ui.source import Source as Source
+from slopewise.dashboard import visits
+from slopewise.dashboard.work.carry_over import carry_over, note_fresh_start
+from slopewise.dashboard.work.source import EarlierTable, Work
+from slopewise.dashboard.work.source import Source as Source
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.model import Model
+from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.fitting.solve import fit
+from slopewise.reading.limits import MOST_ROWS
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.table import Table
+from slopewise.screens.settings import Values
 
 Result = TypeVar("Result")
 Fit = Callable[[Table, Choices], Model]

@@ -7,13 +7,19 @@ missed curve or a stray row leaves patterns of its own, and is taken out before 
 
 import numpy as np
 
-from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, SIGNIFICANCE, Finding, Kind
-from fitting.overlap import Overlap
-from fitting.patterns import alike_neighbours, missed_curve
-from fitting.residuals import Residuals, over_batches
-from fitting.spread import uneven_spread
-from fitting.stray_rows import lone_rows, stray_rows, without
-from fitting.uncertainty import why_no_scatter
+from slopewise.fitting.diagnostics.findings import (
+    DRIVING,
+    FEWEST_SPARE_ROWS,
+    SIGNIFICANCE,
+    Finding,
+    Kind,
+)
+from slopewise.fitting.diagnostics.overlap import Overlap
+from slopewise.fitting.diagnostics.patterns import alike_neighbours, missed_curve
+from slopewise.fitting.diagnostics.residuals import Residuals, over_batches
+from slopewise.fitting.diagnostics.spread import uneven_spread
+from slopewise.fitting.diagnostics.stray_rows import lone_rows, stray_rows, without
+from slopewise.fitting.uncertainty import why_no_scatter
 
 LEAST_INFLATION = 10.0
 

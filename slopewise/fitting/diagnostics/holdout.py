@@ -7,13 +7,13 @@ import numpy as np
 from core import Array
 from core.problem import Bowl, Problem, bowl_of, pose
 from core.summary import Summary
-from fitting.choices import MOST_DEGREE
-from fitting.features import Feature, Powers, owned_columns
-from fitting.model import Model
-from fitting.redundancy import without_redundant
-from fitting.rows import Rows
-from fitting.solve import MOST_TERMS, summary_of
-from reading.omission import Lines
+from slopewise.fitting.choices import MOST_DEGREE
+from slopewise.fitting.features import Feature, Powers, owned_columns
+from slopewise.fitting.model import Model
+from slopewise.fitting.redundancy import without_redundant
+from slopewise.fitting.rows import Rows
+from slopewise.fitting.solve import MOST_TERMS, summary_of
+from slopewise.reading.omission import Lines
 
 
 @dataclass(frozen=True)

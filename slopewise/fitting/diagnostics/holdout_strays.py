@@ -11,17 +11,23 @@ import numpy as np
 
 from core import Array
 from core.threads import batches_of, in_threads
-from fitting.diagnosis import residual_findings
-from fitting.findings import Finding, Kind
-from fitting.holdout import Holdout, at_degree, highest_degree
-from fitting.model import Model
-from fitting.redundancy import in_own_columns, without_redundant
-from fitting.residuals import SOME_ROWS, residuals_of, whitening_of
-from fitting.rows import Rows
-from fitting.solve import summary_of
-from fitting.stray_rows import LEAST_DISTANCE, MUCH_FURTHER, limit_of, rounding_noise, rows_tested
-from fitting.uncertainty import two_sided, why_no_scatter
-from reading.omission import Lines, Mask
+from slopewise.fitting.diagnostics.diagnosis import residual_findings
+from slopewise.fitting.diagnostics.findings import Finding, Kind
+from slopewise.fitting.diagnostics.holdout import Holdout, at_degree, highest_degree
+from slopewise.fitting.diagnostics.residuals import SOME_ROWS, residuals_of, whitening_of
+from slopewise.fitting.diagnostics.stray_rows import (
+    LEAST_DISTANCE,
+    MUCH_FURTHER,
+    limit_of,
+    rounding_noise,
+    rows_tested,
+)
+from slopewise.fitting.model import Model
+from slopewise.fitting.redundancy import in_own_columns, without_redundant
+from slopewise.fitting.rows import Rows
+from slopewise.fitting.solve import summary_of
+from slopewise.fitting.uncertainty import two_sided, why_no_scatter
+from slopewise.reading.omission import Lines, Mask
 
 LEAST_SHARE = 0.01
 """Of the squared error that is expected of all the held-out rows."""

@@ -7,7 +7,7 @@ from scipy import special
 
 from core import Array
 from core.summary import column_norms
-from fitting.model import Model
+from slopewise.fitting.model import Model
 
 
 @dataclass(frozen=True)

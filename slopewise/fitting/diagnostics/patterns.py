@@ -10,11 +10,11 @@ from scipy import special
 
 from core import Array
 from core.threads import batches_of, in_threads
-from fitting.features import Powers
-from fitting.findings import SIGNIFICANCE, Finding, Kind
-from fitting.model import Model
-from fitting.residuals import SOME_ROWS, Residuals, over_batches
-from fitting.uncertainty import two_sided
+from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind
+from slopewise.fitting.diagnostics.residuals import SOME_ROWS, Residuals, over_batches
+from slopewise.fitting.features import Powers
+from slopewise.fitting.model import Model
+from slopewise.fitting.uncertainty import two_sided
 
 LEAST_CURVE, LEAST_CORRELATION = 0.01, 0.1
 NEARLY_ALONE = 0.99

@@ -12,8 +12,8 @@ from scipy import special
 from core import Array, Indices
 from core.caching import cached_property
 from core.threads import Result, batches_of, in_threads
-from fitting.model import Model
-from reading.omission import Mask
+from slopewise.fitting.model import Model
+from slopewise.reading.omission import Mask
 
 ALONE = 1.0 - 1e-9
 """From this leverage on, a row settles a coefficient by itself, and its residual is zero."""

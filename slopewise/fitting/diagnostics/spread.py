@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array, Indices
-from fitting.features import Indicators
-from fitting.findings import SIGNIFICANCE, Finding, Kind, Place
-from fitting.residuals import SOME_ROWS, Residuals
-from fitting.uncertainty import two_sided
-from reading.omission import Mask
+from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind, Place
+from slopewise.fitting.diagnostics.residuals import SOME_ROWS, Residuals
+from slopewise.fitting.features import Indicators
+from slopewise.fitting.uncertainty import two_sided
+from slopewise.reading.omission import Mask
 
 SPREAD_SIGNIFICANCE = 2 * SIGNIFICANCE
 """One test looks for three patterns."""

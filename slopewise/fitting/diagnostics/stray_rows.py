@@ -6,11 +6,11 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
-from fitting.extremes import extremes
-from fitting.findings import HIGH_LEVERAGE, SIGNIFICANCE, Finding, Kind
-from fitting.model import Model
-from fitting.residuals import ALONE, SOME_ROWS, Residuals, whitening_of
-from fitting.uncertainty import two_sided
+from slopewise.fitting.diagnostics.extremes import extremes
+from slopewise.fitting.diagnostics.findings import HIGH_LEVERAGE, SIGNIFICANCE, Finding, Kind
+from slopewise.fitting.diagnostics.residuals import ALONE, SOME_ROWS, Residuals, whitening_of
+from slopewise.fitting.model import Model
+from slopewise.fitting.uncertainty import two_sided
 
 MOST_SUSPECTS = 4
 MUCH_FURTHER = 2.5

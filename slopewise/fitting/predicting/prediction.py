@@ -8,17 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import Array
-from fitting.features import Feature, Indicators, Powers
-from fitting.predictor import Estimates, Predictor
-from reading.column import Column
-from reading.dates import written_date
-from reading.gaps import is_gap
-from reading.labels import match_labels
-from reading.new_rows import NewRows
-from reading.numbers import CURRENCY
-from reading.omission import Mask
-from reading.refusal import Refusal, quoted
-from reading.shapes import first_bytes
+from slopewise.fitting.features import Feature, Indicators, Powers
+from slopewise.fitting.predicting.predictor import Estimates, Predictor
+from slopewise.reading.column import Column
+from slopewise.reading.columns.dates import written_date
+from slopewise.reading.columns.gaps import is_gap
+from slopewise.reading.columns.labels import match_labels
+from slopewise.reading.columns.numbers import CURRENCY
+from slopewise.reading.columns.shapes import first_bytes
+from slopewise.reading.new_rows import NewRows
+from slopewise.reading.omission import Mask
+from slopewise.reading.refusal import Refusal, quoted
 
 Remarks = list[tuple[Mask, str]]
 

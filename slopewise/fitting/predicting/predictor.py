@@ -7,11 +7,11 @@ import numpy as np
 from core import Array
 from core.scaling import Scaling
 from core.threads import batches_of, in_threads
-from fitting.features import Feature, Indicators, Powers, design_of
-from fitting.uncertainty import Uncertainty
-from reading.new_rows import Expected, NewRows, read_new_rows, typed_row
-from reading.omission import Spans
-from reading.options import Options
+from slopewise.fitting.features import Feature, Indicators, Powers, design_of
+from slopewise.fitting.uncertainty import Uncertainty
+from slopewise.reading.new_rows import Expected, NewRows, read_new_rows, typed_row
+from slopewise.reading.omission import Spans
+from slopewise.reading.options import Options
 
 
 @dataclass(frozen=True)

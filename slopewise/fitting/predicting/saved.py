@@ -9,15 +9,15 @@ import numpy as np
 
 from core import Array
 from core.scaling import scaling_by
-from fitting.choices import MOST_DEGREE
-from fitting.features import Feature, Indicators, Powers, basis_of
-from fitting.mending import mended
-from fitting.predictor import Predictor
-from fitting.solve import MOST_TERMS
-from fitting.uncertainty import Uncertainty
-from reading.limits import MEGABYTE, MOST_LEVELS
-from reading.omission import parse_spans, written_spans
-from reading.refusal import Refusal
+from slopewise.fitting.choices import MOST_DEGREE
+from slopewise.fitting.features import Feature, Indicators, Powers, basis_of
+from slopewise.fitting.predicting.mending import mended
+from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.fitting.solve import MOST_TERMS
+from slopewise.fitting.uncertainty import Uncertainty
+from slopewise.reading.limits import MEGABYTE, MOST_LEVELS
+from slopewise.reading.omission import parse_spans, written_spans
+from slopewise.reading.refusal import Refusal
 
 FORMAT, VERSION = "slopewise-model", 1
 REVISION = 1

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reading.records import MARKS, UNITS
-from reading.refusal import quoted
+from slopewise.reading.files.records import MARKS, UNITS
+from slopewise.reading.refusal import quoted
 
 FOOTNOTE = rf"^(.*?\d.*?) ?(?:[{MARKS}]+|\[[0-9a-z]\w?\])$"
 SCALE_POINT = re.compile(r"([-+]?\d{1,3})(?: ?\(([^\W\d_][^()]*)\)|(?: ?[=:]| [-–]) ?([^\W\d_].*))")

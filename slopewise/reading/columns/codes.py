@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core import Array
-from reading.column import Column
+from slopewise.reading.column import Column
 
 CODE = re.compile(
     r"-?9{2,}(\.9+)?|-?9+[678]|-?(6{3,}|7{2,}|8{2,})|-[78]|-9(\.9+)?|-[1-9]0*|-999\.25"

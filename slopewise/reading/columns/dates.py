@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from reading.months import MONTHS, is_english
-from reading.omission import Lines
-from reading.options import DATE_ORDERS
-from reading.shapes import Shapes
+from slopewise.reading.columns.months import MONTHS, is_english
+from slopewise.reading.columns.shapes import Shapes
+from slopewise.reading.omission import Lines
+from slopewise.reading.options import DATE_ORDERS
 
 NAME = r"(?:de )?(?P<name>(?u:[^\W\d_]){3,12})\.?(?: de)?"
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reading.numbers import CURRENCY
-from reading.options import DATE_ORDERS, DECIMAL_MARKS
-from reading.survey import Survey
+from slopewise.reading.columns.numbers import CURRENCY
+from slopewise.reading.columns.survey import Survey
+from slopewise.reading.options import DATE_ORDERS, DECIMAL_MARKS
 
 WORKBOOK = "workbook"
 """In place of a separator."""

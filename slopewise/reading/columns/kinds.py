@@ -12,19 +12,19 @@ import pyarrow.compute as pc
 
 from core.caching import cached_property
 from core.threads import in_threads
-from reading import dates, months, questions
-from reading.cells import Workings
-from reading.codes import looks_like_code, suspect_codes, suspect_date
-from reading.column import Column
-from reading.evidence import Evidence, date_order, decimal_mark
-from reading.gaps import AMONG_NUMBERS, is_gap
-from reading.labels import code_labels, doubtful_pair
-from reading.limits import MOST_LEVELS
-from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
-from reading.refusal import quoted
-from reading.survey import GLANCE, Survey, is_plainly_words, survey
-from reading.texts import Texts
-from reading.times import way_by_name
+from slopewise.reading.column import Column
+from slopewise.reading.columns import dates, months, questions
+from slopewise.reading.columns.codes import looks_like_code, suspect_codes, suspect_date
+from slopewise.reading.columns.evidence import Evidence, date_order, decimal_mark
+from slopewise.reading.columns.gaps import AMONG_NUMBERS, is_gap
+from slopewise.reading.columns.labels import code_labels, doubtful_pair
+from slopewise.reading.columns.survey import GLANCE, Survey, is_plainly_words, survey
+from slopewise.reading.columns.times import way_by_name
+from slopewise.reading.files.cells import Workings
+from slopewise.reading.files.texts import Texts
+from slopewise.reading.limits import MOST_LEVELS
+from slopewise.reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
+from slopewise.reading.refusal import quoted
 
 DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
 DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d(\d\d)?\b")

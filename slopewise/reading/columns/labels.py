@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from reading.gaps import ALWAYS
+from slopewise.reading.columns.gaps import ALWAYS
 
 INITIALS = [{"m", "f"}, {"m", "w"}, {"y", "n"}, {"j", "n"}, {"t", "f"}, {"l", "r"}]
 """Of answers that people type in either case."""

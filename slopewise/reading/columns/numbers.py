@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from reading.shapes import Shapes, strings
+from slopewise.reading.columns.shapes import Shapes, strings
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿₫₱₦]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|Rs\.?|kr\.?|zł)"

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reading.column import Column
-from reading.omission import Mask
-from reading.options import DATE_ORDERS, LABEL_CASES, Options
-from reading.refusal import Answer, Question, quoted
+from slopewise.reading.column import Column
+from slopewise.reading.omission import Mask
+from slopewise.reading.options import DATE_ORDERS, LABEL_CASES, Options
+from slopewise.reading.refusal import Answer, Question, quoted
 
 
 def _doubt(column: Column, example: str, what: str, answers: list[Answer]) -> Question:

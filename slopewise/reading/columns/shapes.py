@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from reading.omission import Lines, Mask
+from slopewise.reading.omission import Lines, Mask
 
 Bytes = NDArray[np.uint8]
 

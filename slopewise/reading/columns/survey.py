@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import Array
-from reading import dates, months, numbers, times
-from reading.annotations import without_annotations
-from reading.cells import is_filled, sizes
-from reading.gaps import AMONG_NUMBERS, is_gap
-from reading.omission import Mask
-from reading.options import DECIMAL_MARKS
-from reading.records import is_bare_value, is_value
-from reading.shapes import Shapes, buffers_of, strings
-from reading.texts import scattered_rows
+from slopewise.reading.columns import dates, months, numbers, times
+from slopewise.reading.columns.annotations import without_annotations
+from slopewise.reading.columns.gaps import AMONG_NUMBERS, is_gap
+from slopewise.reading.columns.shapes import Shapes, buffers_of, strings
+from slopewise.reading.files.cells import is_filled, sizes
+from slopewise.reading.files.records import is_bare_value, is_value
+from slopewise.reading.files.texts import scattered_rows
+from slopewise.reading.omission import Mask
+from slopewise.reading.options import DECIMAL_MARKS
 
 SAMPLE, GLANCE = 500, 40
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from core import Array
-from reading.dates import CLOCK, FLAGS, clock_hours, digit_fields
-from reading.shapes import Shapes
+from slopewise.reading.columns.dates import CLOCK, FLAGS, clock_hours, digit_fields
+from slopewise.reading.columns.shapes import Shapes
 
 DAYS = r"(?:(?P<days>\d{1,5}) days?,? )?"
 LONG_CLOCK = CLOCK.replace(r"(?P<hour>\d\d?)", r"(?P<hour>\d{1,5})")

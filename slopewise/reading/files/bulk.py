@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.threads import in_threads
-from reading.cells import Cells, gather, is_filled
-from reading.omission import Lines
-from reading.options import SEPARATORS
-from reading.records import Head, Record
-from reading.separator import BY_SPACES, has_ditto_marks, records_of
-from reading.shapes import Bytes
-from reading.texts import Texts, Unparsed
+from slopewise.reading.columns.shapes import Bytes
+from slopewise.reading.files.cells import Cells, gather, is_filled
+from slopewise.reading.files.records import Head, Record
+from slopewise.reading.files.separator import BY_SPACES, has_ditto_marks, records_of
+from slopewise.reading.files.texts import Texts, Unparsed
+from slopewise.reading.omission import Lines
+from slopewise.reading.options import SEPARATORS
 
 PIECE_BYTES = 2**21
 PIECE_COLUMNS = 200

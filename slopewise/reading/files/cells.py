@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reading.limits import check_shape
-from reading.omission import Lines, Mask, Omission
-from reading.records import Head, Record
-from reading.shapes import buffers_of
-from reading.texts import Texts
+from slopewise.reading.columns.shapes import buffers_of
+from slopewise.reading.files.records import Head, Record
+from slopewise.reading.files.texts import Texts
+from slopewise.reading.limits import check_shape
+from slopewise.reading.omission import Lines, Mask, Omission
 
 ROWS_AT_ONCE = 500
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from reading.refusal import Refusal
+from slopewise.reading.refusal import Refusal
 
 EXPORT = "Export its table as CSV or xlsx"
 COPY = "Copy its table into a spreadsheet, and save that as CSV or xlsx"

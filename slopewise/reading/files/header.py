@@ -5,10 +5,10 @@ import statistics
 from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 
-from reading.dates import date_form
-from reading.gaps import is_gap
-from reading.preamble import table_start
-from reading.records import (
+from slopewise.reading.columns.dates import date_form
+from slopewise.reading.columns.gaps import is_gap
+from slopewise.reading.files.preamble import table_start
+from slopewise.reading.files.records import (
     MARKS,
     UNITS,
     Head,
@@ -19,7 +19,7 @@ from reading.records import (
     is_text,
     is_value,
 )
-from reading.refusal import Refusal
+from slopewise.reading.refusal import Refusal
 
 NO_ROWS = "There are no rows of data under a header. Check that the whole table is there."
 COMMENT = r"#([^A-Z]|$|[A-Z][a-z ])|//|%( |$)"

@@ -11,7 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from xml.etree import ElementTree
 
-from reading.limits import check_shape
+from slopewise.reading.limits import check_shape
 
 SPARSE = 2**20
 """A rectangle of more cells than this, with few of them filled, is closed up."""

@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import dropwhile
 from typing import NamedTuple
 
-from reading.gaps import is_gap
-from reading.records import could_be_names, filled, is_value
+from slopewise.reading.columns.gaps import is_gap
+from slopewise.reading.files.records import could_be_names, filled, is_value
 
 LEADING = 12
 """So many cells of a record show what kind it is."""

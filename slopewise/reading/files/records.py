@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reading.dates import date_form
-from reading.gaps import is_gap
-from reading.labels import name_key
-from reading.numbers import LONGEST, form_of
-from reading.times import time_form
+from slopewise.reading.columns.dates import date_form
+from slopewise.reading.columns.gaps import is_gap
+from slopewise.reading.columns.labels import name_key
+from slopewise.reading.columns.numbers import LONGEST, form_of
+from slopewise.reading.columns.times import time_form
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""

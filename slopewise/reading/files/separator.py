@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from reading.limits import MOST_CELL_CHARACTERS
-from reading.options import SEPARATORS, Options
-from reading.records import Record, has_names, is_text, is_value
-from reading.refusal import Answer, Question, Refusal
+from slopewise.reading.files.records import Record, has_names, is_text, is_value
+from slopewise.reading.limits import MOST_CELL_CHARACTERS
+from slopewise.reading.options import SEPARATORS, Options
+from slopewise.reading.refusal import Answer, Question, Refusal
 
 BY_SPACES = ("aligned", "space")
 LONGEST_LINE = 100_000

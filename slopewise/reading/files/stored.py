@@ -10,7 +10,7 @@ from datetime import date, datetime, timedelta
 import pyarrow as pa
 from python_calamine import CalamineSheet, MergedCellsNotSupported
 
-from reading.records import Record
+from slopewise.reading.files.records import Record
 
 ISO_DURATION = re.compile(r"PT(\d+)H(\d+)M([\d.]+)S")
 """How OpenDocument stores a time of 24 hours or more."""

@@ -10,16 +10,16 @@ from itertools import islice
 
 import chardet
 
-from reading.bulk import bulk_cells, line_count
-from reading.cells import Sheet, gather
-from reading.formats import check_text
-from reading.header import find_head
-from reading.limits import check_shape
-from reading.options import SEPARATORS, Options
-from reading.records import Head, Record, is_text, is_value, sample_of
-from reading.refusal import Refusal, quoted
-from reading.separator import BY_SPACES, find_separator, is_one_column, records_of
-from reading.transposed import is_transposed, transposed_sheet
+from slopewise.reading.files.bulk import bulk_cells, line_count
+from slopewise.reading.files.cells import Sheet, gather
+from slopewise.reading.files.formats import check_text
+from slopewise.reading.files.header import find_head
+from slopewise.reading.files.records import Head, Record, is_text, is_value, sample_of
+from slopewise.reading.files.separator import BY_SPACES, find_separator, is_one_column, records_of
+from slopewise.reading.files.transposed import is_transposed, transposed_sheet
+from slopewise.reading.limits import check_shape
+from slopewise.reading.options import SEPARATORS, Options
+from slopewise.reading.refusal import Refusal, quoted
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 STAMP = re.compile(rb"(?m)^(\d\d:\d\d:\d\d\.\d{3}) -> ")

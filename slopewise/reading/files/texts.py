@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reading.omission import Lines, Mask
-from reading.shapes import first_bytes, last_bytes
+from slopewise.reading.columns.shapes import first_bytes, last_bytes
+from slopewise.reading.omission import Lines, Mask
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 MOST_PASSES = 2

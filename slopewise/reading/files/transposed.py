@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from reading.cells import Sheet, gather
-from reading.header import find_head, has_series_names
-from reading.limits import check_shape
-from reading.months import month_of
-from reading.options import Options
-from reading.records import Record, filled, has_names, is_text, is_value, sample_of
+from slopewise.reading.columns.months import month_of
+from slopewise.reading.files.cells import Sheet, gather
+from slopewise.reading.files.header import find_head, has_series_names
+from slopewise.reading.files.records import Record, filled, has_names, is_text, is_value, sample_of
+from slopewise.reading.limits import check_shape
+from slopewise.reading.options import Options
 
 MOST_VARIABLES = 20
 MOST_UNDER_YEARS = 3

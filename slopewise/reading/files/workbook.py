@@ -12,18 +12,24 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from reading.cells import Sheet, Workings, gather
-from reading.formats import check_archive, check_old_office
-from reading.header import find_head
-from reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
-from reading.markup import Markup, ods_closed_up, ods_markup, xls_markup, xlsx_markup
-from reading.options import Options
-from reading.records import Record, has_names, sample_of
-from reading.refusal import Refusal, quoted
-from reading.stored import Stored, as_durations, records_in
-from reading.texts import Texts
-from reading.times import way_by_name
-from reading.transposed import is_transposed, transposed_sheet
+from slopewise.reading.columns.times import way_by_name
+from slopewise.reading.files.cells import Sheet, Workings, gather
+from slopewise.reading.files.formats import check_archive, check_old_office
+from slopewise.reading.files.header import find_head
+from slopewise.reading.files.markup import (
+    Markup,
+    ods_closed_up,
+    ods_markup,
+    xls_markup,
+    xlsx_markup,
+)
+from slopewise.reading.files.records import Record, has_names, sample_of
+from slopewise.reading.files.stored import Stored, as_durations, records_in
+from slopewise.reading.files.texts import Texts
+from slopewise.reading.files.transposed import is_transposed, transposed_sheet
+from slopewise.reading.limits import MEGABYTE, MOST_UNPACKED_BYTES, check_shape
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal, quoted
 
 FRONT = re.compile(r"(?i)cover|contents|table of|notes?\b|read ?me|info|about|index|meta")
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

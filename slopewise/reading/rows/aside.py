@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from reading.cells import Cells
-from reading.omission import (
+from slopewise.reading.files.cells import Cells
+from slopewise.reading.omission import (
     Doubt,
     Lines,
     Mask,
@@ -15,8 +15,8 @@ from reading.omission import (
     spans_of,
     written_spans,
 )
-from reading.options import HIDDEN_ROWS, Options
-from reading.refusal import Answer, Question
+from slopewise.reading.options import HIDDEN_ROWS, Options
+from slopewise.reading.refusal import Answer, Question
 
 MOST_LISTED = 50
 

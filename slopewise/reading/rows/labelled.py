@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from reading import statistics
-from reading.cells import Cells, matching_among, sizes
-from reading.omission import Mask
-from reading.records import Head
-from reading.shapes import first_bytes, last_bytes
+from slopewise.reading.columns.shapes import first_bytes, last_bytes
+from slopewise.reading.files.cells import Cells, matching_among, sizes
+from slopewise.reading.files.records import Head
+from slopewise.reading.omission import Mask
+from slopewise.reading.rows import statistics
 
 WORDS = {
     "sum": r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|totale|totaal|somme|suma|razem"

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from reading.aside import set_aside, without_skipped
-from reading.cells import Cells, Sheet, is_filled, matching, matching_among
-from reading.gaps import is_gap
-from reading.header import COMMENT
-from reading.omission import Mask, line_list
-from reading.options import Options
-from reading.records import Head, filled, is_text, is_value
-from reading.refusal import Refusal
-from reading.second_table import without_second_table
-from reading.separator import BY_SPACES
-from reading.shapes import first_bytes
+from slopewise.reading.columns.gaps import is_gap
+from slopewise.reading.columns.shapes import first_bytes
+from slopewise.reading.files.cells import Cells, Sheet, is_filled, matching, matching_among
+from slopewise.reading.files.header import COMMENT
+from slopewise.reading.files.records import Head, filled, is_text, is_value
+from slopewise.reading.files.separator import BY_SPACES
+from slopewise.reading.omission import Mask, line_list
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.rows.aside import set_aside, without_skipped
+from slopewise.reading.rows.second_table import without_second_table
 
 FOOTNOTE = "a note under the table"
 NOTE = re.compile(

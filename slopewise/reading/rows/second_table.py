@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from reading.aside import set_aside, skipping, with_question
-from reading.cells import Cells
-from reading.labels import name_key
-from reading.omission import Mask, in_spans
-from reading.options import Options
-from reading.records import SAMPLE, Head, could_be_names, filled, is_text, is_value
-from reading.refusal import Answer, Question, quoted
-from reading.shapes import first_bytes
-from reading.survey import survey
+from slopewise.reading.columns.labels import name_key
+from slopewise.reading.columns.shapes import first_bytes
+from slopewise.reading.columns.survey import survey
+from slopewise.reading.files.cells import Cells
+from slopewise.reading.files.records import SAMPLE, Head, could_be_names, filled, is_text, is_value
+from slopewise.reading.omission import Mask, in_spans
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import Answer, Question, quoted
+from slopewise.reading.rows.aside import set_aside, skipping, with_question
 
 SECOND_TABLE = "another table, under the first"
 SUMMARY = re.compile(r"(?i)\W*(summary|statistics|zusammenfassung|résumé|resumen)\b")

@@ -10,14 +10,14 @@ from collections.abc import Callable
 import numpy as np
 
 from core import Array, Indices
-from reading.aside import set_aside, set_aside_in_doubt
-from reading.cells import Cells
-from reading.labelled import LARGEST_GROUPED, Labelled, labels_in
-from reading.omission import Mask
-from reading.options import Options
-from reading.records import Head, filled
-from reading.refusal import quoted
-from reading.unlabelled import filled_down_length, foot_length, subtotals
+from slopewise.reading.files.cells import Cells
+from slopewise.reading.files.records import Head, filled
+from slopewise.reading.omission import Mask
+from slopewise.reading.options import Options
+from slopewise.reading.refusal import quoted
+from slopewise.reading.rows.aside import set_aside, set_aside_in_doubt
+from slopewise.reading.rows.labelled import LARGEST_GROUPED, Labelled, labels_in
+from slopewise.reading.rows.unlabelled import filled_down_length, foot_length, subtotals
 
 TOTAL = "a total or an average of other rows"
 ZERO = re.compile(r"\W*0+([.,]0+)?\W*")

@@ -3,8 +3,8 @@
 import numpy as np
 
 from core import Array
-from reading.omission import Mask
-from reading.statistics import is_far_above, statistic_of, step_of
+from slopewise.reading.omission import Mask
+from slopewise.reading.rows.statistics import is_far_above, statistic_of, step_of
 
 LONGEST_FOOT = 4
 MOST_GROUPS = 500

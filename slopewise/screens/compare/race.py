@@ -12,23 +12,24 @@ from core.caching import cached_property
 from core.descent import Run, descend, step_limit
 from core.method import Method
 from core.sweep import good_rate
-from fitting.analysis import Analysis
-from fitting.training import Plan, Training
-from stage.payload import Chart, Motion
-from ui import made_up, race_settings, runners
-from ui.exchange import Act
-from ui.link import Settings
-from ui.race_controls import Field, controls_of
-from ui.runners import MOST_RUNNERS, Runner
-from ui.settings import Values
-from ui.workspace import workspace
-from views import race
-from views.lanes import RACE
-from views.model_subject import first_framing
-from views.subject import Subject
-from views.sweep_charts import is_affordable, sweep_charts
-from views.verdict import STANDARDISE, assess
-from views.window import Framing
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.training import Plan, Training
+from slopewise.screens import made_up
+from slopewise.screens.compare import race_settings, runners
+from slopewise.screens.compare.race_controls import Field, controls_of
+from slopewise.screens.compare.runners import MOST_RUNNERS, Runner
+from slopewise.screens.link import Settings
+from slopewise.screens.settings import Values
+from slopewise.stage.exchange import Act
+from slopewise.stage.payload import Chart, Motion
+from slopewise.views import race
+from slopewise.views.charts.lanes import RACE
+from slopewise.views.charts.sweep_charts import is_affordable, sweep_charts
+from slopewise.views.charts.window import Framing
+from slopewise.views.model_subject import first_framing
+from slopewise.views.subject import Subject
+from slopewise.views.text.verdict import STANDARDISE, assess
 
 
 @dataclass(frozen=True)

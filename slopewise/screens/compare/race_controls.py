@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from core.descent import Run
-from stage.payload import Control
-from ui import made_up, race_settings, settings
-from ui.link import Settings
-from ui.race_settings import DATA, RACES, TABLE
-from ui.runners import MOST_RUNNERS, Runner
-from views import forecast
-from views.subject import Subject
+from slopewise.screens import made_up, settings
+from slopewise.screens.compare import race_settings
+from slopewise.screens.compare.race_settings import DATA, RACES, TABLE
+from slopewise.screens.compare.runners import MOST_RUNNERS, Runner
+from slopewise.screens.link import Settings
+from slopewise.stage.payload import Control
+from slopewise.views.subject import Subject
+from slopewise.views.text import forecast
 
 GONE = "No table is fitted in this visit, so the data is made up. Fit one on Fit your data."
 

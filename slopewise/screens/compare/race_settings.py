@@ -8,14 +8,15 @@ import streamlit as st
 from core.curvature import curvature_of
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
-from fitting.analysis import Analysis
-from ui import made_up, runners, settings
-from ui.link import Errors, Rules
-from ui.runners import MOST_RUNNERS, Runner, Runners
-from ui.settings import Choice, Number, Switch, Table, Values
-from ui.workspace import workspace
-from views import model_subject
-from views.subject import Subject
+from slopewise.dashboard.work.workspace import workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.screens import made_up, settings
+from slopewise.screens.compare import runners
+from slopewise.screens.compare.runners import MOST_RUNNERS, Runner, Runners
+from slopewise.screens.link import Errors, Rules
+from slopewise.screens.settings import Choice, Number, Switch, Table, Values
+from slopewise.views import model_subject
+from slopewise.views.subject import Subject
 
 DATA = "Data and start"
 RACES = {

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from core.method import Method
-from stage.payload import Value
-from ui import settings
-from ui.settings import Table, Values
+from slopewise.screens import settings
+from slopewise.screens.settings import Table, Values
+from slopewise.stage.payload import Value
 
 MOST_RUNNERS = 6
 PARTS: Table = {

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from core.caching import cached_property
-from stage.payload import Action, Chart, Control, Motion, Outcome, Panel
-from ui import settings
-from ui.exchange import Act
-from ui.lesson_form import SLOT, Check, Lesson, Part, Question, Setup
-from ui.lesson_stages import STAGES, Playing
-from ui.link import Rules, Settings
-from ui.settings import Choice, Number, Table, Values
-from views import facts
+from slopewise.screens import settings
+from slopewise.screens.lessons.lesson_form import SLOT, Check, Lesson, Part, Question, Setup
+from slopewise.screens.lessons.lesson_stages import STAGES, Playing
+from slopewise.screens.link import Rules, Settings
+from slopewise.screens.settings import Choice, Number, Table, Values
+from slopewise.stage.exchange import Act
+from slopewise.stage.payload import Action, Chart, Control, Motion, Outcome, Panel
+from slopewise.views.text import facts
 
 UNANSWERED = Outcome("waiting", "Make your prediction, and then see what happens.")
 WITH = {"hands": ("undo", "reset"), "lr": ("good",)}

@@ -7,14 +7,22 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from reading.refusal import Refusal, quoted
-from ui import settings
-from ui.lesson_form import SLOT, Challenge, Check, Lesson, Part, Question, Setup
-from ui.lesson_stages import CHARTS, STAGES
-from ui.settings import Values
-from views.facts import FACTS, split
+from slopewise.reading.refusal import Refusal, quoted
+from slopewise.screens import settings
+from slopewise.screens.lessons.lesson_form import (
+    SLOT,
+    Challenge,
+    Check,
+    Lesson,
+    Part,
+    Question,
+    Setup,
+)
+from slopewise.screens.lessons.lesson_stages import CHARTS, STAGES
+from slopewise.screens.settings import Values
+from slopewise.views.text.facts import FACTS, split
 
-BUILT_IN = Path(__file__).parents[1] / "lessons"
+BUILT_IN = Path(__file__).parents[2] / "lessons"
 MOST_BYTES = 100_000
 CHECK = re.compile(r"\s*(\w+)\s*(<=|>=|==|<|>)\s*(\S+)\s*")
 VERDICTS = ("converged", "unfinished", "hovering", "diverged")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ui.settings import Values
-from views.facts import Fact
+from slopewise.screens.settings import Values
+from slopewise.views.text.facts import Fact
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 OPERATORS = {

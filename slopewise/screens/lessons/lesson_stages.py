@@ -10,23 +10,25 @@ import streamlit as st
 from core.caching import cached_property
 from core.descent import Run
 from core.method import Method
-from fitting.analysis import Analysis
-from fitting.inference import Confidence
-from fitting.solve import fit
-from fitting.training import Plan, Training
-from reading.table import read_table
-from stage.payload import Chart, Motion
-from ui import explore, made_up, race_settings, runners, settings
-from ui.examples import EXAMPLES
-from ui.exchange import Act
-from ui.link import Errors, Rules, Settings
-from ui.race import Race
-from ui.settings import Choice, Number, Switch, Table, Values
-from views import forecast, report, staging
-from views.model_subject import first_framing, subject_of
-from views.neuron_chart import neuron_chart
-from views.subject import Subject
-from views.window import Framing
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.fitting.training import Plan, Training
+from slopewise.reading.table import read_table
+from slopewise.screens import explore, made_up, settings
+from slopewise.screens.compare import race_settings, runners
+from slopewise.screens.compare.race import Race
+from slopewise.screens.examples import EXAMPLES
+from slopewise.screens.link import Errors, Rules, Settings
+from slopewise.screens.settings import Choice, Number, Switch, Table, Values
+from slopewise.stage.exchange import Act
+from slopewise.stage.payload import Chart, Motion
+from slopewise.views import staging
+from slopewise.views.charts.neuron_chart import neuron_chart
+from slopewise.views.charts.window import Framing
+from slopewise.views.model_subject import first_framing, subject_of
+from slopewise.views.subject import Subject
+from slopewise.views.text import forecast, report
 
 CHARTS = [
     "fit",

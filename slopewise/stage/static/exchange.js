@@ -1,11 +1,11 @@
-// The stage's requests and Python's answers. `ui/exchange.py` is the other half.
+// The stage's requests and Python's answers. `exchange.py` is the other half.
 //
 // A page whose whole state is its link names a route that answers at once, with no rerun. Streamlit
 // is then told only the link, once the input has rested, and takes over if the route fails.
 
-import { decode } from "../stage/static/payload.js";
+import { decode } from "./payload.js";
 
-/** @import {Message, Values} from "../stage/static/payload.js" */
+/** @import {Message, Values} from "./payload.js" */
 
 const [REST, PATIENCE] = [250, 10_000];
 const newId = () => Math.random().toString(36).slice(2);
@@ -39,7 +39,7 @@ export class Exchange {
     this.show = show;
   }
 
-  /** @type {import("../stage/static/payload.js").OnInput} */
+  /** @type {import("./payload.js").OnInput} */
   input(values, settled) {
     const isAlone = this.#alone.some((key) => key in values || key in this.#values);
     if (this.#waiting.length || (this.#awaited && isAlone)) {

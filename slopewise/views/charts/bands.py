@@ -3,10 +3,10 @@
 import numpy as np
 
 from core import Array
-from fitting.predictor import Estimates
-from stage.payload import Json, Key
-from views import look
-from views.numbers import percent
+from slopewise.fitting.predicting.predictor import Estimates
+from slopewise.stage.payload import Json, Key
+from slopewise.views.charts import look
+from slopewise.views.text.numbers import percent
 
 
 def band_traces(x: Array, estimates: Estimates) -> list[Json]:

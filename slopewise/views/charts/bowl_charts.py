@@ -6,11 +6,11 @@ from plotly.colors import sequential
 from core import Array
 from core.summary import column_norms
 from core.surface import Surface, loss_surface
-from stage.payload import Chart, Json, Track
-from views import look
-from views.lanes import journey
-from views.subject import Subject
-from views.window import Framing, Window
+from slopewise.stage.payload import Chart, Json, Track
+from slopewise.views.charts import look
+from slopewise.views.charts.lanes import journey
+from slopewise.views.charts.window import Framing, Window
+from slopewise.views.subject import Subject
 
 GRID = 81
 SURFACE_GRID = 60

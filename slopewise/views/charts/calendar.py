@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from stage.payload import Json
-from views import look
+from slopewise.stage.payload import Json
+from slopewise.views.charts import look
 
 ON_CALENDAR = look.decoration("markers", name="Calendar", x=[None], y=[None], xaxis="x2")
 MOST_TICKS = 4

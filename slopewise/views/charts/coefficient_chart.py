@@ -3,10 +3,10 @@
 import numpy as np
 
 from core import Array, Indices
-from stage.payload import Chart, Json, Track
-from views import look
-from views.lanes import SOLO, journey
-from views.subject import Subject
+from slopewise.stage.payload import Chart, Json, Track
+from slopewise.views.charts import look
+from slopewise.views.charts.lanes import SOLO, journey
+from slopewise.views.subject import Subject
 
 MOST_DRAWN = 20
 

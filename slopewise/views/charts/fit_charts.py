@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from core import Array, Indices
-from reading.omission import Lines
-from stage.payload import Chart, Json, Key, Numbers, Prediction, Spotlight
-from views import look, resamples
-from views.bands import band_keys, band_traces
-from views.calendar import ON_CALENDAR, calendar_axis
-from views.subject import Subject
-from views.window import Framing
+from slopewise.reading.omission import Lines
+from slopewise.stage.payload import Chart, Json, Key, Numbers, Prediction, Spotlight
+from slopewise.views.charts import look, resamples
+from slopewise.views.charts.bands import band_keys, band_traces
+from slopewise.views.charts.calendar import ON_CALENDAR, calendar_axis
+from slopewise.views.charts.window import Framing
+from slopewise.views.subject import Subject
 
 RESIDUALS = {"color": look.PATH, "width": 1}
 EXCLUDED_MARK = {"color": look.FLAG, "symbol": "x", "size": 9}

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from core import Array
-from stage.payload import Chart, Handle, Motion, Points, Prediction, Track
-from views import look
-from views.fit_charts import line_chart
-from views.subject import Subject
-from views.window import Framing
+from slopewise.stage.payload import Chart, Handle, Motion, Points, Prediction, Track
+from slopewise.views.charts import look
+from slopewise.views.charts.fit_charts import line_chart
+from slopewise.views.charts.window import Framing
+from slopewise.views.subject import Subject
 
 SHARES = np.array([0.15, 0.5, 0.85])
 """Where along the line its three handles are."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from stage.payload import Json, Track
-from views import look
+from slopewise.stage.payload import Json, Track
+from slopewise.views.charts import look
 
 
 @dataclass(frozen=True)

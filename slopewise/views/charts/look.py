@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from core import Array
-from stage.payload import Json, Key
+from slopewise.stage.payload import Json, Key
 
 TEXT, MUTED, PANEL, GRID = "var(--text)", "var(--muted)", "var(--panel)", "var(--grid)"
 DATA, TRUTH, BEST = "var(--data)", "var(--truth)", "var(--best)"

@@ -4,9 +4,9 @@ import numpy as np
 
 from core import Array, Indices
 from core.problem import Problem
-from stage.payload import Chart, Json, Key, Track
-from views import look
-from views.lanes import SOLO, journey
+from slopewise.stage.payload import Chart, Json, Key, Track
+from slopewise.views.charts import look
+from slopewise.views.charts.lanes import SOLO, journey
 
 TEST_COLUMNS = {"x": "step", "y": "test loss"}
 TEST_MARK = {"color": look.HALO, "size": 8, "line": {"color": look.TEST, "width": 2}}

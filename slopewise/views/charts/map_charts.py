@@ -6,9 +6,9 @@ import numpy as np
 
 from core.curvature import curvature_of
 from core.surface import loss_surface
-from stage.payload import DRAG_IT, Chart, Handle, Json, Key, Track
-from views import look, resamples
-from views.bowl_charts import (
+from slopewise.stage.payload import DRAG_IT, Chart, Handle, Json, Key, Track
+from slopewise.views.charts import look, resamples
+from slopewise.views.charts.bowl_charts import (
     COLOURSCALE,
     GREYS,
     GRID,
@@ -18,9 +18,9 @@ from views.bowl_charts import (
     shades_of,
     shadow_note,
 )
-from views.numbers import brief, percent
-from views.subject import Subject
-from views.window import Framing, Window
+from slopewise.views.charts.window import Framing, Window
+from slopewise.views.subject import Subject
+from slopewise.views.text.numbers import brief, percent
 
 LEVELS = 12
 BEST_MARK = {"color": look.BEST, "symbol": "x", "size": 13, "line": look.OUTLINE}

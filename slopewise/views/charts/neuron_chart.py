@@ -3,12 +3,12 @@
 import numpy as np
 
 from core.neuron import neuron_losses, neuron_path
-from stage.payload import Chart, Key
-from views import look
-from views.bowl_charts import COLOURSCALE
-from views.map_charts import BEST_MARK, MINIMUM_KEY, START_MARK
-from views.playback import frames_of
-from views.subject import Subject
+from slopewise.stage.payload import Chart, Key
+from slopewise.views.charts import look
+from slopewise.views.charts.bowl_charts import COLOURSCALE
+from slopewise.views.charts.map_charts import BEST_MARK, MINIMUM_KEY, START_MARK
+from slopewise.views.playback import frames_of
+from slopewise.views.subject import Subject
 
 STARTS = np.array([[-1.0, 2.5], [-2.0, 2.0]])
 RATE, STEPS = 0.1, 4000

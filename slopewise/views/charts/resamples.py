@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from core.resampling import refits
-from stage.payload import Json, Key
-from views import look
-from views.subject import Cloud, Subject
-from views.window import Window
+from slopewise.stage.payload import Json, Key
+from slopewise.views.charts import look
+from slopewise.views.charts.window import Window
+from slopewise.views.subject import Cloud, Subject
 
 MOST_LINES = 40
 KEY = Key("Other samples", "dot", look.TRUTH)

@@ -8,10 +8,10 @@ from core.curvature import curvature_of
 from core.method import Method
 from core.problem import Problem
 from core.sweep import Sweep, highest_rate, sweep
-from stage.payload import Chart, Json, Key, Track
-from views import look
-from views.lanes import Lane
-from views.numbers import counted, rounded_down
+from slopewise.stage.payload import Chart, Json, Key, Track
+from slopewise.views.charts import look
+from slopewise.views.charts.lanes import Lane
+from slopewise.views.text.numbers import counted, rounded_down
 
 RATES, MAP_RATES = 100, 40
 MOMENTA = np.arange(20) / 20

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fitting import saved
-from fitting.analysis import Analysis
-from fitting.training import Training
-from views import spreadsheet
-from views.equation import equation_of
-from views.script import script_of
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.predicting import saved
+from slopewise.fitting.training import Training
+from slopewise.views.exports import spreadsheet
+from slopewise.views.exports.script import script_of
+from slopewise.views.text.equation import equation_of
 
 Make = Callable[[Analysis, Training], bytes]
 
@@ -33,7 +33,7 @@ def _model(analysis: Analysis, _: Training) -> bytes:
 
 def _report(analysis: Analysis, training: Training) -> bytes:
     # Only this export needs Plotly.
-    from views.html_report import report_page
+    from slopewise.views.exports.html_report import report_page
 
     return report_page(analysis, training)
 

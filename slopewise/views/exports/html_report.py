@@ -2,16 +2,18 @@
 
 from html import escape
 
-from fitting.analysis import Analysis
-from fitting.training import Training
-from stage.standalone import embedded, standalone_page
-from views import html_table, notes, report, staging, tables
-from views.diagnostic_charts import diagnostic_charts
-from views.equation import equation_of
-from views.estimate_chart import estimate_charts
-from views.findings import advice_on, all_clear
-from views.holdout_charts import holdout_charts
-from views.model_subject import can_draw_raw, first_framing, subject_of
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.training import Training
+from slopewise.stage.standalone import embedded, standalone_page
+from slopewise.views import staging
+from slopewise.views.charts.results.diagnostic_charts import diagnostic_charts
+from slopewise.views.charts.results.estimate_chart import estimate_charts
+from slopewise.views.charts.results.holdout_charts import holdout_charts
+from slopewise.views.exports import html_table
+from slopewise.views.model_subject import can_draw_raw, first_framing, subject_of
+from slopewise.views.text import notes, report, tables
+from slopewise.views.text.equation import equation_of
+from slopewise.views.text.findings import advice_on, all_clear
 
 STYLE = """
 main { max-width: 1340px; margin: auto; color: #e6e9f0; font: 15px/1.45 system-ui, sans-serif; }

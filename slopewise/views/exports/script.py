@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 
 from core.verdict import TOLERANCE, Verdict, yardsticks
-from fitting.analysis import Analysis
-from fitting.features import basis_of, design_of, raw_design_of
-from fitting.model import Model
-from fitting.training import Training
-from views.equation import equation_of
-from views.notes import set_aside_notes
-from views.spreadsheet import written
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.features import basis_of, design_of, raw_design_of
+from slopewise.fitting.model import Model
+from slopewise.fitting.training import Training
+from slopewise.views.exports.spreadsheet import written
+from slopewise.views.text.equation import equation_of
+from slopewise.views.text.notes import set_aside_notes
 
 TEMPLATE = '''"""Plain full-batch gradient descent, written out by Slopewise.
 

@@ -11,16 +11,16 @@ import pyarrow.csv
 
 from core import Array
 from core.threads import batches_of, in_threads
-from fitting.analysis import Analysis
-from fitting.model import Model
-from fitting.prediction import Predictions
-from fitting.predictor import Estimates, Predictor
-from fitting.training import Training
-from reading.column import Column
-from reading.labels import name_key
-from reading.omission import Spans, spans_of, written_spans
-from views.numbers import counted
-from views.tables import term_rows
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.model import Model
+from slopewise.fitting.predicting.prediction import Predictions
+from slopewise.fitting.predicting.predictor import Estimates, Predictor
+from slopewise.fitting.training import Training
+from slopewise.reading.column import Column
+from slopewise.reading.columns.labels import name_key
+from slopewise.reading.omission import Spans, spans_of, written_spans
+from slopewise.views.text.numbers import counted
+from slopewise.views.text.tables import term_rows
 
 FORMULA = r"^\s*[=+\-@＝＋－＠]"  # noqa: RUF001
 HARMLESS = r"^[+-][$€£]? ?[0-9.,' ]*([eE][+-]?[0-9]+)? ?[%$€£]?$"

@@ -9,11 +9,18 @@ from core.batches import batch_gradient
 from core.descent import Run, memory_at
 from core.method import SCHEDULES
 from core.optimizers import unbiased
-from stage.payload import Cell, Readout, Slot
-from views.formulas import SUBSCRIPTS, Notation, chain, derivative, factor, side_by_side
-from views.look import shortened
-from views.numbers import brief
-from views.subject import Subject
+from slopewise.stage.payload import Cell, Readout, Slot
+from slopewise.views.charts.look import shortened
+from slopewise.views.subject import Subject
+from slopewise.views.text.formulas import (
+    SUBSCRIPTS,
+    Notation,
+    chain,
+    derivative,
+    factor,
+    side_by_side,
+)
+from slopewise.views.text.numbers import brief
 
 MOST_ROWS = 10
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

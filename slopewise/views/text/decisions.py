@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fitting.choices import Choices
-from reading.omission import written_spans
-from reading.options import DATE_ORDERS, LABEL_CASES, Options
-from reading.refusal import quoted
+from slopewise.fitting.choices import Choices
+from slopewise.reading.omission import written_spans
+from slopewise.reading.options import DATE_ORDERS, LABEL_CASES, Options
+from slopewise.reading.refusal import quoted
 
 MOST_SPANS = 4
 

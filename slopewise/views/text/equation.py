@@ -1,7 +1,7 @@
 """A fitted model's equation."""
 
-from fitting.equation import Equation, Fit, written_equation
-from fitting.model import Model
+from slopewise.fitting.equation import Equation, Fit, written_equation
+from slopewise.fitting.model import Model
 
 
 def equation_of(model: Model) -> Equation:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitting.analysis import Analysis
-from fitting.choices import MOST_DEGREE
-from fitting.findings import DRIVING, FEWEST_SPARE_ROWS, Finding, Kind, Place
-from fitting.stray_rows import without
-from reading.omission import Lines, line_list
-from reading.refusal import quoted
-from views.numbers import brief, counted, p_equals
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import MOST_DEGREE
+from slopewise.fitting.diagnostics.findings import DRIVING, FEWEST_SPARE_ROWS, Finding, Kind, Place
+from slopewise.fitting.diagnostics.stray_rows import without
+from slopewise.reading.omission import Lines, line_list
+from slopewise.reading.refusal import quoted
+from slopewise.views.text.numbers import brief, counted, p_equals
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from core.forecast import Zone, steps_needed, zone_edges, zone_of
 from core.method import Method
 from core.problem import Problem
 from core.sweep import highest_rate
-from stage.payload import Slider
-from views.numbers import brief, counted, rounded_down
+from slopewise.stage.payload import Slider
+from slopewise.views.text.numbers import brief, counted, rounded_down
 
 
 def rate_slider(problem: Problem, method: Method) -> Slider:

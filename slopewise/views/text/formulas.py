@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from core.conventions import Convention
 from core.descent import Run
 from core.method import SCHEDULES
-from views.numbers import brief
-from views.subject import Subject
+from slopewise.views.subject import Subject
+from slopewise.views.text.numbers import brief
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 TOKEN = re.compile(

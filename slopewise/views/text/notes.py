@@ -1,12 +1,12 @@
 """What was understood of a file, and what was left out of its fit, in words."""
 
-from fitting.model import Model
-from fitting.rows import EXCLUDED
-from reading.column import Column
-from reading.omission import Omission, Spans, line_list, spans_of, written_spans
-from reading.refusal import quoted
-from reading.table import Table
-from views.numbers import counted
+from slopewise.fitting.model import Model
+from slopewise.fitting.rows import EXCLUDED
+from slopewise.reading.column import Column
+from slopewise.reading.omission import Omission, Spans, line_list, spans_of, written_spans
+from slopewise.reading.refusal import quoted
+from slopewise.reading.table import Table
+from slopewise.views.text.numbers import counted
 
 PLAIN_KINDS = ("number", "number, decimal point")
 SEPARATED = {"aligned": "two or more spaces", "space": "spaces"}

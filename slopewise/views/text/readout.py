@@ -5,11 +5,11 @@ import numpy as np
 from core import Array, Indices
 from core.descent import Run
 from core.verdict import yardsticks
-from stage.payload import Readout, Slot
-from views.formulas import Notation, rule_of
-from views.look import shortened
-from views.numbers import column
-from views.subject import Subject
+from slopewise.stage.payload import Readout, Slot
+from slopewise.views.charts.look import shortened
+from slopewise.views.subject import Subject
+from slopewise.views.text.formulas import Notation, rule_of
+from slopewise.views.text.numbers import column
 
 
 def _equation(subject: Subject, written: list[list[str]]) -> list[str]:

@@ -4,14 +4,14 @@ import textwrap
 from typing import Any
 
 from core.descent import step_limit
-from fitting.analysis import Analysis
-from fitting.model import Model
-from fitting.training import Training
-from views import notes, tables
-from views.equation import equation_of
-from views.findings import advice_on, all_clear
-from views.numbers import counted, defined
-from views.verdict import STANDARDISE, Assessment, assess, described
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.model import Model
+from slopewise.fitting.training import Training
+from slopewise.views.text import notes, tables
+from slopewise.views.text.equation import equation_of
+from slopewise.views.text.findings import advice_on, all_clear
+from slopewise.views.text.numbers import counted, defined
+from slopewise.views.text.verdict import STANDARDISE, Assessment, assess, described
 
 
 def verdict_of(training: Training) -> Assessment:

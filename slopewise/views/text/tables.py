@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from fitting.analysis import Analysis
-from fitting.training import Training
-from views import notes
-from views.numbers import counted, defined, digits, digits_within, p_equals, p_value, percent
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.training import Training
+from slopewise.views.text import notes
+from slopewise.views.text.numbers import (
+    counted,
+    defined,
+    digits,
+    digits_within,
+    p_equals,
+    p_value,
+    percent,
+)
 
 Rows = list[list[str]]
 """The first is the header."""

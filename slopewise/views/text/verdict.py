@@ -8,8 +8,8 @@ from core.descent import Run
 from core.problem import Problem
 from core.sweep import good_rate
 from core.verdict import TOLERANCE, Verdict, arrival, relative_errors
-from stage.payload import Action
-from views.numbers import brief, counted, rounded_down
+from slopewise.stage.payload import Action
+from slopewise.views.text.numbers import brief, counted, rounded_down
 
 
 @dataclass(frozen=True)

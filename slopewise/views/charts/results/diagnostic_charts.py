@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Array, Indices
-from fitting.analysis import Analysis
-from fitting.findings import DRIVING
-from fitting.rows import Rows
-from reading.omission import Lines, Mask
-from stage.payload import Chart, Json, Key
-from views import look
-from views.fit_charts import EXCLUDED_KEY, EXCLUDED_MARK, data_chart
-from views.model_subject import subject_of
-from views.numbers import digits
-from views.subject import drawn_rows
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.diagnostics.findings import DRIVING
+from slopewise.fitting.rows import Rows
+from slopewise.reading.omission import Lines, Mask
+from slopewise.stage.payload import Chart, Json, Key
+from slopewise.views.charts import look
+from slopewise.views.charts.fit_charts import EXCLUDED_KEY, EXCLUDED_MARK, data_chart
+from slopewise.views.model_subject import subject_of
+from slopewise.views.subject import drawn_rows
+from slopewise.views.text.numbers import digits
 
 PICKS = ("exclude", "restore")
 GUIDE = {"color": look.MUTED, "width": 1, "dash": "dash"}

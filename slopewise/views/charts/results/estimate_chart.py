@@ -3,10 +3,10 @@
 import numpy as np
 
 from core import Array
-from fitting.analysis import Analysis
-from stage.payload import Chart, Key
-from views import look
-from views.numbers import percent
+from slopewise.fitting.analysis import Analysis
+from slopewise.stage.payload import Chart, Key
+from slopewise.views.charts import look
+from slopewise.views.text.numbers import percent
 
 MOST_DRAWN = 40
 

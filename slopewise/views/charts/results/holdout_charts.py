@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from core import Array
-from fitting.analysis import Analysis
-from fitting.training import Training
-from reading.omission import line_list
-from stage.payload import Chart, Json, Key, Numbers
-from views import look
-from views.loss_chart import TEST_MARK, drawable
-from views.playback import frames_of
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.training import Training
+from slopewise.reading.omission import line_list
+from slopewise.stage.payload import Chart, Json, Key, Numbers
+from slopewise.views.charts import look
+from slopewise.views.charts.loss_chart import TEST_MARK, drawable
+from slopewise.views.playback import frames_of
 
 LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]
 

@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from fitting.features import Powers, owned_columns
-from fitting.prediction import Predictions, written_value
-from fitting.predictor import Predictor
-from reading.dates import written_date
-from stage.payload import Chart, Json, Key
-from views import look
-from views.bands import band_keys, band_traces
-from views.numbers import counted, digits_within, percent
-from views.spreadsheet import prediction_columns
-from views.tables import Rows
+from slopewise.fitting.features import Powers, owned_columns
+from slopewise.fitting.predicting.prediction import Predictions, written_value
+from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.reading.columns.dates import written_date
+from slopewise.stage.payload import Chart, Json, Key
+from slopewise.views.charts import look
+from slopewise.views.charts.bands import band_keys, band_traces
+from slopewise.views.exports.spreadsheet import prediction_columns
+from slopewise.views.text.numbers import counted, digits_within, percent
+from slopewise.views.text.tables import Rows
 
 
 def typical_text(predictor: Predictor, feature: Powers) -> str:

@@ -1,0 +1,1 @@
+"""Slopewise shows how gradient descent finds the least-squares fit."""

@@ -1,0 +1,1 @@
+"""The controls and tabs of Fit your data."""

@@ -1,0 +1,1 @@
+"""A visitor's tables, and the work on each."""

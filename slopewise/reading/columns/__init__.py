@@ -1,0 +1,1 @@
+"""A column of text into numbers, dates, times or labels."""

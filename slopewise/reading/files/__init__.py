@@ -1,0 +1,1 @@
+"""A text file or a workbook into its header and its cells."""

@@ -1,0 +1,1 @@
+"""What each page puts on the stage, for any host."""

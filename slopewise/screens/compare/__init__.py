@@ -1,0 +1,1 @@
+"""Compare: several descents from one start."""

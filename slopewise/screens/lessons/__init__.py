@@ -1,0 +1,1 @@
+"""Lessons: their files, and each part on the stage."""

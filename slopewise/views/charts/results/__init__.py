@@ -1,0 +1,1 @@
+"""The still charts of a table's fit."""

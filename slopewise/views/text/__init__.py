@@ -1,0 +1,1 @@
+"""Sentences, formulas and tables of text."""
