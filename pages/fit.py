@@ -6,10 +6,10 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from slopewise.dashboard.fit import fit_exclusions, fit_holdout, fit_reading, fit_source
-from slopewise.dashboard.fit.fit_choices import choose_model
-from slopewise.dashboard.fit.fit_coefficients import show_coefficients
-from slopewise.dashboard.fit.fit_decisions import (
+from slopewise.dashboard.fit import data_source, exclusions, holdout, reading
+from slopewise.dashboard.fit.choices import choose_model
+from slopewise.dashboard.fit.coefficients import show_coefficients
+from slopewise.dashboard.fit.decisions import (
     DIAGNOSTICS,
     HOLD_OUT,
     READING,
@@ -17,9 +17,9 @@ from slopewise.dashboard.fit.fit_decisions import (
     show_decisions,
     show_omissions,
 )
-from slopewise.dashboard.fit.fit_diagnostics import show_diagnostics
-from slopewise.dashboard.fit.fit_export import show_exports
-from slopewise.dashboard.fit.fit_predict import show_predict, show_saved
+from slopewise.dashboard.fit.diagnostics import show_diagnostics
+from slopewise.dashboard.fit.export import show_exports
+from slopewise.dashboard.fit.predict import show_predict, show_saved
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import Fit, workspace
@@ -48,9 +48,9 @@ def fit_with_progress(progress: DeltaGenerator, table: Table, choices: Choices) 
 def show_reading(source: Source, table: Table, omissions: list[Omission]) -> None:
     if source.credit:
         st.caption(source.credit)
-    fit_reading.preview(table)
+    reading.preview(table)
     show_omissions(source, omissions)
-    fit_reading.overrides(source)
+    reading.overrides(source)
 
 
 def show_tabs(source: Source, table: Table, choices: Choices, model: Model) -> None:
@@ -61,7 +61,7 @@ def show_tabs(source: Source, table: Table, choices: Choices, model: Model) -> N
         "Descent": lambda: show_descent(analysis, view, source.name),
         "Coefficients": lambda: show_coefficients(analysis, view),
         DIAGNOSTICS: lambda: show_diagnostics(analysis, view, source, choices),
-        HOLD_OUT: lambda: fit_holdout.show_holdout(analysis, view),
+        HOLD_OUT: lambda: holdout.show_holdout(analysis, view),
         "Predict": lambda: show_predict(analysis, view),
         "Export": lambda: show_exports(analysis, source.name),
         READING: lambda: show_reading(source, table, model.omissions),
@@ -77,7 +77,7 @@ def show_tabs(source: Source, table: Table, choices: Choices, model: Model) -> N
 
 def show_fit(source: Source, table: Table, page: DeltaGenerator, fit: Fit) -> None:
     space = workspace()
-    fit_exclusions.take_picks(source, space.last("analysis"))
+    exclusions.take_picks(source, space.last("analysis"))
     choices = source.choices_to_fit(table)
     if choices.features == ():
         space.forget_fit()
@@ -89,11 +89,11 @@ def show_fit(source: Source, table: Table, page: DeltaGenerator, fit: Fit) -> No
     except Refusal as refusal:
         space.forget_fit()
         show_decisions(source)
-        fit_reading.explain(refusal, source)
+        reading.explain(refusal, source)
         if choices.excluded:
-            fit_exclusions.controls(source)
+            exclusions.controls(source)
         if choices.holdout:
-            fit_holdout.controls()
+            holdout.controls()
         show_reading(source, table, table.omissions)
         return
     with page:
@@ -106,33 +106,33 @@ def show_page() -> None:
     page = st.container(gap=None)
     bar = page.container(horizontal=True, vertical_alignment="bottom")
     with bar.container(width=375 if space.source or space.offered or space.saved else "stretch"):
-        fit_source.uploader()
+        data_source.uploader()
     progress, messages = page.empty(), page.container(gap="xsmall")
     fit = partial(fit_with_progress, progress)
     with progress, st.spinner("Reading the file"):
         space.read(fit)
     with messages:
         if space.offered:
-            fit_reading.explain_offer(space.offered)
-        fit_source.show_message()
-        fit_source.mark_address()
+            reading.explain_offer(space.offered)
+        data_source.show_message()
+        data_source.mark_address()
 
     if space.saved:
         bar.button("Close this model", on_click=space.close_model)
         show_saved(space.saved)
     elif not (source := space.source):
-        fit_source.welcome()
+        data_source.welcome()
     elif source.refusal:
         with bar:
-            fit_reading.file_menus(source)
-            fit_source.other_data()
-        fit_reading.explain(source.refusal, source)
-        fit_reading.overrides(source)
+            reading.file_menus(source)
+            data_source.other_data()
+        reading.explain(source.refusal, source)
+        reading.overrides(source)
     elif table := source.table:
         with bar:
-            fit_reading.file_menus(source)
+            reading.file_menus(source)
             choose_model(source, table)
-            fit_source.other_data()
+            data_source.other_data()
         show_fit(source, table, page, fit)
 
 

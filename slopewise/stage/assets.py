@@ -4,7 +4,8 @@ from importlib.resources import files
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
-MODULES = sorted(STATIC.glob("*.js"))
+MODULES = {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*.js"))}
+"""Each JavaScript module, by its path inside `static`."""
 STYLES = ["theme", "layout", "controls", "readout", "charts", "transport", "panel", "narrow"]
 """In the order of the cascade."""
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))

@@ -3,6 +3,8 @@
 import base64
 import html
 import json
+import posixpath
+import re
 
 from slopewise.stage.assets import MODULES, PLOTLY, stylesheet
 from slopewise.stage.payload import Chart, Motion, Panel, encode
@@ -26,9 +28,12 @@ for (const script of document.querySelectorAll("script.message")) {
 """
 
 
-def _data_url(source: str) -> str:
+def _data_url(name: str) -> str:
     # A module in a data URL has no folder, so its neighbours are named through the import map.
-    source = source.replace(' from "./', ' from "stage/')
+    def mapped(relative: re.Match[str]) -> str:
+        return posixpath.normpath(posixpath.join("stage", posixpath.dirname(name), relative[0]))
+
+    source = re.sub(r'(?<= from ")\.[^"]+', mapped, MODULES[name].read_text("utf-8"))
     return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
 
 
@@ -40,7 +45,7 @@ def embedded(scene: list[Chart], motion: Motion | None = None, panel: Panel | No
 
 
 def standalone_page(title: str, body: str, style: str = "", is_light: bool = False) -> str:
-    imports = {f"stage/{path.name}": _data_url(path.read_text("utf-8")) for path in MODULES}
+    imports = {f"stage/{name}": _data_url(name) for name in MODULES}
     return f"""<!doctype html>
 <html lang="en" style="color-scheme: {"light" if is_light else "dark"}">
 <meta charset="utf-8">

@@ -1,6 +1,6 @@
 // A board: charts in which nothing moves.
 
-import { Charts } from "./charts.js";
+import { Charts } from "./charts/charts.js";
 import { element } from "./dom.js";
 
 /** @import {Message, OnInput} from "./payload.js" */

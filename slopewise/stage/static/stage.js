@@ -1,16 +1,16 @@
 // The stage: charts, transport bar, readout and live controls, painted from one clock.
 
-import { Charts } from "./charts.js";
-import { Controls } from "./controls.js";
+import { Charts } from "./charts/charts.js";
+import { Controls } from "./controls/controls.js";
+import { Panel } from "./controls/panel.js";
+import { Presenter } from "./controls/presenter.js";
 import { element } from "./dom.js";
-import { Outcome } from "./outcome.js";
-import { Panel } from "./panel.js";
-import { save } from "./pictures.js";
-import { Player } from "./player.js";
-import { Presenter } from "./presenter.js";
-import { Readout } from "./readout.js";
-import { Share } from "./share.js";
-import { Transport } from "./transport.js";
+import { Outcome } from "./playback/outcome.js";
+import { Player } from "./playback/player.js";
+import { Readout } from "./playback/readout.js";
+import { Transport } from "./playback/transport.js";
+import { save } from "./sharing/pictures.js";
+import { Share } from "./sharing/share.js";
 
 /** @import {Message, Motion, OnInput} from "./payload.js" */
 

@@ -1,8 +1,8 @@
 // A marker on a chart that the pointer or the arrow keys can move.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
-/** @import {OnInput} from "./payload.js" */
+/** @import {OnInput} from "../payload.js" */
 /** @import {Projection} from "./plotly-internals.js" */
 
 const KEY_PIXELS = 6;

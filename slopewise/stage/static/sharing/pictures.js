@@ -1,9 +1,9 @@
 // The charts as pictures and as a video: Plotly draws each still figure once, and the layers are
 // painted over it as they are on the stage.
 
-/** @import {Chart} from "./chart.js" */
-/** @import {Player} from "./player.js" */
-/** @import {Theme} from "./theme.js" */
+/** @import {Chart} from "../charts/chart.js" */
+/** @import {Player} from "../playback/player.js" */
+/** @import {Theme} from "../charts/theme.js" */
 
 const CAPTION = 44;
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"];

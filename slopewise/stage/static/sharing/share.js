@@ -1,11 +1,11 @@
 // The Share menu: a link, pictures, a video and an offline page.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { savePicture, saveVideo } from "./pictures.js";
 
-/** @import {Charts} from "./charts.js" */
-/** @import {OnInput} from "./payload.js" */
-/** @import {Player} from "./player.js" */
+/** @import {Charts} from "../charts/charts.js" */
+/** @import {OnInput} from "../payload.js" */
+/** @import {Player} from "../playback/player.js" */
 
 export class Share {
   #menu = element("div", { class: "sw-menu" });

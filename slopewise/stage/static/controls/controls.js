@@ -1,9 +1,9 @@
 // The live controls. They report what the user did; Python checks it and sends back their values.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { Zones } from "./zones.js";
 
-/** @import {Control, OnInput} from "./payload.js" */
+/** @import {Control, OnInput} from "../payload.js" */
 /** @typedef {{parts: Node[], set: (control: Control) => void}} Field */
 
 /**

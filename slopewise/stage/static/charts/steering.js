@@ -1,6 +1,6 @@
 // Turning, panning and zooming a chart from the keyboard.
 
-/** @import {Json} from "./payload.js" */
+/** @import {Json} from "../payload.js" */
 
 /** @type {Record<string, number[]>} Across, up and closer. */
 const MOVES = {

@@ -1,7 +1,7 @@
 // Plotly and canvases cannot read CSS variables, so the stylesheet's colours and scale are looked
 // up for them.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 /** The sizes that grow with the scale, by what they are part of. */
 const SCALED = /^(\w*font|marker)\.size|^line\.width|^margin\.|^colorbar\.thickness/;

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from slopewise.dashboard import widgets
-from slopewise.dashboard.fit.fit_diagnostics import show_advice
+from slopewise.dashboard.fit.diagnostics import show_advice
 from slopewise.dashboard.stage import show_board
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis

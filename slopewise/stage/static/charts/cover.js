@@ -2,7 +2,7 @@
 // would hold up the first input after a rest. So a picture of the bare chart covers it instead,
 // until someone reaches for the chart itself.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 export class Cover {
   element = element("canvas", { "aria-hidden": "true", hidden: "" });

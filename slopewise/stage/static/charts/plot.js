@@ -1,10 +1,10 @@
 // One Plotly figure, which keeps the user's zoom and camera whatever is drawn in it.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { cameraOf, releasing, renderOnce } from "./plotly-internals.js";
 import { moveOf, panned, turned } from "./steering.js";
 
-/** @import {Json} from "./payload.js" */
+/** @import {Json} from "../payload.js" */
 
 /** @returns {any} The plotly.js that the page has loaded. */
 const plotly = () => Reflect.get(window, "Plotly");

@@ -1,6 +1,6 @@
 // The transport bar and its keys.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 /** @import {Player} from "./player.js" */
 

@@ -1,15 +1,15 @@
 // A still Plotly figure with moving layers. While they move they are painted on a canvas above it,
 // which is many times quicker than Plotly. At rest they become its traces, and answer to hover.
 
+import { element, swatch } from "../dom.js";
 import { Cover } from "./cover.js";
-import { element, swatch } from "./dom.js";
 import { Grips } from "./grips.js";
 import { emptyTrace, traceAt } from "./layers.js";
 import { paint } from "./paint.js";
 import { Plot } from "./plot.js";
 import { hasWebGl, projectionOf, showTraces, solidCanvasOf } from "./plotly-internals.js";
 
-/** @import {ChartSpec, Json, Layer, Motion, OnInput} from "./payload.js" */
+/** @import {ChartSpec, Json, Layer, Motion, OnInput} from "../payload.js" */
 /** @import {Theme} from "./theme.js" */
 
 const NO_WEBGL =

@@ -1,8 +1,8 @@
 // The named stretches under a slider, and their key.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
-/** @import {Slider} from "./payload.js" */
+/** @import {Slider} from "../payload.js" */
 
 export class Zones {
   #bar = element("div", { class: "sw-zones", "aria-hidden": "true" });

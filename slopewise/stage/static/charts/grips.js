@@ -1,9 +1,9 @@
 // What can be moved on a chart: its handles, or its points.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { Handle } from "./handle.js";
 
-/** @import {ChartSpec, Motion, OnInput, Points} from "./payload.js" */
+/** @import {ChartSpec, Motion, OnInput, Points} from "../payload.js" */
 /** @import {Projection} from "./plotly-internals.js" */
 
 /** How near, in pixels, a mouse and a finger must come to a point. */

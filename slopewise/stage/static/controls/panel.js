@@ -1,8 +1,8 @@
 // A lesson's words and buttons.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
-/** @import {Action, OnInput, PanelSpec} from "./payload.js" */
+/** @import {Action, OnInput, PanelSpec} from "../payload.js" */
 
 export class Panel {
   #title = element("h2");

@@ -1,6 +1,6 @@
 // Paints the lines, round markers and arrows of Plotly traces on a canvas, as Plotly would.
 
-/** @import {Json} from "./payload.js" */
+/** @import {Json} from "../payload.js" */
 /** @import {Projection} from "./plotly-internals.js" */
 
 /** In 3D, Plotly draws a line at half its stated width, and a marker above its stated size. */

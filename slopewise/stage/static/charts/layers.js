@@ -1,6 +1,6 @@
 // A layer at one moment is a Plotly trace. The canvas and Plotly draw that same trace.
 
-/** @import {Json, Layer, Motion, Prediction, Track} from "./payload.js" */
+/** @import {Json, Layer, Motion, Prediction, Track} from "../payload.js" */
 
 /**
  * @param {number} from

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from slopewise.dashboard.fit import fit_exclusions
-from slopewise.dashboard.fit.fit_coefficients import set_confidence
+from slopewise.dashboard.fit import exclusions
+from slopewise.dashboard.fit.coefficients import set_confidence
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.stage import show_board
 from slopewise.dashboard.tables import show_table
@@ -33,7 +33,7 @@ def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:
         st.button("Use robust errors", on_click=lambda: set_confidence(robust=True))
     elif finding.rows and finding.p_value is not None:
         label = f"Exclude {line_list(advice.lines)}"
-        st.button(label, on_click=fit_exclusions.exclude, args=(source, advice.lines))
+        st.button(label, on_click=exclusions.exclude, args=(source, advice.lines))
     elif finding.kind == Kind.OVERLAP:
         others = tuple(each.name for each in model.features if each.name != finding.names[0])
         st.button(
@@ -71,7 +71,7 @@ def show_diagnostics(
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.code(_fit_lines(analysis, source, choices), language=None, wrap_lines=True)
         with st.container(width="content"):
-            fit_exclusions.controls(source)
+            exclusions.controls(source)
     with st.container(gap="xsmall"):
         for advice in (found := advice_on(analysis)):
             show_advice(advice, analysis, source)
@@ -81,7 +81,5 @@ def show_diagnostics(
             f"{held_out_note(analysis)} Click a point, or drag across several, to exclude them. "
             "Pick a cross to restore it."
         )
-    show_board(
-        fit_exclusions.BOARD, identity, lambda: list(map(pickable, diagnostic_charts(analysis)))
-    )
+    show_board(exclusions.BOARD, identity, lambda: list(map(pickable, diagnostic_charts(analysis))))
     show_table("Variance inflation", tables.inflation_table(analysis), has_prose=True)

@@ -1,8 +1,8 @@
 // Lines, a table and formulas, with slots that follow the current step.
 
-import { element, swatch } from "./dom.js";
+import { element, swatch } from "../dom.js";
 
-/** @import {Action, Motion, OnInput, Part, ReadoutSpec} from "./payload.js" */
+/** @import {Action, Motion, OnInput, Part, ReadoutSpec} from "../payload.js" */
 
 export class Readout {
   /** @type {Motion["columns"]} */

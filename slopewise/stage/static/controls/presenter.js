@@ -1,6 +1,6 @@
 // Presenter mode: the stage fills the screen, with large type and thick lines.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 export class Presenter {
   button = element("button", { type: "button", title: "Present (F)" }, "Present");

@@ -8,9 +8,9 @@ import numpy as np
 import streamlit as st
 
 from slopewise.dashboard import uploads, widgets
-from slopewise.dashboard.fit import fit_reading
-from slopewise.dashboard.fit.fit_coefficients import confidence_controls, level_menu
-from slopewise.dashboard.fit.fit_export import download
+from slopewise.dashboard.fit import reading
+from slopewise.dashboard.fit.coefficients import confidence_controls, level_menu
+from slopewise.dashboard.fit.export import download
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.stage import show_board
 from slopewise.dashboard.tables import show_table
@@ -106,13 +106,13 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         )
     except NoRoom as refusal:
         space.remove_new_rows()
-        fit_reading.explain(refusal, source)
+        reading.explain(refusal, source)
         return
     except Refusal as refusal:
         source.refuse(refusal)
-        fit_reading.explain(refusal, source)
+        reading.explain(refusal, source)
         st.button("Remove these rows", on_click=space.remove_new_rows)
-        fit_reading.overrides(source)
+        reading.overrides(source)
         return
     lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
     st.text("\n".join([f"{source.name}: {lines[0]}", *lines[1:]]))
@@ -124,7 +124,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
             lambda: for_excel(new_rows_csv(predictor, found)),
         )
         with st.popover("Read it another way"):
-            fit_reading.overrides(source)
+            reading.overrides(source)
         st.button("Remove these rows", on_click=space.remove_new_rows)
     show_table("Predictions", prediction.first_rows(found, SHOWN_ROWS), has_prose=True)
     if len(found.rows.lines) > SHOWN_ROWS:

@@ -1,8 +1,8 @@
 // The verdict on the whole run, as Python words it.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
-/** @import {OnInput, Outcome as OutcomeSpec} from "./payload.js" */
+/** @import {OnInput, Outcome as OutcomeSpec} from "../payload.js" */
 
 export class Outcome {
   #sentence = element("span", { role: "status", "data-testid": "verdict" });

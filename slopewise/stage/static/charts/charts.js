@@ -1,10 +1,10 @@
 // The grid of a scene's charts, which follows the page's size and theme.
 
+import { element } from "../dom.js";
 import { Chart } from "./chart.js";
-import { element } from "./dom.js";
 import { Theme } from "./theme.js";
 
-/** @import {ChartSpec, Motion, OnInput} from "./payload.js" */
+/** @import {ChartSpec, Motion, OnInput} from "../payload.js" */
 
 export class Charts {
   element = element("div", { class: "sw-charts" });

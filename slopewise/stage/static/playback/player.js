@@ -1,8 +1,8 @@
 // Keeps time: where in a run the playback is, and whether it is moving.
 
-import { glide } from "./layers.js";
+import { glide } from "../charts/layers.js";
 
-/** @import {Motion} from "./payload.js" */
+/** @import {Motion} from "../payload.js" */
 
 /**
  * The index of the last entry that is at most `value`, in a rising list.
