@@ -54,5 +54,5 @@ def test_the_stages_scripts_import_only_each_other():
     scripts = [path.read_text("utf-8") for path in (ROOT / "slopewise/stage").rglob("*.js")]
     assert scripts
     assert [script.count(' from "') for script in scripts] == [
-        script.count(' from "./') for script in scripts
+        script.count(' from ".') for script in scripts
     ]
