@@ -14,7 +14,7 @@ from core.problem import Problem
 from core.sweep import highest_rate, sweep
 from core.verdict import Verdict, arrival
 from slopewise.views.charts.sweep_charts import RATES, rates_around
-from slopewise.views.subject import made_up
+from slopewise.views.descent.subject import made_up
 
 ORIGIN = np.zeros(2)
 

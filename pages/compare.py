@@ -12,7 +12,7 @@ from slopewise.screens.link import linked_settings
 def compare() -> None:
     request = take_request("compare")
     settings = linked_settings("compare", RULES, request)
-    show_stage("compare", request, Race(settings).act, settings.sharing)
+    show_stage("compare", request, Race(settings).update, settings.sharing)
 
 
 compare()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from slopewise.dashboard.stage import show_stage, take_request
-from slopewise.screens.explore import RULES, Exploration
+from slopewise.screens.explore import RULES, Explore
 from slopewise.screens.link import linked_settings
 
 
@@ -11,7 +11,7 @@ from slopewise.screens.link import linked_settings
 def explore() -> None:
     request = take_request("explore")
     settings = linked_settings("explore", RULES, request)
-    show_stage("explore", request, Exploration(settings).act, settings.sharing)
+    show_stage("explore", request, Explore(settings).update, settings.sharing)
 
 
 explore()

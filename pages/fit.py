@@ -30,7 +30,7 @@ from slopewise.fitting.solve import fit
 from slopewise.reading.omission import Omission
 from slopewise.reading.refusal import Refusal
 from slopewise.reading.table import Table
-from slopewise.screens.fit_descent import show_descent
+from slopewise.screens.table_descent import show_descent
 
 MANY_ROWS = 100_000
 

@@ -7,9 +7,9 @@ import streamlit as st
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.stage import show_stage, take_request
 from slopewise.screens import settings
-from slopewise.screens.lessons.lesson import Place, Teaching
-from slopewise.screens.lessons.lesson_file import library
-from slopewise.screens.lessons.lesson_form import Lesson
+from slopewise.screens.lessons.files import library
+from slopewise.screens.lessons.lesson import LessonScreen, Place
+from slopewise.screens.lessons.parts import Lesson
 from slopewise.screens.link import linked_settings, restore_link
 from slopewise.stage.exchange import Request
 
@@ -44,7 +44,7 @@ def teach(lessons: dict[str, Lesson]) -> None:
     if request.values.keys() & Place.table(lessons):
         request = replace(request, values={})
     current = linked_settings("lessons", place.rules, request, wrong)
-    show_stage("lessons", request, Teaching(place, current).act, current.sharing)
+    show_stage("lessons", request, LessonScreen(place, current).update, current.sharing)
 
 
 found, faults = library()

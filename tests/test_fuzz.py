@@ -15,8 +15,8 @@ import pytest
 import streamlit as st
 
 from slopewise.reading.table import read_table
-from slopewise.screens import pose, settings
-from slopewise.screens.lessons.lesson_stages import STAGES
+from slopewise.screens import opening_view, settings
+from slopewise.screens.lessons.stages import STAGES
 from slopewise.screens.link import Settings
 from slopewise.stage.exchange import MOST_VALUES, request_from
 from slopewise.stage.payload import encode
@@ -105,14 +105,14 @@ def test_any_link_and_any_events_give_a_scene_whose_link_comes_back(name, seed):
         return {key: odd_value(chance, table.get(key)) for key in keys}
 
     link = {"iterations": "60"} | {key: str(value) for key, value in given(GESTURES).items()}
-    pose.read(link)
+    opening_view.read(link)
     values, _ = rules.read(settings.defaults(table), link)
     for _ in range(2):
         before, (values, errors) = values, rules.change(values, given(GESTURES))
-        act = stage.play(Settings(values, chance.choice([before, values]), errors)).act
-        motion = act.motion[1]()
-        encode({"scene": act.scene[1](), "motion": motion, "controls": act.controls})
-        words = [motion.outcome.sentence, *(each.hint for each in act.controls)]
+        update = stage.play(Settings(values, chance.choice([before, values]), errors)).update
+        motion = update.motion[1]()
+        encode({"scene": update.scene[1](), "motion": motion, "controls": update.controls})
+        words = [motion.outcome.sentence, *(each.hint for each in update.controls)]
         assert not re.search(r"\b(nan|inf)\b", str([words, motion.readout.rows]))
         assert rules.read(settings.defaults(table), rules.query(values)) == (values, {})
 
@@ -221,4 +221,4 @@ def test_a_setting_is_taken_at_its_limit_and_refused_past_it(key, most, text):
         stage.rules.change(usual, {key: text(n)}) for n in (most, most + 1)
     )
     assert (errors, kept, key in refusals) == ({}, usual, True)
-    assert len(stage.play(Settings(values, values)).act.scene[1]()) == 4
+    assert len(stage.play(Settings(values, values)).update.scene[1]()) == 4

@@ -13,8 +13,8 @@ from scipy.stats import zscore
 from slopewise.reading.refusal import Refusal
 from slopewise.screens import settings
 from slopewise.screens.compare import race_settings
-from slopewise.screens.lessons.lesson import Place, Teaching
-from slopewise.screens.lessons.lesson_file import BUILT_IN, library, parse
+from slopewise.screens.lessons.files import BUILT_IN, library, parse
+from slopewise.screens.lessons.lesson import LessonScreen, Place
 from slopewise.screens.link import Settings
 from slopewise.stage.payload import encode
 from slopewise.views.text.facts import FACTS
@@ -30,16 +30,18 @@ def taught(place, changes=None):
     rules = place.rules
     values, errors = rules.change(settings.defaults(rules.table), changes or {})
     assert not errors
-    return Teaching(place, Settings(values, values))
+    return LessonScreen(place, Settings(values, values))
 
 
 def shown(teaching):
-    act = teaching.act
-    scene, motion = act.scene[1](), act.motion[1]()
+    update = teaching.update
+    scene, motion = update.scene[1](), update.motion[1]()
     validated(encode({"scene": scene}))
     assert {chart.name for chart in scene} >= set(teaching.place.setup.charts)
-    assert not re.search(r"[{}]|\b(nan|inf)\b", " ".join([*act.panel.paragraphs, act.panel.remark]))
-    return act, motion
+    assert not re.search(
+        r"[{}]|\b(nan|inf)\b", " ".join([*update.panel.paragraphs, update.panel.remark])
+    )
+    return update, motion
 
 
 def test_there_are_eight_and_each_asks_for_a_prediction_and_ends_with_a_challenge():
@@ -51,9 +53,9 @@ def test_there_are_eight_and_each_asks_for_a_prediction_and_ends_with_a_challeng
 
 def play(lessons, name, number):
     place = Place(lessons, name, number)
-    act, motion = shown(taught(place))
+    update, motion = shown(taught(place))
     if question := place.part.question:
-        assert (len(motion.steps), len(act.controls)) == (1, 1)
+        assert (len(motion.steps), len(update.controls)) == (1, 1)
         assert "prediction" in motion.outcome.sentence
         answered = taught(Place(lessons, name, number, question.answer))
         assert shown(answered)[0].panel.tone == "right"
@@ -61,7 +63,7 @@ def play(lessons, name, number):
         wrong = question.answer % len(question.choices) + 1
         assert taught(Place(lessons, name, number, wrong)).panel.tone == "wrong"
     if challenge := place.part.challenge:
-        assert act.panel.remark.startswith("Not yet")
+        assert update.panel.remark.startswith("Not yet")
         solved = shown(taught(place, challenge.solution))[0].panel
         assert solved.remark.startswith("Done"), solved.remark
 
@@ -116,7 +118,7 @@ def test_a_damaged_file_is_a_lesson_that_plays_or_a_refusal():
             outcomes.add("refused")
             continue
         place = Place({"a": lesson}, "a", chance.randint(1, 4), 1)
-        outcomes.add(taught(place).act.panel.title[:4])
+        outcomes.add(taught(place).update.panel.title[:4])
     assert outcomes == {"refused", "Part"}
 
 

@@ -18,12 +18,12 @@ from slopewise.fitting.solve import fit
 from slopewise.reading.table import read_table
 from slopewise.screens.compare.runners import joined, parsed
 from slopewise.stage.payload import Slot, encode
-from slopewise.views import race, staging
 from slopewise.views.charts.lanes import RACE
 from slopewise.views.charts.sweep_charts import sweep_charts
 from slopewise.views.charts.window import Framing
-from slopewise.views.model_subject import subject_of
-from slopewise.views.subject import made_up
+from slopewise.views.descent import race, single_run
+from slopewise.views.descent.model_subject import subject_of
+from slopewise.views.descent.subject import made_up
 from slopewise.views.text import forecast
 from slopewise.views.text.verdict import Assessment, assess
 from tests.test_views import validated
@@ -36,7 +36,7 @@ HOMEWORK = np.array([1.0, 2, 4, 5]), np.array([4.0, 5, 11, 12])
 def sheet_at(frame, subject, run, notation="wb"):
     """Its formulas as bare text, and its table."""
     framing = Framing((0, 0), by_hand=True)
-    motion = staging.motion(subject, framing, run, Assessment(""), notation=notation)
+    motion = single_run.motion(subject, framing, run, Assessment(""), notation=notation)
 
     def filled(formula):
         formula = re.sub(
@@ -112,7 +112,7 @@ def test_every_sum_of_an_optimizer_still_adds_up_late_in_a_long_run(name, batch_
 
 def test_the_arrow_points_along_the_next_step():
     run = descend(DEFAULT.problem, 0.02, 10)
-    columns = staging.motion(DEFAULT, Framing((0, 0)), run, Assessment("")).columns
+    columns = single_run.motion(DEFAULT, Framing((0, 0)), run, Assessment("")).columns
     arrows = np.column_stack(
         [columns[f"arrow {side}"] - columns[side] for side in ("up", "across")]
     )

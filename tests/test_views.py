@@ -17,12 +17,12 @@ from slopewise.fitting.training import Plan, Training
 from slopewise.reading.table import read_table
 from slopewise.screens.examples import EXAMPLES
 from slopewise.stage.payload import encode
-from slopewise.views import staging
 from slopewise.views.charts.calendar import calendar_axis
 from slopewise.views.charts.window import Framing
-from slopewise.views.model_subject import subject_of
-from slopewise.views.playback import frames_of, seconds_at
-from slopewise.views.subject import drawn_rows, made_up
+from slopewise.views.descent import single_run
+from slopewise.views.descent.frames import frames_of, seconds_at
+from slopewise.views.descent.model_subject import subject_of
+from slopewise.views.descent.subject import drawn_rows, made_up
 from slopewise.views.text.verdict import Assessment, assess
 
 DEFAULT = made_up(*noisy_line(), 3.5, 7)
@@ -42,8 +42,8 @@ def validated(sent):
 
 def checked(subject, framing, run):
     """The scene and the motion, once each figure is found valid and all is finite."""
-    scene = staging.scene(subject, framing)
-    motion = staging.motion(subject, framing, run, Assessment(""), True)
+    scene = single_run.scene(subject, framing)
+    motion = single_run.motion(subject, framing, run, Assessment(""), True)
     validated(encode({"scene": scene, "motion": motion}))
     for name, column in motion.columns.items():
         assert len(column) == len(motion.steps)
@@ -90,7 +90,7 @@ def test_the_drawn_path_ends_at_the_reported_coefficients(example, plan):
 
 
 def test_the_contours_are_spaced_by_the_logarithm_of_the_excess_loss():
-    contours = staging.scene(DEFAULT, Framing((0, 0)))[-1].data[0]
+    contours = single_run.scene(DEFAULT, Framing((0, 0)))[-1].data[0]
     x, y = noisy_line()
     loss = np.mean((y - contours["x"][5] * x - contours["y"][70]) ** 2)
     assert contours["z"][70, 5] == pytest.approx(np.log10(loss - 14.9412192))

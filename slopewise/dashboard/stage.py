@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from slopewise.dashboard.assets import asset_folder
-from slopewise.stage.exchange import Act, Request, Sharing, answer, request_from
+from slopewise.stage.exchange import Request, ScreenUpdate, Sharing, answer, request_from
 from slopewise.stage.payload import Chart
 
 # Streamlit sends a component's code again with every update, so this only names the real module.
@@ -21,11 +21,15 @@ def take_request(key: str) -> Request:
     return Request(request.id) if request.id == st.session_state.get(f"{key} answered") else request
 
 
-def show_stage(key: str, request: Request, act: Act, sharing: Sharing | None = None) -> None:
+def show_stage(
+    key: str, request: Request, update: ScreenUpdate, sharing: Sharing | None = None
+) -> None:
     component = st.components.v2.component(
         "slopewise_stage", js=LOADER.format(folder=asset_folder()), isolate_styles=False
     )
-    state = component(key=key, data=answer(request, act, sharing), on_request_change=lambda: None)
+    state = component(
+        key=key, data=answer(request, update, sharing), on_request_change=lambda: None
+    )
     st.session_state[f"{key} answered"] = held = request_from(state.get("request")).id
     if held != request.id:
         # A request from before a restart shows only now. It may have been carried out already, so
@@ -35,4 +39,4 @@ def show_stage(key: str, request: Request, act: Act, sharing: Sharing | None = N
 
 def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) -> None:
     """Still charts. What is picked on them comes through `take_request`."""
-    show_stage(key, take_request(key), Act((depends_on, make), replay_on=depends_on))
+    show_stage(key, take_request(key), ScreenUpdate((depends_on, make), replay_on=depends_on))

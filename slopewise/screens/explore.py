@@ -12,11 +12,11 @@ from core.method import TEXTBOOK
 from slopewise.screens import made_up, settings
 from slopewise.screens.link import Errors, Rules, Settings, resolved
 from slopewise.screens.settings import Table, Values
-from slopewise.stage.exchange import Act, Request, answer
+from slopewise.stage.exchange import Request, ScreenUpdate, answer
 from slopewise.stage.payload import Control, Motion
-from slopewise.views import staging
 from slopewise.views.charts.window import Framing
-from slopewise.views.subject import Subject
+from slopewise.views.descent import single_run
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text import forecast
 from slopewise.views.text.verdict import STANDARDISE, assess
 
@@ -65,7 +65,7 @@ RULES = Rules(TABLE, partial(made_up.read, TABLE), _change, made_up.implied)
 
 
 @dataclass(frozen=True)
-class Exploration:
+class Explore:
     settings: Settings
 
     @cached_property
@@ -91,7 +91,7 @@ class Exploration:
             subject.problem, subject.terms, self.run, made_up.MOST_ITERATIONS, advice, STANDARDISE
         )
         log_loss, notation = values["log_loss"], values["notation"]
-        return staging.motion(
+        return single_run.motion(
             subject, framing, self.run, assessment, log_loss, notation=notation, anchor=anchor
         )
 
@@ -117,7 +117,7 @@ class Exploration:
         return controls + made_up.edit_buttons(values)
 
     @property
-    def act(self) -> Act:
+    def update(self) -> ScreenUpdate:
         values = self.settings.values
         framing = Framing(
             made_up.start_of(self.settings.settled),
@@ -133,8 +133,8 @@ class Exploration:
         )
         anchored = made_up.anchored(self.settings)
         anchor = made_up.subject_of(anchored)
-        scene = partial(staging.scene, anchor, framing, made_up.START_HANDLE)
-        return Act(
+        scene = partial(single_run.scene, anchor, framing, made_up.START_HANDLE)
+        return ScreenUpdate(
             scene=((made_up.data_of(anchored), framing), scene),
             motion=(values, partial(self._motion, anchor, framing)),
             controls=self._controls(),
@@ -145,4 +145,4 @@ class Exploration:
 def respond(request: Request) -> bytes:
     """What the page would answer. A link is all of its state, so this needs no session."""
     current, _ = resolved(RULES, request.query or {}, request)
-    return answer(request, Exploration(current).act, current.sharing)
+    return answer(request, Explore(current).update, current.sharing)

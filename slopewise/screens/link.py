@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from slopewise.dashboard.markdown import literal
-from slopewise.screens import pose, settings
+from slopewise.screens import opening_view, settings
 from slopewise.screens.settings import Table, Values
 from slopewise.stage.exchange import Request, Sharing
 from slopewise.stage.payload import Link
@@ -61,7 +61,7 @@ def restore_link(page: str) -> None:
 def resolved(rules: Rules, query: Values, request: Request) -> tuple[Settings, Errors]:
     """A link's settings with a request laid over them, and what is wrong with the link."""
     saved, wrong = rules.read(settings.defaults(rules.table), query)
-    opening, misplaced = pose.read(query)
+    opening, misplaced = opening_view.read(query)
     wrong |= misplaced
     values, errors = rules.change(saved, request.values) if request.values else (saved, {})
     if request.values and request.settled:

@@ -15,7 +15,7 @@ from slopewise.screens.settings import Choice, Number, Switch, Table, Values
 from slopewise.stage.payload import Control, Handle, Slider
 from slopewise.views.charts.hands_on import start_through
 from slopewise.views.charts.resamples import with_resamples
-from slopewise.views.subject import Subject, made_up
+from slopewise.views.descent.subject import Subject, made_up
 
 MOST_ITERATIONS = 10_000
 NARROWEST_RANGE = 0.001

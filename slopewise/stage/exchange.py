@@ -26,7 +26,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Act:
+class ScreenUpdate:
     """The scene and the motion each come as what it depends on, and a function that makes it.
 
     One that the stage already holds is neither made nor sent.
@@ -44,7 +44,7 @@ class Act:
     """Otherwise a new run waits at its start."""
     route: str | None = None
     """Where its requests are answered with no rerun."""
-    alone: tuple[str, ...] = ()
+    unmergeable_inputs: tuple[str, ...] = ()
     """Inputs that change what others mean, such as the chosen run. They keep their turn."""
 
 
@@ -76,23 +76,26 @@ def _fingerprint(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
-def answer(request: Request, act: Act, sharing: Sharing | None = None) -> bytes:
+def answer(request: Request, update: ScreenUpdate, sharing: Sharing | None = None) -> bytes:
     """With no `sharing`, the stage has no link."""
     message: dict[str, Any] = {
         "answers": request.id,
-        "prints": {"replay": _fingerprint(act.replay_on)},
-        "link": sharing and replace(sharing.link, note=act.link_note),
+        "prints": {"replay": _fingerprint(update.replay_on)},
+        "link": sharing and replace(sharing.link, note=update.link_note),
         "pose": sharing and sharing.pose,
-        **{name: getattr(act, name) for name in ("controls", "panel", "plays", "route", "alone")},
+        **{
+            name: getattr(update, name)
+            for name in ("controls", "panel", "plays", "route", "unmergeable_inputs")
+        },
     }
-    for name, part in {"scene": act.scene, "motion": act.motion}.items():
+    for name, part in {"scene": update.scene, "motion": update.motion}.items():
         if part:
-            message["prints"][name] = _fingerprint((act.scene[0], part[0]))
+            message["prints"][name] = _fingerprint((update.scene[0], part[0]))
             if request.has.get(name) != message["prints"][name]:
                 message[name] = part[1]()
-    if act.motion and (scheme := request.values.get("offline")):
-        scene = [chart.without_handles() for chart in act.scene[1]()]
-        body = embedded(scene, act.motion[1](), act.panel)
+    if update.motion and (scheme := request.values.get("offline")):
+        scene = [chart.without_handles() for chart in update.scene[1]()]
+        body = embedded(scene, update.motion[1](), update.panel)
         page = standalone_page("Slopewise", body, is_light=scheme == "light")
         message["file"] = {"name": "run.html", "text": page}
     return encode(message).encode()

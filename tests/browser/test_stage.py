@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from core.descent import descend
 from core.generator import noisy_line
 from slopewise.stage.standalone import embedded, standalone_page
-from slopewise.views import staging
 from slopewise.views.charts.window import Framing
-from slopewise.views.subject import made_up
+from slopewise.views.descent import single_run
+from slopewise.views.descent.subject import made_up
 from slopewise.views.text.verdict import Assessment
 from tests.browser.driver import share_near
 
@@ -22,12 +22,13 @@ SENTENCE = "</script><b>A sentence</b>"
 def stage(visit, tmp_path):
     def open_stage(steps=500, rate=0.01, log_loss=False, **options):
         subject, framing = made_up(*noisy_line(), 3.5, 7), Framing((0, 0))
-        motion = staging.motion(
+        motion = single_run.motion(
             subject, framing, descend(subject.problem, rate, steps), Assessment(SENTENCE), log_loss
         )
         path = tmp_path / "stage.html"
         path.write_text(
-            standalone_page("Descent", embedded(staging.scene(subject, framing), motion)), "utf-8"
+            standalone_page("Descent", embedded(single_run.scene(subject, framing), motion)),
+            "utf-8",
         )
         return visit(path.as_uri(), **options)
 

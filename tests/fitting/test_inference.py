@@ -18,10 +18,10 @@ from slopewise.fitting.solve import fit
 from slopewise.fitting.training import Plan, Training
 from slopewise.reading.options import Options
 from slopewise.reading.table import read_table
-from slopewise.views import staging
 from slopewise.views.charts.window import Framing
-from slopewise.views.model_subject import first_framing, subject_of
-from slopewise.views.subject import made_up
+from slopewise.views.descent import single_run
+from slopewise.views.descent.model_subject import first_framing, subject_of
+from slopewise.views.descent.subject import made_up
 from slopewise.views.text.report import verdict_of
 from slopewise.views.text.tables import holdout_notes
 
@@ -235,7 +235,7 @@ def test_faint_noise_on_a_large_offset_is_not_a_perfect_fit(fitted):
 
 
 def ellipse_of(subject, framing):
-    traces = staging.scene(subject, framing)[-1].data
+    traces = single_run.scene(subject, framing)[-1].data
     return next((each for each in traces if "region" in each.get("name", "")), None)
 
 
@@ -245,7 +245,7 @@ def test_the_ellipse_is_the_edge_of_the_joint_f_test_and_fills_the_zoomed_map():
     edge = ellipse_of(subject, Framing((0, 0)))
     for at in (0, 17, 50):
         close(theirs.f_test((np.eye(2), [edge["y"][at], edge["x"][at]])).pvalue, 0.05)
-    low, high = staging.scene(subject, Framing((0, 0), zoomed=True))[-1].layout["xaxis"]["range"]
+    low, high = single_run.scene(subject, Framing((0, 0), zoomed=True))[-1].layout["xaxis"]["range"]
     assert low < edge["x"].min() < edge["x"].max() < high < low + 2 * np.ptp(edge["x"])
 
 
@@ -281,7 +281,7 @@ def test_on_raw_powers_the_stage_and_the_test_loss_follow_the_textbook_step():
     close(run.losses, np.mean(errors[:, used] ** 2, axis=1))
     close(subject.test.loss(run.coefficients), np.mean(np.delete(errors, used, 1) ** 2, axis=1))
     close(run.coefficients[1], 0.001 * 2 * design[used].T @ y[used] / 8)
-    motion = staging.motion(subject, first_framing(training), run, verdict_of(training))
+    motion = single_run.motion(subject, first_framing(training), run, verdict_of(training))
     close([motion.columns["across"], motion.columns["up"]], run.coefficients.T[1:])
 
 

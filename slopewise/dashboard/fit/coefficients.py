@@ -9,7 +9,7 @@ from slopewise.dashboard.stage import show_board
 from slopewise.dashboard.tables import show_table
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis
-from slopewise.screens.fit_descent import current_training
+from slopewise.screens.table_descent import current_training
 from slopewise.views.charts.results.estimate_chart import estimate_charts
 from slopewise.views.text import notes, report, tables
 from slopewise.views.text.equation import equation_of

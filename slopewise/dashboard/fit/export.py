@@ -9,7 +9,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from slopewise.fitting.analysis import Analysis
-from slopewise.screens.fit_descent import current_training
+from slopewise.screens.table_descent import current_training
 from slopewise.views.exports.exports import EXPORTS
 from slopewise.views.text.notes import set_aside_notes
 

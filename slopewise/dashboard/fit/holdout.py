@@ -8,7 +8,7 @@ from slopewise.dashboard.stage import show_board
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.diagnostics.findings import Kind
-from slopewise.screens.fit_descent import current_training
+from slopewise.screens.table_descent import current_training
 from slopewise.views.charts.results.holdout_charts import holdout_charts
 from slopewise.views.text import tables
 from slopewise.views.text.findings import advice_on

@@ -17,18 +17,18 @@ from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.training import Plan, Training
 from slopewise.screens import made_up
 from slopewise.screens.compare import race_settings, runners
-from slopewise.screens.compare.race_controls import Field, controls_of
+from slopewise.screens.compare.controls import RaceState, controls_of
 from slopewise.screens.compare.runners import MOST_RUNNERS, Runner
 from slopewise.screens.link import Settings
 from slopewise.screens.settings import Values
-from slopewise.stage.exchange import Act
+from slopewise.stage.exchange import ScreenUpdate
 from slopewise.stage.payload import Chart, Motion
-from slopewise.views import race
 from slopewise.views.charts.lanes import RACE
 from slopewise.views.charts.sweep_charts import is_affordable, sweep_charts
 from slopewise.views.charts.window import Framing
-from slopewise.views.model_subject import first_framing
-from slopewise.views.subject import Subject
+from slopewise.views.descent import race
+from slopewise.views.descent.model_subject import first_framing
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.verdict import STANDARDISE, assess
 
 
@@ -149,12 +149,14 @@ class Race:
         )
 
     @property
-    def act(self) -> Act:
+    def update(self) -> ScreenUpdate:
         values, run = self.settings.values, self.runs[self.chosen]
         is_sweeping = values["sweep"] and self.can_sweep
-        field = Field(self.settings, self.subject, self.runners, self.chosen, run, bool(self.own))
+        field = RaceState(
+            self.settings, self.subject, self.runners, self.chosen, run, bool(self.own)
+        )
         swept = is_sweeping and (self.chosen, run.method, run.planned_steps)
-        return Act(
+        return ScreenUpdate(
             scene=(
                 (self._data(made_up.anchored(self.settings)), self._framing, values["by"], swept),
                 partial(self._scene, is_sweeping),
@@ -162,6 +164,6 @@ class Race:
             motion=(values, self._motion),
             controls=controls_of(field, self.can_sweep),
             replay_on=st.session_state.get("races started"),
-            alone=race_settings.ALONE,
+            unmergeable_inputs=race_settings.UNMERGEABLE,
             link_note="Your table is not in it." * bool(self.own),
         )

@@ -15,8 +15,8 @@ from slopewise.screens.compare import runners
 from slopewise.screens.compare.runners import MOST_RUNNERS, Runner, Runners
 from slopewise.screens.link import Errors, Rules
 from slopewise.screens.settings import Choice, Number, Switch, Table, Values
-from slopewise.views import model_subject
-from slopewise.views.subject import Subject
+from slopewise.views.descent import model_subject
+from slopewise.views.descent.subject import Subject
 
 DATA = "Data and start"
 RACES = {
@@ -51,7 +51,7 @@ TABLE: Table = {
     "valley": replace(settings.VALLEY, place=settings.MORE),
     "equal_axes": settings.EQUAL_AXES,
 }
-ALONE = ("run", "race", "add", "remove", "optimizer", "good", "data", "standardise")
+UNMERGEABLE = ("run", "race", "add", "remove", "optimizer", "good", "data", "standardise")
 """Each chooses another run or sets a rate anew, so its order among the inputs matters."""
 
 

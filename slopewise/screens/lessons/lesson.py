@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from core.caching import cached_property
 from slopewise.screens import settings
-from slopewise.screens.lessons.lesson_form import SLOT, Check, Lesson, Part, Question, Setup
-from slopewise.screens.lessons.lesson_stages import STAGES, Playing
+from slopewise.screens.lessons.parts import SLOT, Check, Lesson, Part, Question, Setup
+from slopewise.screens.lessons.stages import STAGES, Screen
 from slopewise.screens.link import Rules, Settings
 from slopewise.screens.settings import Choice, Number, Table, Values
-from slopewise.stage.exchange import Act
+from slopewise.stage.exchange import ScreenUpdate
 from slopewise.stage.payload import Action, Chart, Control, Motion, Outcome, Panel
 from slopewise.views.text import facts
 
@@ -73,12 +73,12 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Teaching:
+class LessonScreen:
     place: Place
     settings: Settings
 
     @cached_property
-    def playing(self) -> Playing:
+    def playing(self) -> Screen:
         return STAGES[self.place.lesson.stage].play(self.settings)
 
     def fact(self, name: str) -> facts.Fact:
@@ -107,7 +107,7 @@ class Teaching:
         """The words as they were before the answer, the remark on it, and whether it was right."""
         place = replace(self.place, guess=0)
         values = settings.defaults(place.rules.table)
-        before = self if self.place.is_waiting else Teaching(place, Settings(values, values))
+        before = self if self.place.is_waiting else LessonScreen(place, Settings(values, values))
         texts = [before.filled(each) for each in (*place.part.text.split("\n\n"), question.ask)]
         if self.place.is_waiting:
             return texts, "", False
@@ -161,13 +161,13 @@ class Teaching:
         ]
 
     @property
-    def act(self) -> Act:
-        act, setup = self.playing.act, self.place.setup
-        assert act.motion
-        depends_on, make_motion = act.motion
+    def update(self) -> ScreenUpdate:
+        update, setup = self.playing.update, self.place.setup
+        assert update.motion
+        depends_on, make_motion = update.motion
 
         def scene() -> list[Chart]:
-            every = act.scene[1]()
+            every = update.scene[1]()
             charts = [
                 each for name in dict.fromkeys(setup.charts) for each in every if each.name == name
             ] or every
@@ -180,14 +180,14 @@ class Teaching:
             outcome = Outcome(found.outcome.verdict, sentence)
             return replace(found, outcome=UNANSWERED if self.place.is_waiting else outcome)
 
-        return Act(
-            scene=((self.place.lesson.stage, act.scene[0], setup), scene),
+        return ScreenUpdate(
+            scene=((self.place.lesson.stage, update.scene[0], setup), scene),
             motion=((depends_on, self.place.is_waiting), motion),
-            controls=self._controls(act.controls),
-            replay_on=(self.place.query, act.replay_on),
+            controls=self._controls(update.controls),
+            replay_on=(self.place.query, update.replay_on),
             panel=self.panel,
             plays=setup.plays,
-            alone=(*act.alone, *Place.table(self.place.lessons)),
+            unmergeable_inputs=(*update.alone, *Place.table(self.place.lessons)),
         )
 
 

@@ -26,7 +26,7 @@ export class Exchange {
   #unsaved = "";
   #timer = 0;
   /** @type {string[]} Settings that change what others mean, and so share a request with none. */
-  #alone = [];
+  #unmergeable = [];
   /** @type {[Values, boolean][]} The inputs that wait their turn because of one. */
   #waiting = [];
 
@@ -41,8 +41,8 @@ export class Exchange {
 
   /** @type {import("./payload.js").OnInput} */
   input(values, settled) {
-    const isAlone = this.#alone.some((key) => key in values || key in this.#values);
-    if (this.#waiting.length || (this.#awaited && isAlone)) {
+    const isUnmergeable = this.#unmergeable.some((key) => key in values || key in this.#values);
+    if (this.#waiting.length || (this.#awaited && isUnmergeable)) {
       this.#waiting.push([values, settled]);
       return;
     }
@@ -69,8 +69,8 @@ export class Exchange {
   }
 
   /** @param {any} answer */
-  #take({ answers, prints, route, alone, ...message }) {
-    this.#alone = alone;
+  #take({ answers, prints, route, unmergeable_inputs, ...message }) {
+    this.#unmergeable = unmergeable_inputs;
     if (answers === this.#awaited) this.#awaited = "";
     else message.file = null;
     if (message.file) delete this.#values.offline;

@@ -10,7 +10,7 @@ from slopewise.stage.payload import Chart, Json, Track
 from slopewise.views.charts import look
 from slopewise.views.charts.lanes import journey
 from slopewise.views.charts.window import Framing, Window
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 
 GRID = 81
 SURFACE_GRID = 60

@@ -6,7 +6,7 @@ from core import Array, Indices
 from slopewise.stage.payload import Chart, Json, Track
 from slopewise.views.charts import look
 from slopewise.views.charts.lanes import SOLO, journey
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 
 MOST_DRAWN = 20
 

@@ -11,7 +11,7 @@ from slopewise.views.charts import look, resamples
 from slopewise.views.charts.bands import band_keys, band_traces
 from slopewise.views.charts.calendar import ON_CALENDAR, calendar_axis
 from slopewise.views.charts.window import Framing
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 
 RESIDUALS = {"color": look.PATH, "width": 1}
 EXCLUDED_MARK = {"color": look.FLAG, "symbol": "x", "size": 9}

@@ -9,7 +9,7 @@ from slopewise.stage.payload import Chart, Handle, Motion, Points, Prediction, T
 from slopewise.views.charts import look
 from slopewise.views.charts.fit_charts import line_chart
 from slopewise.views.charts.window import Framing
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 
 SHARES = np.array([0.15, 0.5, 0.85])
 """Where along the line its three handles are."""

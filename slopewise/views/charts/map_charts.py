@@ -19,7 +19,7 @@ from slopewise.views.charts.bowl_charts import (
     shadow_note,
 )
 from slopewise.views.charts.window import Framing, Window
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.numbers import brief, percent
 
 LEVELS = 12

@@ -7,8 +7,8 @@ from slopewise.stage.payload import Chart, Key
 from slopewise.views.charts import look
 from slopewise.views.charts.bowl_charts import COLOURSCALE
 from slopewise.views.charts.map_charts import BEST_MARK, MINIMUM_KEY, START_MARK
-from slopewise.views.playback import frames_of
-from slopewise.views.subject import Subject
+from slopewise.views.descent.frames import frames_of
+from slopewise.views.descent.subject import Subject
 
 STARTS = np.array([[-1.0, 2.5], [-2.0, 2.0]])
 RATE, STEPS = 0.1, 4000

@@ -8,7 +8,7 @@ from core.resampling import refits
 from slopewise.stage.payload import Json, Key
 from slopewise.views.charts import look
 from slopewise.views.charts.window import Window
-from slopewise.views.subject import Cloud, Subject
+from slopewise.views.descent.subject import Cloud, Subject
 
 MOST_LINES = 40
 KEY = Key("Other samples", "dot", look.TRUTH)

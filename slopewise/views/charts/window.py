@@ -8,7 +8,7 @@ from core import Array
 from core.problem import Bowl
 from core.surface import profile, reach
 from slopewise.views.charts.lanes import RACE, SOLO, Lane
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 
 MARGIN, ZOOMED = 1.2, 1.7
 ESCAPED = 1.7

@@ -5,12 +5,12 @@ from html import escape
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.training import Training
 from slopewise.stage.standalone import embedded, standalone_page
-from slopewise.views import staging
 from slopewise.views.charts.results.diagnostic_charts import diagnostic_charts
 from slopewise.views.charts.results.estimate_chart import estimate_charts
 from slopewise.views.charts.results.holdout_charts import holdout_charts
+from slopewise.views.descent import single_run
+from slopewise.views.descent.model_subject import can_draw_raw, first_framing, subject_of
 from slopewise.views.exports import html_table
-from slopewise.views.model_subject import can_draw_raw, first_framing, subject_of
 from slopewise.views.text import notes, report, tables
 from slopewise.views.text.equation import equation_of
 from slopewise.views.text.findings import advice_on, all_clear
@@ -39,8 +39,8 @@ def _stage(analysis: Analysis, training: Training) -> str:
         subject_of(analysis, training.plan.standardise, training.plan.loss),
         first_framing(training),
     )
-    motion = staging.motion(subject, framing, training.run, report.verdict_of(training))
-    return embedded(staging.scene(subject, framing), motion)
+    motion = single_run.motion(subject, framing, training.run, report.verdict_of(training))
+    return embedded(single_run.scene(subject, framing), motion)
 
 
 def report_page(analysis: Analysis, training: Training) -> bytes:

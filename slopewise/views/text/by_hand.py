@@ -11,7 +11,7 @@ from core.method import SCHEDULES
 from core.optimizers import unbiased
 from slopewise.stage.payload import Cell, Readout, Slot
 from slopewise.views.charts.look import shortened
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.formulas import (
     SUBSCRIPTS,
     Notation,

@@ -9,8 +9,8 @@ import numpy as np
 from core.curvature import curvature_of
 from core.descent import Run
 from core.forecast import steps_needed
-from slopewise.views.race import arrival_of
-from slopewise.views.subject import Subject
+from slopewise.views.descent.race import arrival_of
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.numbers import brief
 
 Fact = float | str

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.conventions import Convention
 from core.descent import Run
 from core.method import SCHEDULES
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.numbers import brief
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -7,7 +7,7 @@ from core.descent import Run
 from core.verdict import yardsticks
 from slopewise.stage.payload import Readout, Slot
 from slopewise.views.charts.look import shortened
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.formulas import Notation, rule_of
 from slopewise.views.text.numbers import column
 

@@ -12,8 +12,8 @@ from slopewise.reading.omission import Lines, Mask
 from slopewise.stage.payload import Chart, Json, Key
 from slopewise.views.charts import look
 from slopewise.views.charts.fit_charts import EXCLUDED_KEY, EXCLUDED_MARK, data_chart
-from slopewise.views.model_subject import subject_of
-from slopewise.views.subject import drawn_rows
+from slopewise.views.descent.model_subject import subject_of
+from slopewise.views.descent.subject import drawn_rows
 from slopewise.views.text.numbers import digits
 
 PICKS = ("exclude", "restore")

@@ -11,7 +11,7 @@ from slopewise.reading.omission import line_list
 from slopewise.stage.payload import Chart, Json, Key, Numbers
 from slopewise.views.charts import look
 from slopewise.views.charts.loss_chart import TEST_MARK, drawable
-from slopewise.views.playback import frames_of
+from slopewise.views.descent.frames import frames_of
 
 LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]
 

@@ -18,12 +18,12 @@ from slopewise.stage.payload import (
     Readout,
     Slot,
 )
-from slopewise.views import staging
 from slopewise.views.charts import bowl_charts, fit_charts, hands_on, look
 from slopewise.views.charts.lanes import journey
 from slopewise.views.charts.window import Framing, window_on
-from slopewise.views.playback import frames_of, seconds_at
-from slopewise.views.subject import Subject
+from slopewise.views.descent import single_run
+from slopewise.views.descent.frames import frames_of, seconds_at
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.formulas import NOTATIONS, math, rate_lines, update_rule
 from slopewise.views.text.numbers import brief, counted
 from slopewise.views.text.verdict import Assessment, particulars, tone_of
@@ -46,11 +46,11 @@ def scene(
 ) -> list[Chart]:
     """Sweeps take the places of the surface and then of the fit."""
     window, loss = window_on(subject, framing), _excess_chart(subject, framing, unit)
-    contour = staging.map_chart(subject, window, framing, handle)
+    contour = single_run.map_chart(subject, window, framing, handle)
     if sweeps:
-        return [sweeps[0], loss, *(sweeps[1:] or [staging.fit_chart(subject, framing)]), contour]
+        return [sweeps[0], loss, *(sweeps[1:] or [single_run.fit_chart(subject, framing)]), contour]
     solid = [bowl_charts.surface_chart(subject, window, framing)] if len(subject.terms) > 1 else []
-    return [staging.fit_chart(subject, framing), loss, *solid, contour]
+    return [single_run.fit_chart(subject, framing), loss, *solid, contour]
 
 
 def _clock(subject: Subject, run: Run, steps: Indices, unit: str) -> Indices:
@@ -133,11 +133,11 @@ def motion(
     for lane, run in zip(framing.lanes, runs, strict=True):
         steps = steps_within(subject.rows, run.method, frames) if unit == "row" else frames
         steps = np.minimum(steps, run.steps)
-        path = staging.path_columns(subject, window, run, steps)
+        path = single_run.path_columns(subject, window, run, steps)
         path["clock"] = np.maximum(_clock(subject, run, steps, unit), look.LOG_ZERO)
         path["excess"] = problem.excess(path["coefficients"]).clip(DEPTH * top, 1e300)
         columns |= {lane.column(name): values for name, values in path.items()}
-        if run is own and (batches := staging.next_batches(subject, run, steps)):
+        if run is own and (batches := single_run.next_batches(subject, run, steps)):
             columns |= fit_charts.batch_columns(subject, framing, batches)
     columns |= {"rate": np.array([own.learning_rate]), "momentum": np.array([own.method.momentum])}
 

@@ -9,14 +9,14 @@ from slopewise.screens.compare.race_settings import DATA, RACES, TABLE
 from slopewise.screens.compare.runners import MOST_RUNNERS, Runner
 from slopewise.screens.link import Settings
 from slopewise.stage.payload import Control
-from slopewise.views.subject import Subject
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text import forecast
 
 GONE = "No table is fitted in this visit, so the data is made up. Fit one on Fit your data."
 
 
 @dataclass(frozen=True)
-class Field:
+class RaceState:
     settings: Settings
     subject: Subject
     runners: list[Runner]
@@ -27,7 +27,7 @@ class Field:
     """Whether they race on the user's table."""
 
 
-def _runner_controls(race: Field) -> list[Control]:
+def _runner_controls(race: RaceState) -> list[Control]:
     index, problem = race.chosen, race.subject.problem
     runner, run = race.runners[index], race.run
     table = {
@@ -43,7 +43,7 @@ def _runner_controls(race: Field) -> list[Control]:
     return settings.controls(table, values, race.settings.errors, hints)
 
 
-def _buttons(race: Field) -> list[Control]:
+def _buttons(race: RaceState) -> list[Control]:
     buttons = [
         ("add", "Add a run", len(race.runners) < MOST_RUNNERS),
         ("remove", "Remove it", len(race.runners) > 1),
@@ -54,7 +54,7 @@ def _buttons(race: Field) -> list[Control]:
     ]
 
 
-def controls_of(race: Field, can_sweep: bool) -> list[Control]:
+def controls_of(race: RaceState, can_sweep: bool) -> list[Control]:
     values = race.settings.values
     table = {key: each for key, each in TABLE.items() if key not in ("runs", "run", "data")}
     hints = {

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from slopewise.reading.refusal import Refusal, quoted
 from slopewise.screens import settings
-from slopewise.screens.lessons.lesson_form import (
+from slopewise.screens.lessons.parts import (
     SLOT,
     Challenge,
     Check,
@@ -18,7 +18,7 @@ from slopewise.screens.lessons.lesson_form import (
     Question,
     Setup,
 )
-from slopewise.screens.lessons.lesson_stages import CHARTS, STAGES
+from slopewise.screens.lessons.stages import CHARTS, STAGES
 from slopewise.screens.settings import Values
 from slopewise.views.text.facts import FACTS, split
 

@@ -14,8 +14,8 @@ from slopewise.views.charts import bowl_charts, fit_charts, hands_on, map_charts
 from slopewise.views.charts.coefficient_chart import coefficient_chart, coefficient_motion
 from slopewise.views.charts.loss_chart import drawable, loss_axes, loss_chart
 from slopewise.views.charts.window import Framing, Window, window_on
-from slopewise.views.playback import frames_of, seconds_at
-from slopewise.views.subject import Subject
+from slopewise.views.descent.frames import frames_of, seconds_at
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text.by_hand import worked_step
 from slopewise.views.text.formulas import NOTATIONS
 from slopewise.views.text.readout import readout

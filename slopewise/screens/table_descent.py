@@ -13,11 +13,11 @@ from slopewise.fitting.model import Model
 from slopewise.fitting.training import Plan, Training
 from slopewise.screens import settings
 from slopewise.screens.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
-from slopewise.stage.exchange import Act
+from slopewise.stage.exchange import ScreenUpdate
 from slopewise.stage.payload import Motion, Slider
-from slopewise.views import staging
 from slopewise.views.charts.window import Framing
-from slopewise.views.model_subject import can_draw_raw, first_framing, subject_of
+from slopewise.views.descent import single_run
+from slopewise.views.descent.model_subject import can_draw_raw, first_framing, subject_of
 from slopewise.views.text import forecast, report
 
 KEY, OPTIMIZER = "fit stage", "Optimizer"
@@ -148,7 +148,7 @@ def show_descent(analysis: Analysis, identity: object, name: str) -> None:
     wording = (values["log_loss"], headline, values["notation"])
 
     def motion() -> Motion:
-        return staging.motion(subject, framing, run, report.verdict_of(training), *wording)
+        return single_run.motion(subject, framing, run, report.verdict_of(training), *wording)
 
     is_shown = {"bands": subject.bands, "zoom": subject.region, "valley": len(model.terms) > 1}
     is_shown["equal_axes"] = not (subject.is_line and framing.standardised)
@@ -162,10 +162,10 @@ def show_descent(analysis: Analysis, identity: object, name: str) -> None:
         "optimizer": plan.method.kind.purpose,
         "standardise": subject.standardising if can_draw_raw(model) else ALWAYS_STANDARDISED,
     }
-    act = Act(
-        scene=((identity, view[1:], framing), lambda: staging.scene(subject, framing)),
+    update = ScreenUpdate(
+        scene=((identity, view[1:], framing), lambda: single_run.scene(subject, framing)),
         motion=((plan, wording), motion),
         controls=settings.controls(table, values | effective, errors, hints),
         replay_on=identity,
     )
-    show_stage(KEY, request, act)
+    show_stage(KEY, request, update)

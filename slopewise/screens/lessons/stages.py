@@ -21,13 +21,13 @@ from slopewise.screens.compare.race import Race
 from slopewise.screens.examples import EXAMPLES
 from slopewise.screens.link import Errors, Rules, Settings
 from slopewise.screens.settings import Choice, Number, Switch, Table, Values
-from slopewise.stage.exchange import Act
+from slopewise.stage.exchange import ScreenUpdate
 from slopewise.stage.payload import Chart, Motion
-from slopewise.views import staging
 from slopewise.views.charts.neuron_chart import neuron_chart
 from slopewise.views.charts.window import Framing
-from slopewise.views.model_subject import first_framing, subject_of
-from slopewise.views.subject import Subject
+from slopewise.views.descent import single_run
+from slopewise.views.descent.model_subject import first_framing, subject_of
+from slopewise.views.descent.subject import Subject
 from slopewise.views.text import forecast, report
 
 CHARTS = [
@@ -57,13 +57,13 @@ TABLE: Table = {
 }
 
 
-class Playing(Protocol):
+class Screen(Protocol):
     @property
     def subject(self) -> Subject: ...
     @property
     def runs(self) -> list[Run]: ...
     @property
-    def act(self) -> Act: ...
+    def update(self) -> ScreenUpdate: ...
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)
@@ -101,16 +101,16 @@ class ExampleTable:
 
     def _scene(self, framing: Framing) -> list[Chart]:
         more = [neuron_chart(self.subject)] if self.settings.values["neuron"] else []
-        return staging.scene(self.subject, framing) + more
+        return single_run.scene(self.subject, framing) + more
 
     def _motion(self, framing: Framing) -> Motion:
         training, log_loss = self._training, self.settings.values["log_loss"]
-        return staging.motion(
+        return single_run.motion(
             self.subject, framing, training.run, report.verdict_of(training), log_loss
         )
 
     @property
-    def act(self) -> Act:
+    def update(self) -> ScreenUpdate:
         values, training = self.settings.values, self._training
         framing = replace(first_framing(training), bands=False, standardised=values["standardise"])
         own = settings.method_table(training.problem, training.plan.method)
@@ -126,7 +126,7 @@ class ExampleTable:
             "optimizer": training.plan.method.kind.purpose,
         }
         shown = [values[key] for key in ("example", "features", "neuron")]
-        return Act(
+        return ScreenUpdate(
             scene=((shown, framing), partial(self._scene, framing)),
             motion=(values, partial(self._motion, framing)),
             controls=settings.controls(table, values, self.settings.errors, hints),
@@ -141,7 +141,7 @@ def _read(before: Values, given: Values) -> tuple[Values, Errors]:
 @dataclass(frozen=True)
 class Stage:
     rules: Rules
-    play: Callable[[Settings], Playing]
+    play: Callable[[Settings], Screen]
     more_controls: tuple[str, ...] = ()
 
     @property
@@ -150,7 +150,7 @@ class Stage:
 
 
 STAGES = {
-    "explore": Stage(explore.RULES, explore.Exploration),
+    "explore": Stage(explore.RULES, explore.Explore),
     "compare": Stage(race_settings.RULES, Race, tuple(runners.PARTS)),
     "table": Stage(Rules(TABLE, _read, _read, lambda values: ()), ExampleTable),
 }

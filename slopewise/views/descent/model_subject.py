@@ -13,7 +13,7 @@ from slopewise.fitting.rows import Rows
 from slopewise.fitting.training import Plan, Training
 from slopewise.fitting.uncertainty import joint_excess
 from slopewise.views.charts.window import Framing
-from slopewise.views.subject import Input, Points, Subject, drawn_rows
+from slopewise.views.descent.subject import Input, Points, Subject, drawn_rows
 from slopewise.views.text.forecast import before_and_after
 
 CURVE_POINTS, MESH_LINES = 120, 7

@@ -1,0 +1,1 @@
+"""A problem and the runs on it, as the scene and the motion that the stage plays."""
