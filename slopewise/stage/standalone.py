@@ -44,7 +44,9 @@ def embedded(scene: list[Chart], motion: Motion | None = None, panel: Panel | No
     return f'<div><script type="application/json" class="message">{message}</script></div>'
 
 
-def standalone_page(title: str, body: str, style: str = "", is_light: bool = False) -> str:
+def standalone_page(
+    title: str, body: str, style: str = "", is_light: bool = False, script: str = SCRIPT
+) -> str:
     imports = {f"stage/{name}": _data_url(name) for name in MODULES}
     return f"""<!doctype html>
 <html lang="en" style="color-scheme: {"light" if is_light else "dark"}">
@@ -56,6 +58,6 @@ def standalone_page(title: str, body: str, style: str = "", is_light: bool = Fal
 <main>{body}</main>
 <script>{PLOTLY.read_text("utf-8")}</script>
 <script type="importmap">{json.dumps({"imports": imports})}</script>
-<script type="module">{SCRIPT}</script>
+<script type="module">{script}</script>
 </html>
 """

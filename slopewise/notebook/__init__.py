@@ -1,0 +1,1 @@
+"""The notebook host: a fit or a run as a cell's output, and Explore and Compare as widgets."""
