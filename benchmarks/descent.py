@@ -12,7 +12,7 @@ from core.generator import noisy_line
 from core.method import Method
 from core.problem import Problem
 from core.sweep import highest_rate, sweep
-from core.verdict import Verdict, arrival
+from core.verdict import Verdict, convergence_step
 from slopewise.views.charts.sweep_charts import RATES, rates_around
 from slopewise.views.descent.subject import made_up
 
@@ -26,7 +26,7 @@ def _problem(rows: int) -> Problem:
 def _one_after_another(problem: Problem, method: Method, rates: Array, steps: int) -> list[float]:
     runs = (descend(problem, rate, steps, method=method) for rate in rates.tolist())
     return [
-        arrival(problem, run.coefficients) if run.verdict == Verdict.CONVERGED else np.nan
+        convergence_step(problem, run.coefficients) if run.verdict == Verdict.CONVERGED else np.nan
         for run in runs
     ]
 

@@ -10,7 +10,7 @@ from benchmarks.results import Result, milliseconds
 from core import Array
 from core.descent import descend
 from core.generator import noisy_line
-from core.problem import pose
+from core.problem import least_squares_problem
 from core.summary import summarise
 from core.surface import loss_surface
 from slopewise.fitting.uncertainty import classical
@@ -21,7 +21,7 @@ SAMPLED_POINTS = 100
 
 
 def ours(x: Array, y: Array) -> tuple[float, Array]:
-    problem = pose(summarise(x, y))
+    problem = least_squares_problem(summarise(x, y))
     surface = loss_surface(problem, CENTRE, HALF_WIDTHS, GRID)
     return descend(problem, RATE, STEPS).losses[-1], problem.least_loss + surface.excess
 
@@ -77,7 +77,7 @@ def _many_features() -> Iterator[Result]:
 
     def fitted() -> Array:
         summary = summarise(x, y)
-        problem = pose(summary, standardise=True)
+        problem = least_squares_problem(summary, standardise=True)
         uncertainty = classical(problem, summary)
         assert uncertainty
         return np.array([problem.estimates, uncertainty.std_errors(problem.scaling.undo)])

@@ -7,7 +7,7 @@ Along an axis of the bowl with curvature c, one step multiplies the distance to 
 from dataclasses import dataclass
 
 from core import Array
-from core.problem import Bowl
+from core.problem import QuadraticLoss
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Curvature:
         return float(f"{min(0.2 / max(self.flattest, 1e-300), 1.5 / self.steepest):.2g}")
 
 
-def curvature_of(bowl: Bowl) -> Curvature:
+def curvature_of(quadratic: QuadraticLoss) -> Curvature:
     # The Hessian is 2 R'R. The singular values of R keep digits that forming R'R would lose.
-    singular_values, axes = bowl.singular_axes
+    singular_values, axes = quadratic.singular_axes
     return Curvature(2.0 * singular_values**2, axes)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from core import Array, Indices
 from core.method import TEXTBOOK, Method
 from core.problem import Problem
-from core.verdict import Verdict, ceiling_of, judge, within
-from core.walk import walk
+from core.steps import step_blocks
+from core.verdict import Verdict, divergence_threshold, judge, within
 
 AUTOMATIC_TOLERANCE = 1e-9
 MAX_STEPS, MAX_AUTOMATIC_SLOW_STEPS = 500_000, 20_000
@@ -69,22 +69,22 @@ def descend(
         raise ValueError(f"Descent takes a rate above 0 and 0 to {limit:,} steps.")
     start = np.zeros(len(problem.exact)) if start is None else np.asarray(start, dtype=float)
     rates, momenta = np.array([[learning_rate], [method.momentum]], dtype=float)
-    ceiling, history, losses = ceiling_of(problem, start), [], []
+    threshold, history, losses = divergence_threshold(problem, start), [], []
     with np.errstate(over="ignore", invalid="ignore"):
-        for (block,), *_ in walk(problem, method, rates, momenta, start, planned):
+        for (block,), *_ in step_blocks(problem, method, rates, momenta, start, planned):
             loss = problem.loss(block)
-            stops = ~(loss <= ceiling)
+            stops = ~(loss <= threshold)
             if steps is None:
                 stops |= _is_done(problem, block, loss)
             end = int(stops.argmax()) if stops.any() else len(block) - 1
-            has_blown_up = not loss[end] <= ceiling
+            is_over_threshold = not loss[end] <= threshold
             kept = end + 1 if loss[end] < 1e300 else end
             history.append(block[:kept])
             losses.append(loss[:kept])
             if stops[end]:
                 break
     coefficients = np.concatenate(history)
-    verdict = judge(problem, coefficients, learning_rate, method, has_blown_up)
+    verdict = judge(problem, coefficients, learning_rate, method, is_over_threshold)
     return Run(learning_rate, method, planned, coefficients, np.concatenate(losses), verdict)
 
 
@@ -94,7 +94,9 @@ def memory_at(problem: Problem, run: Run, steps: Indices) -> Array:
     A run keeps only its coefficients, so it is taken again. The steps must be in order.
     """
     rates, momenta = np.array([[run.learning_rate], [run.method.momentum]], dtype=float)
-    blocks = walk(problem, run.method, rates, momenta, run.coefficients[0], run.planned_steps)
+    blocks = step_blocks(
+        problem, run.method, rates, momenta, run.coefficients[0], run.planned_steps
+    )
     found, first = [], 0
     with np.errstate(over="ignore", invalid="ignore"):
         while first <= steps[-1]:

@@ -14,7 +14,7 @@ from core.method import TEXTBOOK
 from core.problem import Problem
 from core.verdict import is_unstable, within
 
-HORIZON = 1e15
+MAX_FORECAST_STEPS = 1e15
 
 
 class Zone(StrEnum):
@@ -51,7 +51,7 @@ def steps_needed(problem: Problem, rate: float, start: Array) -> int | None:
         return np.asarray(~within(problem, problem.exact + left @ curvature.axes), dtype=float)
 
     # Look for the last step outside on ever finer grids, at even and odd steps alike.
-    grid = np.append(0.0, np.geomspace(1.0, HORIZON, 250))
+    grid = np.append(0.0, np.geomspace(1.0, MAX_FORECAST_STEPS, 250))
     while True:
         steps = np.unique([grid // 1, grid // 1 + 1])
         outside = np.flatnonzero(is_outside(steps))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import Array
+from core.summary import triangular_factor
 
 
 def noisy_line(
@@ -23,3 +24,15 @@ def noisy_line(
 def random_start(size: int, seed: int, spread: float = 1.0) -> Array:
     """Normal starting coefficients, drawn apart from the data of the same seed."""
     return np.random.RandomState([seed, 1]).normal(0.0, spread, size)
+
+
+def refits(design: Array, truth: Array, noise: float, count: int, seed: int) -> tuple[Array, Array]:
+    """Each sample's least-squares coefficients, of shape (count, size), and its least MSE."""
+    random, factor = np.random.RandomState([seed, 3]), triangular_factor(design)
+    axes = np.linalg.solve(factor.T, design.T)
+    fits, losses = np.empty((count, len(truth))), np.empty(count)
+    for sample in range(count):
+        errors = random.normal(0.0, noise, len(design))
+        shift = np.linalg.solve(factor, axes @ errors)
+        fits[sample], losses[sample] = truth + shift, np.mean((errors - design @ shift) ** 2)
+    return fits, losses

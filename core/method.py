@@ -1,22 +1,25 @@
 """How a run descends, but for its learning rate."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from core import Array
+from core import Array, Indices
 from core.curvature import curvature_of
 from core.optimizers import OPTIMIZERS, Optimizer
 from core.problem import Problem
+from core.threads import CHUNK_ROWS
 
 
 @dataclass(frozen=True)
 class Schedule:
     title: str
     rule: str
-    share: Callable[[int, int], float]
+    multiplier: Callable[[int, int], float]
     """Of the first rate, after this many steps of a run of that length."""
 
 
@@ -49,7 +52,9 @@ class Method:
     @property
     def is_linear(self) -> bool:
         """Whether every step is the same linear map, so that the curvature settles its fate."""
-        return bool(self.kind.limit) and self.schedule == "constant" and not self.batch_size
+        return (
+            bool(self.kind.stability_bound) and self.schedule == "constant" and not self.batch_size
+        )
 
     @property
     def is_textbook(self) -> bool:
@@ -65,9 +70,57 @@ class Method:
     def stability_limit(self, problem: Problem, momenta: Array | None = None) -> Array:
         """The rate from which a run diverges. NaN where no such rate is known."""
         momenta = np.array(self.momentum) if momenta is None else momenta
-        if not (self.is_linear and self.kind.limit):
+        if not (self.is_linear and self.kind.stability_bound):
             return np.full_like(momenta, np.nan)
-        return self.kind.limit(momenta) / curvature_of(problem).steepest
+        return self.kind.stability_bound(momenta) / curvature_of(problem).steepest
 
 
 TEXTBOOK = Method()
+
+
+def _epochs(rows: int, seed: int) -> Iterator[Indices]:
+    random = np.random.RandomState([seed, 2])
+    while True:
+        yield random.permutation(rows)
+
+
+def batches_at(rows: int, method: Method, steps: Indices) -> list[Indices]:
+    """The rows of the batch that follows each of these steps, which never fall."""
+    epochs, order, dealt, found = _epochs(rows, method.shuffle_seed), np.arange(0), 0, []
+    for step in steps.tolist():
+        epoch, place = divmod(step, -(-rows // method.batch_size))
+        if epoch >= dealt:
+            order, dealt = next(islice(epochs, epoch - dealt, None)), epoch + 1
+        found.append(order[place * method.batch_size :][: method.batch_size].copy())
+    return found
+
+
+def rows_seen(rows: int, method: Method, steps: Indices) -> Indices:
+    size = method.batch_size or rows
+    epochs, places = np.divmod(steps, -(-rows // size))
+    return epochs * rows + places * size
+
+
+def steps_within(rows: int, method: Method, seen: Indices) -> Indices:
+    """How many steps have ended once that many rows have been seen."""
+    size = method.batch_size or rows
+    return seen // rows * -(-rows // size) + seen % rows // size
+
+
+def batch_gradient(problem: Problem, design: Array, target: Array, coefficients: Array) -> Array:
+    """(2 / b) X'(X t - y) over a batch of b rows, or its multiple for another convention."""
+    scale = 2.0 * problem.convention.weight(len(target)) / len(target)
+    return scale * ((coefficients @ design.T - target) @ design)
+
+
+def batch_gradients(problem: Problem, method: Method) -> Iterator[Callable[[Array], Array]]:
+    """For each step, the function that gives its batch's gradient."""
+    size = method.batch_size
+    at_once = size * max(1, CHUNK_ROWS // size)
+    for order in _epochs(problem.rows, method.shuffle_seed):
+        for first in range(0, problem.rows, at_once):
+            design, target = problem.some_rows(order[first : first + at_once])
+            for at in range(0, len(target), size):
+                yield partial(
+                    batch_gradient, problem, design[at : at + size], target[at : at + size]
+                )

@@ -11,21 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from core import Array, Indices
-from core.problem import Bowl
+from core.problem import QuadraticLoss
 
 
-class Turn(NamedTuple):
+class StepContext(NamedTuple):
     """What an update may know. The arrays have a row for each run."""
 
     rate: Array
     momentum: Array
-    number: int
+    step: int
     """1 at the first step."""
-    bowl: Bowl
+    quadratic: QuadraticLoss
 
 
 Memory = tuple[Array, ...]
-Update = Callable[[Array, Memory, Turn], tuple[Array, Memory]]
+Update = Callable[[Array, Memory, StepContext], tuple[Array, Memory]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Optimizer:
     """For a reader: θ is the coefficients, g the gradient, α the rate and β the momentum."""
     memories: int = 0
     """How many arrays it remembers. They start at zero."""
-    limit: Callable[[Array], Array] | None = None
+    stability_bound: Callable[[Array], Array] | None = None
     """From the momentum, the rate at which it diverges, times the steepest curvature.
 
     Only an update that is linear in its gradient and its memory has one.
@@ -63,11 +63,11 @@ UPDATES: dict[str, Update] = {}
     "Plain descent",
     "Steps straight downhill: simple and predictable, but slow along a narrow valley.",
     ("θ ← θ − α g",),
-    limit=lambda momentum: np.full_like(momentum, 2.0),
+    stability_bound=lambda momentum: np.full_like(momentum, 2.0),
     aliases=("gd", "sgd", "gradient-descent"),
 )
-def plain(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
-    return turn.rate * gradient, ()
+def plain(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
+    return context.rate * gradient, ()
 
 
 @Optimizer(
@@ -75,11 +75,11 @@ def plain(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
     "Gathers speed along a narrow valley, while its swings from side to side cancel out.",
     ("v ← β v + g", "θ ← θ − α v"),
     memories=1,
-    limit=lambda momentum: 2 * (1 + momentum),
+    stability_bound=lambda momentum: 2 * (1 + momentum),
 )
-def momentum(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
-    velocity = turn.momentum * memory[0] + gradient
-    return turn.rate * velocity, (velocity,)
+def momentum(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
+    velocity = context.momentum * memory[0] + gradient
+    return context.rate * velocity, (velocity,)
 
 
 @Optimizer(
@@ -87,11 +87,11 @@ def momentum(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory
     "Momentum that looks a step ahead, and so brakes before it overshoots.",
     ("v ← β v + g", "θ ← θ − α (g + β v)"),
     memories=1,
-    limit=lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum),
+    stability_bound=lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum),
 )
-def nesterov(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
-    velocity = turn.momentum * memory[0] + gradient
-    return turn.rate * (gradient + turn.momentum * velocity), (velocity,)
+def nesterov(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
+    velocity = context.momentum * memory[0] + gradient
+    return context.rate * (gradient + context.momentum * velocity), (velocity,)
 
 
 @Optimizer(
@@ -100,9 +100,9 @@ def nesterov(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory
     ("s ← s + g²", "θ ← θ − α g / (√s + ε)"),
     memories=1,
 )
-def adagrad(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
+def adagrad(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
     squares = memory[0] + gradient**2
-    return turn.rate * gradient / (np.sqrt(squares) + 1e-10), (squares,)
+    return context.rate * gradient / (np.sqrt(squares) + 1e-10), (squares,)
 
 
 @Optimizer(
@@ -111,9 +111,9 @@ def adagrad(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]
     ("s ← 0.99 s + 0.01 g²", "θ ← θ − α g / (√s + ε)"),
     memories=1,
 )
-def rmsprop(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
+def rmsprop(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
     squares = 0.99 * memory[0] + 0.01 * gradient**2
-    return turn.rate * gradient / (np.sqrt(squares) + 1e-8), (squares,)
+    return context.rate * gradient / (np.sqrt(squares) + 1e-8), (squares,)
 
 
 def unbiased(average: Array, decay: float, count: Indices | int) -> Array:
@@ -133,10 +133,10 @@ def unbiased(average: Array, decay: float, count: Indices | int) -> Array:
     ),
     memories=2,
 )
-def adam(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
+def adam(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
     mean, squares = 0.9 * memory[0] + 0.1 * gradient, 0.999 * memory[1] + 0.001 * gradient**2
-    size = np.sqrt(unbiased(squares, 0.999, turn.number))
-    return turn.rate * unbiased(mean, 0.9, turn.number) / (size + 1e-8), (mean, squares)
+    size = np.sqrt(unbiased(squares, 0.999, context.step))
+    return context.rate * unbiased(mean, 0.9, context.step) / (size + 1e-8), (mean, squares)
 
 
 def _ratio(above: Array, below: Array) -> Array:
@@ -145,10 +145,10 @@ def _ratio(above: Array, below: Array) -> Array:
     return top / np.where(bottom > 0, bottom, np.inf)
 
 
-def _to_lowest_point(direction: Array, gradient: Array, bowl: Bowl) -> Array:
+def _to_lowest_point(direction: Array, gradient: Array, quadratic: QuadraticLoss) -> Array:
     """The move along a direction to where the loss is least: d (g·d) / (d·H d), with H = 2 R'R."""
     unit = direction / np.maximum(np.abs(direction).max(axis=-1, keepdims=True), 1e-300)
-    return unit * _ratio(gradient * unit, 2 * (unit @ bowl.factor.T) ** 2)
+    return unit * _ratio(gradient * unit, 2 * (unit @ quadratic.factor.T) ** 2)
 
 
 @Optimizer(
@@ -158,8 +158,8 @@ def _to_lowest_point(direction: Array, gradient: Array, bowl: Bowl) -> Array:
     has_rate=False,
     aliases=("exact-line-search",),
 )
-def line_search(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
-    return _to_lowest_point(gradient, gradient, turn.bowl), ()
+def line_search(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
+    return _to_lowest_point(gradient, gradient, context.quadratic), ()
 
 
 @Optimizer(
@@ -170,10 +170,12 @@ def line_search(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Mem
     has_rate=False,
     aliases=("cg",),
 )
-def conjugate_gradient(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
-    last, rise = memory[0], memory[0] @ turn.bowl.factor.T
-    direction = gradient - last * _ratio((gradient @ turn.bowl.factor.T) * rise, rise**2)
-    move = _to_lowest_point(direction, gradient, turn.bowl)
+def conjugate_gradient(
+    gradient: Array, memory: Memory, context: StepContext
+) -> tuple[Array, Memory]:
+    last, rise = memory[0], memory[0] @ context.quadratic.factor.T
+    direction = gradient - last * _ratio((gradient @ context.quadratic.factor.T) * rise, rise**2)
+    move = _to_lowest_point(direction, gradient, context.quadratic)
     return move, (move,)
 
 
@@ -183,6 +185,6 @@ def conjugate_gradient(gradient: Array, memory: Memory, turn: Turn) -> tuple[Arr
     ("θ ← θ − H⁻¹ g",),
     has_rate=False,
 )
-def newton(gradient: Array, memory: Memory, turn: Turn) -> tuple[Array, Memory]:
-    inverse = turn.bowl.inverse_factor
+def newton(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
+    inverse = context.quadratic.inverse_factor
     return gradient @ inverse @ inverse.T / 2, ()

@@ -7,17 +7,36 @@ from functools import partial
 import numpy as np
 
 from core import Array, Indices
-from core.caching import cached_property
-from core.conventions import CONVENTIONS, Convention
 from core.scaling import Scaling, scaling_by
-from core.summary import Summary, column_norms, triangle
+from core.summary import Summary, column_norms, triangular_factor
+from core.threads import cached_property
+
+
+@dataclass(frozen=True)
+class Convention:
+    label: str
+    title: str
+    multiplier: float = 1.0
+    is_mean: bool = True
+
+    def weight(self, rows: int) -> float:
+        """This loss over the mean squared error, for that many rows."""
+        return self.multiplier if self.is_mean else self.multiplier * rows
+
+
+CONVENTIONS = {
+    "mse": Convention("MSE", "Mean squared error"),
+    "half": Convention("½ MSE", "Half of the MSE", multiplier=0.5),
+    "sum": Convention("SSE", "Sum of squares", is_mean=False),
+}
+
 
 Fetch = Callable[[Indices], tuple[Array, Array]]
 """From the numbers of some rows, their features of shape (rows, k) and their targets."""
 
 
 @dataclass(frozen=True)
-class Bowl:
+class QuadraticLoss:
     """MSE as a function of the coefficients t:  L(t) = least_loss + |R t - z|^2.
 
     That is mean((y - X t)^2) with the rows already summed, so nothing here costs anything per
@@ -32,13 +51,13 @@ class Bowl:
     least_loss: float
     """The mean square of the part that it cannot reach."""
 
-    def residuals(self, coefficients: Array) -> Array:
+    def rotated_residuals(self, coefficients: Array) -> Array:
         """R t - z: what is left to correct."""
         return coefficients @ self.factor.T - self.projection
 
     def excess(self, coefficients: Array) -> Array:
         """How far the loss is above its minimum."""
-        return np.square(self.residuals(coefficients)) @ np.ones(len(self.projection))
+        return np.square(self.rotated_residuals(coefficients)) @ np.ones(len(self.projection))
 
     def loss(self, coefficients: Array) -> Array:
         """mean((y - X t)^2)"""
@@ -46,7 +65,7 @@ class Bowl:
 
     def gradient(self, coefficients: Array) -> Array:
         """(2 / n) X'(X t - y)"""
-        return 2.0 * (self.residuals(coefficients) @ self.factor)
+        return 2.0 * (self.rotated_residuals(coefficients) @ self.factor)
 
     @property
     def hessian(self) -> Array:
@@ -62,13 +81,13 @@ class Bowl:
         """R's singular values, and its right singular vectors in rows."""
         return np.linalg.svd(self.factor)[1:]
 
-    def times(self, weight: float) -> "Bowl":
+    def times(self, weight: float) -> "QuadraticLoss":
         root = np.sqrt(weight)
-        return Bowl(root * self.factor, root * self.projection, weight * self.least_loss)
+        return QuadraticLoss(root * self.factor, root * self.projection, weight * self.least_loss)
 
 
 @dataclass(frozen=True)
-class Problem(Bowl):
+class Problem(QuadraticLoss):
     """A data set's bowl, in the coordinates that descent will see."""
 
     scaling: Scaling
@@ -86,10 +105,12 @@ class Problem(Bowl):
     def some_rows(self, indices: Indices) -> tuple[Array, Array]:
         """Their design and their targets."""
         if self.fetch is None:
-            raise ValueError("Mini-batches need the rows: give `pose` a way to fetch them.")
+            raise ValueError(
+                "Mini-batches need the rows: give `least_squares_problem` a way to fetch them."
+            )
         return self.fetch(indices)
 
-    def under(self, convention: Convention) -> "Problem":
+    def with_convention(self, convention: Convention) -> "Problem":
         """The same fit, with its loss counted in another way."""
         if convention == self.convention:
             return self
@@ -120,7 +141,7 @@ def _scaled_rows(fetch: Fetch, scaling: Scaling, indices: Indices) -> tuple[Arra
     return scaling.design(features), target
 
 
-def pose(
+def least_squares_problem(
     summary: Summary,
     *,
     standardise: bool = False,
@@ -152,7 +173,7 @@ def pose(
     else:
         slopes = slice(int(intercept), None)
         sizes = column_norms(columns[:-1, :-1] @ np.linalg.inv(basis[slopes, slopes]))
-    target_size = float(summary.spreads[-1] or abs(summary.means[-1]) or 1.0)
+    target_size = float(summary.std_devs[-1] or abs(summary.means[-1]) or 1.0)
     scaling = scaling_by(centres, scales, intercept, basis)
     return Problem(
         factor=factor,
@@ -167,10 +188,14 @@ def pose(
     )
 
 
-def bowl_of(summary: Summary, scaling: Scaling) -> Bowl:
+def quadratic_loss_of(summary: Summary, scaling: Scaling) -> QuadraticLoss:
     """The loss of other rows, such as a test set, in the coordinates of a problem."""
     means = np.append(scaling.design(summary.means[None, :-1]), summary.means[-1])
     spread = np.pad(summary.factor[:, :-1] / scaling.scales, [(0, 0), (int(scaling.intercept), 0)])
     spread = np.column_stack([scaling.mixed(spread), summary.factor[:, -1]])
-    factor = triangle(np.vstack([means, spread]))
-    return Bowl(factor[:-1, :-1], factor[:-1, -1], float(factor[-1, -1] ** 2))
+    factor = triangular_factor(np.vstack([means, spread]))
+    return QuadraticLoss(factor[:-1, :-1], factor[:-1, -1], float(factor[-1, -1] ** 2))
+
+
+pose = least_squares_problem
+"""The name that released programs import."""

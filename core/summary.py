@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array
-from core.threads import BATCH_ROWS, batches_of, in_threads
+from core.threads import CHUNK_ROWS, chunks_of, in_threads
 
 # Blocks of this many rows stay in the processor's cache, where QR is several times faster.
 BLOCK_ROWS = 512
@@ -29,19 +29,19 @@ class Summary:
     """Upper triangular, with factor.T @ factor equal to the columns' covariance matrix."""
 
     @property
-    def spreads(self) -> Array:
+    def std_devs(self) -> Array:
         """Each column's standard deviation."""
         return column_norms(self.factor)
 
     @property
     def uncentred_factor(self) -> Array:
         """The factor of the columns' mean products, for a fit through the origin."""
-        return triangle(np.vstack([self.means, self.factor]))
+        return triangular_factor(np.vstack([self.means, self.factor]))
 
     def select(self, features: list[int]) -> "Summary":
         """The summary of these features and the target."""
         columns = [*features, -1]
-        return Summary(self.rows, self.means[columns], triangle(self.factor[:, columns]))
+        return Summary(self.rows, self.means[columns], triangular_factor(self.factor[:, columns]))
 
     def rescaled(self, feature: int, shift: float, stretch: float) -> "Summary":
         """With one feature's column c replaced by shift + stretch * c."""
@@ -56,23 +56,23 @@ def column_norms(table: Array) -> Array:
     return np.hypot.reduce(table, axis=0, initial=0.0)
 
 
-def triangle(table: Array) -> Array:
+def triangular_factor(table: Array) -> Array:
     """The square R of table = QR."""
     factor = np.asarray(np.linalg.qr(table, mode="r"))
     lacking = table.shape[1] - len(factor)
     return np.pad(factor, [(0, lacking), (0, 0)]) if lacking else factor
 
 
-def _triangle_in_blocks(columns: Array, block_rows: int) -> Array:
+def _factor_in_blocks(columns: Array, block_rows: int) -> Array:
     """The factors of the blocks, stacked, have the factor of the whole. Columns come as rows."""
     width, rows = columns.shape
     if rows <= block_rows:
-        return triangle(columns.T)
+        return triangular_factor(columns.T)
     if rows % block_rows:
         # Rows of zeros fill the last block, and add nothing to any sum.
         columns = np.pad(columns, [(0, 0), (0, -rows % block_rows)])
     factors = np.linalg.qr(columns.reshape(width, -1, block_rows).transpose(1, 2, 0), mode="r")
-    return _triangle_in_blocks(np.reshape(factors, (-1, width)).T, block_rows)
+    return _factor_in_blocks(np.reshape(factors, (-1, width)).T, block_rows)
 
 
 def _factor(features: Array, target: Array, origin: Array) -> Array:
@@ -82,10 +82,10 @@ def _factor(features: Array, target: Array, origin: Array) -> Array:
     columns[0] = 1.0
     np.subtract(features.reshape(len(target), -1).T, origin[:-1, None], out=columns[1:-1])
     np.subtract(target, origin[-1], out=columns[-1])
-    return _triangle_in_blocks(columns, max(BLOCK_ROWS, 16 * width))
+    return _factor_in_blocks(columns, max(BLOCK_ROWS, 16 * width))
 
 
-def summarise_batches(
+def summarise_chunks(
     fetch: Callable[[slice], tuple[Array, Array]],
     rows: int,
     on_progress: Progress | None = None,
@@ -97,13 +97,13 @@ def summarise_batches(
     # constant column exactly zero.
     origin = np.append(*fetch(slice(1))).astype(float)
     # NumPy lets other threads run during QR only where blocks times columns are over 500.
-    batches = batches_of(rows, BATCH_ROWS * (2 if len(origin) < 16 else 1))
-    factors = in_threads(lambda batch: _factor(*fetch(batch), origin), batches)
+    chunks = chunks_of(rows, CHUNK_ROWS * (2 if len(origin) < 16 else 1))
+    factors = in_threads(lambda chunk: _factor(*fetch(chunk), origin), chunks)
     factor = next(factors)
     for done, latest in enumerate(factors, 1):
-        factor = triangle(np.vstack([factor, latest]))
+        factor = triangular_factor(np.vstack([factor, latest]))
         if on_progress:
-            on_progress(done / len(batches))
+            on_progress(done / len(chunks))
     if not np.isfinite(factor).all():
         raise ValueError("The features and the target must be finite numbers.")
     # Taking the column of ones out of the others is centring: its row holds their means.
@@ -114,4 +114,4 @@ def summarise(features: Array, target: Array) -> Summary:
     """Summarise features of shape (rows,) or (rows, k) and a target of shape (rows,)."""
     if len(features) != len(target):
         raise ValueError("The features and the target need the same number of rows.")
-    return summarise_batches(lambda rows: (features[rows], target[rows]), len(target))
+    return summarise_chunks(lambda rows: (features[rows], target[rows]), len(target))

@@ -6,8 +6,8 @@ import numpy as np
 
 from core import Array
 from core.curvature import curvature_of
-from core.problem import Bowl, Problem
-from core.summary import column_norms, triangle
+from core.problem import Problem, QuadraticLoss
+from core.summary import column_norms, triangular_factor
 
 SHARES_OF_LIMIT = np.array([0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.999])
 STEP_COUNTS = np.array([0, *(2**power + odd for power in range(16) for odd in (0, 1))])
@@ -21,19 +21,21 @@ class Surface:
     """The loss above its minimum, of shape (len(up), len(across))."""
 
 
-def profile(bowl: Bowl, kept: list[int]) -> Bowl:
+def profile(quadratic: QuadraticLoss, kept: list[int]) -> QuadraticLoss:
     """The bowl of some coefficients, with all the others at their best for each point.
 
     With those as the last columns of a triangular factor, the other coefficients can cancel every
     row above, and the corner is what remains.
     """
-    others = [index for index in range(len(bowl.projection)) if index not in kept]
-    factor = triangle(np.column_stack([bowl.factor[:, others + kept], bowl.projection]))
+    others = [index for index in range(len(quadratic.projection)) if index not in kept]
+    factor = triangular_factor(
+        np.column_stack([quadratic.factor[:, others + kept], quadratic.projection])
+    )
     corner = slice(len(others), -1)
-    return Bowl(factor[corner, corner], factor[corner, -1], bowl.least_loss)
+    return QuadraticLoss(factor[corner, corner], factor[corner, -1], quadratic.least_loss)
 
 
-def reach(problem: Problem, start: Array, into: Array | None = None) -> Array:
+def travel_range(problem: Problem, start: Array, into: Array | None = None) -> Array:
     """About how far each coefficient gets from the minimum, over all stable runs from this start.
 
     A coefficient that hardly moves is given room enough to show its curve. `into` is a matrix that
@@ -55,7 +57,9 @@ def reach(problem: Problem, start: Array, into: Array | None = None) -> Array:
     return np.maximum(travelled, np.abs(np.diag(into)) * room)
 
 
-def loss_surface(plane: Bowl, centre: Array, half_widths: Array, size: int = 100) -> Surface:
+def loss_surface(
+    plane: QuadraticLoss, centre: Array, half_widths: Array, size: int = 100
+) -> Surface:
     """A size x size grid over a bowl of two coefficients."""
     across, up = centre[:, None] + half_widths[:, None] * (
         np.arange(1.0 - size, size, 2.0) / (size - 1)

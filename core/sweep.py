@@ -10,12 +10,12 @@ from core.curvature import curvature_of
 from core.descent import step_limit
 from core.method import Method
 from core.problem import Problem
+from core.steps import step_blocks
 from core.summary import column_norms
-from core.verdict import ceiling_of, is_unstable, within
-from core.walk import walk
+from core.verdict import divergence_threshold, is_unstable, within
 
 TRIAL_RATES, TRIAL_STEPS, BATCH_TRIAL_STEPS = 32, 1000, 250
-BRISK = 100
+FEW_STEPS = 100
 """Arriving within this many steps is as good as any sooner."""
 
 
@@ -38,12 +38,12 @@ def sweep(
     momenta: Array | None = None,
 ) -> Sweep:
     """A run for each rate. With `momenta`, each has its own momentum too."""
-    method, ceiling = method.suited_to(problem), ceiling_of(problem, start)
+    method, threshold = method.suited_to(problem), divergence_threshold(problem, start)
     momenta = np.full(len(rates), method.momentum) if momenta is None else momenta
     arrivals, taken = np.zeros(len(rates)), 0
-    blown_up, is_settled = np.zeros((2, len(rates)), dtype=bool)
+    is_over_threshold, is_settled = np.zeros((2, len(rates)), dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
-        for block, *_ in walk(problem, method, rates, momenta, start, steps):
+        for block, *_ in step_blocks(problem, method, rates, momenta, start, steps):
             taken += block.shape[1]
             # Only a run that ends the block inside needs a look at the steps before.
             is_inside = within(problem, block[:, -1])
@@ -54,10 +54,10 @@ def sweep(
             arrivals[runs[was_outside]] = taken - outside[was_outside, ::-1].argmax(axis=1)
             # A linear run that has stayed inside for a long block is too damped to leave again.
             is_settled[runs] = ~was_outside & (method.is_linear and block.shape[1] >= 128)
-            blown_up |= ~(problem.loss(block[:, -1]) <= ceiling)
+            is_over_threshold |= ~(problem.loss(block[:, -1]) <= threshold)
         excess = problem.excess(block[:, -16:]).mean(axis=1)
-    has_converged = (arrivals <= steps) & ~blown_up
-    diverged = ~has_converged & (blown_up | is_unstable(problem, method, rates, momenta))
+    has_converged = (arrivals <= steps) & ~is_over_threshold
+    diverged = ~has_converged & (is_over_threshold | is_unstable(problem, method, rates, momenta))
     excess[diverged] = np.inf
     return Sweep(rates, np.where(has_converged, arrivals, np.nan), diverged, excess)
 
@@ -67,7 +67,7 @@ def highest_rate(problem: Problem, method: Method, start: Array) -> float:
 
     The other optimizers move about one rate in each step, so for them it is a distance.
     """
-    if method.kind.limit:
+    if method.kind.stability_bound:
         return float(Method(method.optimizer, method.momentum).stability_limit(problem))
     rise = max(float(np.sqrt(problem.loss(start))), problem.target_size)
     return rise / float(column_norms(problem.factor).min())
@@ -80,8 +80,8 @@ def good_rate(problem: Problem, method: Method, start: Array) -> float:
         return 1.0
     if method.is_textbook:
         return curvature_of(problem).good_rate
-    top = highest_rate(problem, method, start) * (0.6 if method.kind.limit else 2.0)
-    if method.batch_size and not problem.convention.is_mean and method.kind.limit:
+    top = highest_rate(problem, method, start) * (0.6 if method.kind.stability_bound else 2.0)
+    if method.batch_size and not problem.convention.is_mean and method.kind.stability_bound:
         top *= problem.rows / method.batch_size
     # With batches the best rate is the one that only just arrives, so their trial is shorter.
     steps = BATCH_TRIAL_STEPS if method.batch_size else TRIAL_STEPS
@@ -90,7 +90,7 @@ def good_rate(problem: Problem, method: Method, start: Array) -> float:
     steady = replace(method, schedule="constant")
     tried = sweep(problem, steady, top * np.geomspace(1e-4, 1.0, TRIAL_RATES), steps, start)
     if np.isfinite(tried.steps).any():
-        is_good = tried.steps <= max(1.3 * float(np.nanmin(tried.steps)), BRISK)
+        is_good = tried.steps <= max(1.3 * float(np.nanmin(tried.steps)), FEW_STEPS)
     elif steady.is_linear:
         # The floor of the valley holds them all up, and the highest rate crosses it soonest.
         is_good = tried.rates >= top

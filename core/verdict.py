@@ -16,7 +16,7 @@ from core.problem import Problem
 TOLERANCE = 1e-4
 NEAR_ZERO = 1e-3
 """A coefficient under this share of its natural size is compared with that share instead."""
-BLOW_UP = 1e6
+DIVERGENCE_FACTOR = 1e6
 """A run stops once its loss is this many times that of its start, while its numbers are finite."""
 
 
@@ -27,14 +27,14 @@ class Verdict(StrEnum):
     DIVERGED = "diverged"
 
 
-def yardsticks(problem: Problem) -> Array:
+def error_scales(problem: Problem) -> Array:
     """What each coefficient's error is measured against, in original units."""
     return np.maximum(np.abs(problem.estimates), NEAR_ZERO * problem.natural_sizes)
 
 
 def relative_errors(problem: Problem, coefficients: Array) -> Array:
     """Each coefficient's distance from the exact one, in original units, over its yardstick."""
-    measure = problem.scaling.undo / yardsticks(problem)[:, None]
+    measure = problem.scaling.undo / error_scales(problem)[:, None]
     # With the steps side by side in memory, all that follows runs along them, which is far quicker.
     errors = measure @ np.atleast_2d(coefficients - problem.exact).mT
     return np.abs(errors, out=errors).mT.reshape(coefficients.shape)
@@ -47,14 +47,14 @@ def within(
     return np.asarray((relative_errors(problem, coefficients) <= tolerance).all(axis=-1))
 
 
-def arrival(problem: Problem, history: Array) -> int:
+def convergence_step(problem: Problem, history: Array) -> int:
     """The step from which on a converged run stays within the tolerance."""
     outside = np.flatnonzero(~within(problem, history))
     return int(outside[-1]) + 1 if len(outside) else 0
 
 
-def ceiling_of(problem: Problem, start: Array) -> float:
-    return BLOW_UP * max(float(problem.loss(start)), problem.target_size**2)
+def divergence_threshold(problem: Problem, start: Array) -> float:
+    return DIVERGENCE_FACTOR * max(float(problem.loss(start)), problem.target_size**2)
 
 
 def is_unstable(
@@ -64,7 +64,7 @@ def is_unstable(
     return np.asarray(rates >= method.stability_limit(problem, momenta) * (1.0 - 1e-12))
 
 
-def _is_circling(problem: Problem, late: Array) -> bool:
+def _is_oscillating(problem: Problem, late: Array) -> bool:
     """Whether every coefficient that is still off has been on both sides of its exact value."""
     offsets = problem.scaling.to_original(late - problem.exact)
     is_there = relative_errors(problem, late).max(axis=0) <= TOLERANCE
@@ -72,11 +72,11 @@ def _is_circling(problem: Problem, late: Array) -> bool:
 
 
 def judge(
-    problem: Problem, history: Array, learning_rate: float, method: Method, has_blown_up: bool
+    problem: Problem, history: Array, learning_rate: float, method: Method, is_over_threshold: bool
 ) -> Verdict:
     if within(problem, history[-1]):
         return Verdict.CONVERGED
-    if has_blown_up or is_unstable(problem, method, np.array(learning_rate)):
+    if is_over_threshold or is_unstable(problem, method, np.array(learning_rate)):
         return Verdict.DIVERGED
     # A stable linear run, or one that searches its line, is sure to arrive in the end.
     if method.is_linear or not method.kind.has_rate or len(history) <= 20:
@@ -88,4 +88,4 @@ def judge(
     # A falling rate narrows the circling that batches cause, but does not end it.
     is_narrowing = bool(method.batch_size) and method.schedule != "constant"
     is_level = is_narrowing or after > before / 4
-    return Verdict.HOVERING if is_level and _is_circling(problem, late) else Verdict.UNFINISHED
+    return Verdict.HOVERING if is_level and _is_oscillating(problem, late) else Verdict.UNFINISHED

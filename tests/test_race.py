@@ -6,10 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from core.batches import batches_at
 from core.descent import descend
 from core.generator import noisy_line
-from core.method import Method
+from core.method import Method, batches_at
 from core.optimizers import OPTIMIZERS
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.choices import Choices

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, NoReturn
 
-from core.conventions import CONVENTIONS
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
+from core.problem import CONVENTIONS
 from slopewise.reading.omission import parse_spans
 from slopewise.reading.options import (
     DATE_ORDERS,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.caching import cached_property
+from core.threads import cached_property
 from slopewise.fitting.diagnostics.diagnosis import overlap_findings, residual_findings
 from slopewise.fitting.diagnostics.findings import Finding
 from slopewise.fitting.diagnostics.holdout import DegreeCurve, Holdout, degree_curve, holdout_of

@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 
 from core import Array, Indices
-from core.caching import cached_property
-from core.problem import Problem, pose
+from core.problem import Problem, least_squares_problem
 from core.summary import Summary
-from core.threads import batches_of
+from core.threads import cached_property, chunks_of
 from slopewise.fitting.features import (
     Feature,
     Indicators,
@@ -90,7 +89,7 @@ class Model:
         return self.problem.scaling.design(self.design(rows.inputs))
 
     def predicted(self, rows: Rows) -> Array:
-        batches = (self.standardised(rows.at(batch)) for batch in batches_of(len(rows)))
+        batches = (self.standardised(rows.at(batch)) for batch in chunks_of(len(rows)))
         return np.concatenate([[], *(design @ self.problem.exact for design in batches)])
 
     def knows(self, rows: Rows) -> Mask:
@@ -101,19 +100,19 @@ class Model:
                 known &= np.isin(values, list(feature.seen))
         return known
 
-    def _pose(self, standardise: bool) -> Problem:
-        return pose(
+    def _problem(self, standardise: bool) -> Problem:
+        return least_squares_problem(
             self.summary,
             standardise=standardise,
             intercept=self.intercept,
             basis=basis_of(self.features, self.intercept),
-            fetch=partial(self.used.posed, self.features),
+            fetch=partial(self.used.design_and_target, self.features),
         )
 
     @cached_property
     def problem(self) -> Problem:
         """In standardised coordinates, where the exact answer keeps the most digits."""
-        return self._pose(standardise=True)
+        return self._problem(standardise=True)
 
     def _raw_rows(self, indices: Indices) -> tuple[Array, Array]:
         rows = self.used.at(indices)
@@ -124,7 +123,7 @@ class Model:
     def raw_problem(self) -> Problem | None:
         """On the terms as they are. None where the square of a power would be out of range."""
         if not self.is_polynomial:
-            return self._pose(standardise=False)
+            return self._problem(standardise=False)
         powers = (each for each in self.features if isinstance(each, Powers))
         if any(each.degree * abs(np.log10(each.size)) > np.log10(LARGEST) for each in powers):
             return None
@@ -134,7 +133,7 @@ class Model:
     def total_loss(self) -> float:
         """The MSE with no features: of predicting the mean or, with no constant, zero."""
         mean = 0.0 if self.has_constant else self.summary.means[-1]
-        return float(self.summary.spreads[-1] ** 2 + mean**2)
+        return float(self.summary.std_devs[-1] ** 2 + mean**2)
 
     @property
     def r_squared(self) -> float:

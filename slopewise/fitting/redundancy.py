@@ -3,7 +3,7 @@
 import numpy as np
 
 from core import Array
-from core.summary import Summary, column_norms, triangle
+from core.summary import Summary, column_norms, triangular_factor
 from slopewise.fitting.features import Feature, Powers, owned_columns
 
 REDUNDANT = 1e-10
@@ -23,7 +23,7 @@ def constant_column(summary: Summary) -> int | None:
     columns = np.vstack([summary.means, summary.factor])[:, :-1]
     # A column of ones has a mean of 1 and no spread. It is fitted to the others, as a target is.
     ones = np.eye(len(columns), 1)
-    factor = triangle(np.hstack([columns / column_norms(columns), ones]))
+    factor = triangular_factor(np.hstack([columns / column_norms(columns), ones]))
     if abs(factor[-1, -1]) > REDUNDANT:
         return None
     return int(np.abs(np.linalg.solve(factor[:-1, :-1], factor[:-1, -1])).argmax())

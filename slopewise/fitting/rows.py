@@ -31,7 +31,9 @@ class Rows:
     def at(self, rows: Mask | Lines | slice) -> "Rows":
         return Rows(self.lines[rows], self.observed[rows], [each[rows] for each in self.inputs])
 
-    def posed(self, features: list[Feature], rows: Lines | slice) -> tuple[Array, Array]:
+    def design_and_target(
+        self, features: list[Feature], rows: Lines | slice
+    ) -> tuple[Array, Array]:
         """The design of some rows, before any scaling, and their target."""
         return design_of(features, [each[rows] for each in self.inputs]), self.observed[rows]
 

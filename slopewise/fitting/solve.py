@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from core.summary import Progress, Summary, summarise_batches
+from core.summary import Progress, Summary, summarise_chunks
 from slopewise.fitting.choices import MOST_DEGREE, Choices, chosen_columns
 from slopewise.fitting.features import Feature, Indicators, indicators_of, powers_of
 from slopewise.fitting.model import Model
@@ -16,7 +16,7 @@ MOST_TERMS = 300
 
 
 def summary_of(features: list[Feature], rows: Rows, on_progress: Progress | None = None) -> Summary:
-    return summarise_batches(partial(rows.posed, features), len(rows), on_progress)
+    return summarise_chunks(partial(rows.design_and_target, features), len(rows), on_progress)
 
 
 def _check_size(rows: int, dropped: int, features: list[Feature], intercept: bool) -> None:

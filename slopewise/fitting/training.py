@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array
-from core.caching import cached_property
-from core.conventions import CONVENTIONS
 from core.descent import Run, descend, step_limit
 from core.generator import random_start
 from core.method import TEXTBOOK, Method
-from core.problem import Problem
+from core.problem import CONVENTIONS, Problem
 from core.sweep import good_rate
+from core.threads import cached_property
 from slopewise.fitting.model import Model
 from slopewise.reading.refusal import Refusal
 
@@ -43,7 +42,7 @@ class Training:
                 "Standardise the features, lower the degree, or give the feature another unit.",
                 "--no-standardize",
             )
-        return problem.under(CONVENTIONS[self.plan.loss])
+        return problem.with_convention(CONVENTIONS[self.plan.loss])
 
     @property
     def start(self) -> Array:

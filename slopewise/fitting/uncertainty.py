@@ -50,7 +50,7 @@ def why_no_scatter(problem: Problem, summary: Summary) -> str:
     if summary.rows == len(problem.exact):
         return NO_SPARE_ROW
     weights = np.append(problem.exact[int(problem.scaling.intercept) :] / problem.scaling.scales, 1)
-    rounding = np.abs(weights) @ (ROUNDING * np.abs(summary.means) + 1e-13 * summary.spreads)
+    rounding = np.abs(weights) @ (ROUNDING * np.abs(summary.means) + 1e-13 * summary.std_devs)
     return PERFECT if np.sqrt(problem.least_loss) <= rounding else ""
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from core.caching import cached_property
+from core.threads import cached_property
 from slopewise.reading.omission import Mask
 from slopewise.reading.refusal import Refusal
 

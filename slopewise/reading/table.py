@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array, Indices
-from core.caching import cached_property
+from core.threads import cached_property
 from slopewise.reading.column import Column
 from slopewise.reading.columns.evidence import WORKBOOK
 from slopewise.reading.columns.gaps import is_gap

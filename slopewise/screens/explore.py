@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from core.caching import cached_property
 from core.curvature import curvature_of
 from core.descent import Run, descend
 from core.method import TEXTBOOK
+from core.threads import cached_property
 from slopewise.screens import made_up, settings
 from slopewise.screens.link import Errors, Rules, Settings, resolved
 from slopewise.screens.settings import Table, Values

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core.conventions import CONVENTIONS
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
-from core.problem import Problem
+from core.problem import CONVENTIONS, Problem
 from slopewise.stage.payload import Control, Slider, Value
 from slopewise.views.text.forecast import rate_slider
 from slopewise.views.text.formulas import NOTATIONS

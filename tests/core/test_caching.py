@@ -1,7 +1,7 @@
 import threading
 from dataclasses import dataclass
 
-from core.caching import cached_property
+from core.threads import cached_property
 
 
 @dataclass(frozen=True)

@@ -7,29 +7,27 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.batches import batches_at, rows_seen, steps_within
-from core.conventions import CONVENTIONS
 from core.curvature import curvature_of
 from core.descent import descend
 from core.forecast import Zone, steps_needed, zone_of
 from core.generator import noisy_line
-from core.method import Method
+from core.method import Method, batches_at, rows_seen, steps_within
 from core.optimizers import OPTIMIZERS
-from core.problem import pose
+from core.problem import CONVENTIONS, least_squares_problem
+from core.steps import step_by_step
 from core.summary import summarise
 from core.sweep import good_rate, highest_rate, sweep
-from core.verdict import Verdict, arrival
-from core.walk import step_by_step
+from core.verdict import Verdict, convergence_step
 
 ORIGIN = np.zeros(2)
-LINEAR = [name for name, each in OPTIMIZERS.items() if each.limit]
+LINEAR = [name for name, each in OPTIMIZERS.items() if each.stability_bound]
 WITH_RATE = [name for name, each in OPTIMIZERS.items() if each.has_rate]
 
 
-def posed(x, y, **options):
+def problem_of(x, y, **options):
     x = np.asarray(x, dtype=float).reshape(len(y), -1)
     y = np.asarray(y, dtype=float)
-    return pose(summarise(x, y), fetch=lambda rows: (x[rows], y[rows]), **options)
+    return least_squares_problem(summarise(x, y), fetch=lambda rows: (x[rows], y[rows]), **options)
 
 
 def random_problem(seed):
@@ -39,11 +37,11 @@ def random_problem(seed):
         0.5, 2, width
     )
     y = x @ random.normal(size=width) + random.normal(3, 1, 50)
-    return random, posed(x, y, standardise=seed % 4 == 0), random.normal(size=width + 1)
+    return random, problem_of(x, y, standardise=seed % 4 == 0), random.normal(size=width + 1)
 
 
 X, Y = noisy_line()
-DEFAULT = posed(X, Y)
+DEFAULT = problem_of(X, Y)
 
 
 @pytest.mark.parametrize("name", ["gradient descent", *WITH_RATE[1:6]])
@@ -62,23 +60,25 @@ def test_at_its_own_good_rate_every_optimizer_gets_to_the_minimum(name, seed):
     _, problem, start = random_problem(seed)
     method = Method(name)
     run = descend(problem, good_rate(problem, method, start), 3000, start, method)
-    assert run.verdict == Verdict.CONVERGED or (run.verdict == "hovering" and not method.kind.limit)
+    assert run.verdict == Verdict.CONVERGED or (
+        run.verdict == "hovering" and not method.kind.stability_bound
+    )
     assert problem.excess(run.coefficients[-1]) < 1e-2 * problem.excess(start)
 
 
 @pytest.mark.parametrize("x_range", [(-10, 10), (0, 10), (100, 300)])
 @pytest.mark.parametrize(("name", "steps"), [("newton", 1), ("conjugate-gradient", 2)])
 def test_on_a_line_newton_takes_one_step_and_conjugate_gradient_two(name, steps, x_range):
-    problem = posed(*noisy_line(x_range=x_range))
+    problem = problem_of(*noisy_line(x_range=x_range))
     blind = replace(problem, exact=problem.exact + 1)
     run = descend(blind, 1.0, 50, method=Method(name))
-    assert arrival(problem, run.coefficients) == steps
+    assert convergence_step(problem, run.coefficients) == steps
     assert run.coefficients[-1] == pytest.approx(problem.exact, rel=1e-9)
 
 
 @pytest.mark.parametrize("name", ["momentum", "nesterov"])
 def test_at_their_good_rates_momentum_beats_plain_descent_in_a_narrow_valley(name):
-    problem = posed(*noisy_line(x_range=(50, 200)))
+    problem = problem_of(*noisy_line(x_range=(50, 200)))
     plain, other = (
         descend(problem, good_rate(problem, method, ORIGIN), 100_000, method=method)
         for method in (Method(), Method(name))
@@ -119,7 +119,7 @@ def test_leaps_give_the_numbers_of_the_loop_and_the_limit_is_sharp(name, seed):
 )
 def test_mini_batches_follow_the_textbook_loop(schedule, share, convention):
     method = Method(batch_size=64, schedule=schedule, shuffle_seed=3)
-    run = descend(DEFAULT.under(CONVENTIONS[convention]), 1e-4, 30, method=method)
+    run = descend(DEFAULT.with_convention(CONVENTIONS[convention]), 1e-4, 30, method=method)
     b = w = 0.0
     for step, rows in enumerate(batches_at(200, method, np.arange(30))):
         errors = w * X[rows] + b - Y[rows]
@@ -150,14 +150,20 @@ def test_each_epoch_deals_every_row_once_in_a_new_seeded_order():
     [
         (DEFAULT, 0.005, 3000, Method(batch_size=1), "hovering"),
         (DEFAULT, 0.01, 2000, Method(batch_size=16, schedule="cosine"), "hovering"),
-        (posed(*noisy_line(x_range=(0, 10))), 0.05, 2000, Method("rmsprop"), "hovering"),
+        (problem_of(*noisy_line(x_range=(0, 10))), 0.05, 2000, Method("rmsprop"), "hovering"),
         (DEFAULT, 0.005, 100, Method(batch_size=16), "unfinished"),
         (DEFAULT, 0.01, 60, Method("momentum"), "unfinished"),
         (DEFAULT, 1.0, 80, Method("adam"), "unfinished"),
         (DEFAULT, 0.1, 2000, Method(batch_size=4), "diverged"),
         (DEFAULT, 0.01, 2000, Method(batch_size=200), "converged"),
-        (posed(*noisy_line(noise=0)), 0.005, 3000, Method(batch_size=4), "converged"),
-        (posed(*noisy_line(x_range=(1000, 3000))), 1e-7, 5000, Method(batch_size=8), "unfinished"),
+        (problem_of(*noisy_line(noise=0)), 0.005, 3000, Method(batch_size=4), "converged"),
+        (
+            problem_of(*noisy_line(x_range=(1000, 3000))),
+            1e-7,
+            5000,
+            Method(batch_size=8),
+            "unfinished",
+        ),
     ],
 )
 def test_only_a_run_that_circles_the_minimum_is_called_hovering(
@@ -168,7 +174,9 @@ def test_only_a_run_that_circles_the_minimum_is_called_hovering(
 
 @pytest.mark.parametrize(("convention", "limit"), [("mse", 0.5), ("half", 1), ("sum", 0.1)])
 def test_another_courses_loss_moves_the_limit_and_not_the_fit(convention, limit):
-    problem = posed([-2, -1, 0, 1, 2], [1, 4, 4, 8, 9]).under(CONVENTIONS[convention])
+    problem = problem_of([-2, -1, 0, 1, 2], [1, 4, 4, 8, 9]).with_convention(
+        CONVENTIONS[convention]
+    )
     assert curvature_of(problem).stability_limit == pytest.approx(limit)
     assert problem.loss(ORIGIN) == pytest.approx(178 / 5 * 0.5 / limit)
     assert descend(problem, 0.9 * limit).coefficients[-1] == pytest.approx([5.2, 2])
@@ -178,12 +186,14 @@ def test_another_courses_loss_moves_the_limit_and_not_the_fit(convention, limit)
     "method", [*map(Method, WITH_RATE), Method("nesterov", batch_size=7)], ids=str
 )
 def test_a_sweep_equals_its_runs_one_after_another(method):
-    problem = posed(*noisy_line(noise=0.0 if method.batch_size else 4.0))
+    problem = problem_of(*noisy_line(noise=0.0 if method.batch_size else 4.0))
     rates = highest_rate(problem, method, ORIGIN) * np.geomspace(0.01, 1.5, 9)
     found = sweep(problem, method, rates, 700, ORIGIN)
     for rate, steps, diverged in zip(rates, found.steps, found.diverged, strict=True):
         run = descend(problem, rate, 700, method=method)
-        expected = arrival(problem, run.coefficients) if run.verdict == "converged" else np.nan
+        expected = (
+            convergence_step(problem, run.coefficients) if run.verdict == "converged" else np.nan
+        )
         assert (steps, diverged) == pytest.approx(
             (expected, run.verdict == "diverged"), nan_ok=True
         )
@@ -204,12 +214,14 @@ def test_the_forecast_holds_for_the_real_run(seed):
         across = (run.coefficients[:4] - problem.exact) @ curvature.axes[0]
         assert (zone in (Zone.ZIGZAGS, Zone.DIVERGES)) == (across[1:] * across[:-1] < 0).all()
         assert (zone == Zone.DIVERGES) == (run.verdict == Verdict.DIVERGED)
-        expected = arrival(problem, run.coefficients) if run.verdict == "converged" else None
+        expected = (
+            convergence_step(problem, run.coefficients) if run.verdict == "converged" else None
+        )
         assert steps_needed(problem, rate, start) == expected
 
 
 def test_the_forecast_reaches_far_past_any_run():
-    problem = posed(*noisy_line(x_range=(1000, 3000)))
+    problem = problem_of(*noisy_line(x_range=(1000, 3000)))
     rate = curvature_of(problem).good_rate
     # The intercept has all of its way to go, along the flattest axis.
     expected = math.log(1e4) / (rate * curvature_of(problem).flattest)

@@ -6,15 +6,15 @@ import pytest
 from core.curvature import curvature_of
 from core.descent import descend
 from core.generator import noisy_line
-from core.problem import pose
+from core.problem import least_squares_problem
 from core.summary import summarise
-from core.verdict import Verdict, arrival
+from core.verdict import Verdict, convergence_step
 
-DEFAULT = pose(summarise(*noisy_line()))
+DEFAULT = least_squares_problem(summarise(*noisy_line()))
 
 
 def raw(x, y):
-    return pose(summarise(np.array(x, dtype=float), np.array(y, dtype=float)))
+    return least_squares_problem(summarise(np.array(x, dtype=float), np.array(y, dtype=float)))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_default_data_gets_the_right_verdict_and_finite_numbers(rate, steps,
 
 
 def test_a_run_arrives_at_the_first_step_that_would_end_it_converged():
-    step = arrival(DEFAULT, descend(DEFAULT, 0.01, 500).coefficients)
+    step = convergence_step(DEFAULT, descend(DEFAULT, 0.01, 500).coefficients)
     assert [descend(DEFAULT, 0.01, n).verdict for n in (step - 1, step)] == [
         "unfinished",
         "converged",
@@ -102,25 +102,27 @@ def test_the_stability_limit_is_that_of_the_mean_squared_error():
 
 def test_a_standardised_run_reports_in_original_units():
     features = np.array([[4, 1], [9, 3], [12, 2], [18, 6], [25, 4], [31, 7]], dtype=float)
-    problem = pose(summarise(features, np.array([15.0, 31, 33, 58, 64, 88])), standardise=True)
+    problem = least_squares_problem(
+        summarise(features, np.array([15.0, 31, 33, 58, 64, 88])), standardise=True
+    )
     run = descend(problem, curvature_of(problem).good_rate)
     reached = problem.scaling.to_original(run.coefficients[-1])
     assert reached == pytest.approx([3.235076598, 1.890297588, 3.584786054], rel=2e-9)
 
 
 def test_a_rate_exactly_on_the_limit_is_called_diverged():
-    problem = pose(summarise(*noisy_line()), standardise=True)
+    problem = least_squares_problem(summarise(*noisy_line()), standardise=True)
     assert descend(problem, 1.0, 100).verdict == Verdict.DIVERGED
 
 
 def test_the_good_rate_takes_a_round_bowl_in_steps_that_can_be_watched():
-    problem = pose(summarise(*noisy_line()), standardise=True)
+    problem = least_squares_problem(summarise(*noisy_line()), standardise=True)
     assert 30 < descend(problem, curvature_of(problem).good_rate).steps < 200
 
 
 @pytest.mark.parametrize(("slope", "intercept"), [(3.5, 0), (0, 7), (0, 0)])
 def test_a_noiseless_line_with_zero_coefficients_converges(slope, intercept):
-    problem = pose(summarise(*noisy_line(slope, intercept, noise=0)))
+    problem = least_squares_problem(summarise(*noisy_line(slope, intercept, noise=0)))
     run = descend(problem, 0.01, 2000)
     assert run.verdict == Verdict.CONVERGED
     assert run.coefficients[-1] == pytest.approx([intercept, slope], abs=1e-9)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Array
-from core.problem import Bowl, Problem, bowl_of, pose
+from core.problem import Problem, QuadraticLoss, least_squares_problem, quadratic_loss_of
 from core.summary import Summary
 from slopewise.fitting.choices import MOST_DEGREE
 from slopewise.fitting.features import Feature, Powers, owned_columns
@@ -23,9 +23,9 @@ class Holdout:
     """The held-out rows, but for those with a level that no training row has."""
     summary: Summary
 
-    def bowl(self, problem: Problem) -> Bowl:
+    def bowl(self, problem: Problem) -> QuadraticLoss:
         """The test loss at any of this problem's coefficients."""
-        return bowl_of(self.summary, problem.scaling).times(
+        return quadratic_loss_of(self.summary, problem.scaling).times(
             problem.convention.weight(len(self.rows))
         )
 
@@ -87,7 +87,7 @@ def degree_curve(holdout: Holdout, strays: Lines) -> DegreeCurve:
             part, summary, _ = without_redundant(part, summary, model.intercept)
             if degree > 1 and not any(isinstance(f, Powers) and f.degree == degree for f in part):
                 break
-            problem = pose(summary, standardise=True, intercept=model.intercept)
-            bowl = bowl_of(test.select(_columns_of(part, whole)), problem.scaling)
+            problem = least_squares_problem(summary, standardise=True, intercept=model.intercept)
+            bowl = quadratic_loss_of(test.select(_columns_of(part, whole)), problem.scaling)
             errors.append([degree, problem.least_loss, bowl.loss(problem.exact)])
     return DegreeCurve(*np.array(errors).reshape(-1, 3).T)

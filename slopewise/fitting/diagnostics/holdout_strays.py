@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Array
-from core.threads import batches_of, in_threads
+from core.threads import chunks_of, in_threads
 from slopewise.fitting.diagnostics.diagnosis import residual_findings
 from slopewise.fitting.diagnostics.findings import Finding, Kind
 from slopewise.fitting.diagnostics.holdout import Holdout, at_degree, highest_degree
@@ -92,7 +92,7 @@ def _misses(model: Model, rows: Rows) -> Array:
         leverage = np.einsum("ij,ij->j", axes, axes)
         return np.array([np.abs(errors) / (noise * np.sqrt(1.0 + leverage)), leverage])
 
-    return np.hstack([*in_threads(of_batch, batches_of(len(rows)))])
+    return np.hstack([*in_threads(of_batch, chunks_of(len(rows)))])
 
 
 def _is_on_next_degree(fit: Model, rows: Rows, limit: float) -> Mask:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from core import Array
-from core.threads import batches_of, in_threads
+from core.threads import chunks_of, in_threads
 from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind
 from slopewise.fitting.diagnostics.residuals import SOME_ROWS, Residuals, over_batches
 from slopewise.fitting.features import Powers
@@ -63,7 +63,7 @@ def _is_plainly_straight(model: Model, candidates: Candidates, errors: Array) ->
     some = slice(None, None, len(errors) // SOME_ROWS)
     design, bends = model.standardised(model.used.at(some)), candidates(some).T
     left = ((bends - design @ np.linalg.lstsq(design, bends)[0]) ** 2).sum(axis=0)
-    pulls = in_threads(lambda batch: candidates(batch) @ errors[batch], batches_of(len(errors)))
+    pulls = in_threads(lambda batch: candidates(batch) @ errors[batch], chunks_of(len(errors)))
     return bool((np.sum([*pulls], axis=0) ** 2 < LEAST_CURVE * left * (errors @ errors)).all())
 
 

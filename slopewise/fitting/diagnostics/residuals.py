@@ -10,8 +10,7 @@ import numpy as np
 from scipy import special
 
 from core import Array, Indices
-from core.caching import cached_property
-from core.threads import Result, batches_of, in_threads
+from core.threads import Result, cached_property, chunks_of, in_threads
 from slopewise.fitting.model import Model
 from slopewise.reading.omission import Mask
 
@@ -33,7 +32,7 @@ def over_batches(model: Model, work: Callable[[slice, Array], Result]) -> list[R
     def of_batch(batch: slice) -> Result:
         return work(batch, whitening @ model.standardised(model.used.at(batch)).T)
 
-    return list(in_threads(of_batch, batches_of(len(model.used))))
+    return list(in_threads(of_batch, chunks_of(len(model.used))))
 
 
 @dataclass(frozen=True)
@@ -101,5 +100,5 @@ def residuals_of(model: Model) -> Residuals:
         fitted[batch] = design @ model.problem.exact
         leverage[batch] = np.einsum("ij,ij->j", axes, axes)
 
-    list(in_threads(fill, batches_of(len(fitted))))
+    list(in_threads(fill, chunks_of(len(fitted))))
     return Residuals(model, fitted, model.used.observed - fitted, np.minimum(leverage, 1.0))

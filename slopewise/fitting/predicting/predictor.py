@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array
 from core.scaling import Scaling
-from core.threads import batches_of, in_threads
+from core.threads import chunks_of, in_threads
 from slopewise.fitting.features import Feature, Indicators, Powers, design_of
 from slopewise.fitting.uncertainty import Uncertainty
 from slopewise.reading.new_rows import Expected, NewRows, read_new_rows, typed_row
@@ -57,7 +57,7 @@ class Predictor:
                 if self.uncertainty:
                     found[1:, batch] = self.uncertainty.margins(design, self.level)
 
-        list(in_threads(fill, batches_of(len(inputs[0]))))
+        list(in_threads(fill, chunks_of(len(inputs[0]))))
         is_void = np.isnan(found[0]) | (np.abs(found) > 1e300).any(axis=0)
         for feature, values_of_feature in zip(self.features, inputs, strict=True):
             if isinstance(feature, Indicators):

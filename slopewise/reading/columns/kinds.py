@@ -10,8 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.caching import cached_property
-from core.threads import in_threads
+from core.threads import cached_property, in_threads
 from slopewise.reading.column import Column
 from slopewise.reading.columns import dates, months, questions
 from slopewise.reading.columns.codes import looks_like_code, suspect_codes, suspect_date

@@ -7,11 +7,10 @@ import numpy as np
 import streamlit as st
 
 from core import Array
-from core.batches import steps_within
-from core.caching import cached_property
 from core.descent import Run, descend, step_limit
-from core.method import Method
+from core.method import Method, steps_within
 from core.sweep import good_rate
+from core.threads import cached_property
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.training import Plan, Training

@@ -114,7 +114,10 @@ def _change(before: Values, given: Values) -> tuple[Values, Errors]:
         # In the other bowl a rate keeps its share of the limit or, with no limit, is chosen anew.
         ratio = _limit(subject_of(values)) / old_limit
         field = [
-            replace(r, rate=_rescaled(r.rate, ratio) if r.rate and r.method.kind.limit else None)
+            replace(
+                r,
+                rate=_rescaled(r.rate, ratio) if r.rate and r.method.kind.stability_bound else None,
+            )
             for r in field
         ]
     chosen = min(values["run"], len(field)) - 1

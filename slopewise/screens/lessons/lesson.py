@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.caching import cached_property
+from core.threads import cached_property
 from slopewise.screens import settings
 from slopewise.screens.lessons.parts import SLOT, Check, Lesson, Part, Question, Setup
 from slopewise.screens.lessons.stages import STAGES, Screen

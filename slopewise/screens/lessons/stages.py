@@ -7,9 +7,9 @@ from typing import Protocol
 
 import streamlit as st
 
-from core.caching import cached_property
 from core.descent import Run
 from core.method import Method
+from core.threads import cached_property
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.inference import Confidence
 from slopewise.fitting.solve import fit

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.resampling import refits
+from core.generator import refits
 from slopewise.stage.payload import Json, Key
 from slopewise.views.charts import look
 from slopewise.views.charts.window import Window

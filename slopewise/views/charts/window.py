@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array
-from core.problem import Bowl
-from core.surface import profile, reach
+from core.problem import QuadraticLoss
+from core.surface import profile, travel_range
 from slopewise.views.charts.lanes import RACE, SOLO, Lane
 from slopewise.views.descent.subject import Subject
 
@@ -56,7 +56,7 @@ class Window:
     names: list[str]
     projector: Array
     """Takes descent's coefficients to the window's."""
-    bowl: Bowl
+    bowl: QuadraticLoss
     centre: Array
     half_widths: Array
     equal_axes: bool
@@ -94,8 +94,8 @@ class Window:
         distances = np.hypot.reduce(
             (located - self.centre) / self.half_widths, axis=1, keepdims=True
         )
-        reach = np.minimum(0.4, 0.9 * distances) * self.half_widths
-        tips = located + directions / np.maximum(lengths, 1e-300) * reach
+        travel_range = np.minimum(0.4, 0.9 * distances) * self.half_widths
+        tips = located + directions / np.maximum(lengths, 1e-300) * travel_range
         return np.where(distances > 0.04, tips, np.nan)
 
     def contour(self, excess: float) -> Array:
@@ -122,9 +122,9 @@ def window_on(subject: Subject, framing: Framing) -> Window:
         names[-1] = names[-1].replace(subject.terms[-1], "slope", 1)
     names = [name.replace(", standardised", ", std.") for name in names]
 
-    half_widths = MARGIN * reach(problem, np.zeros_like(start), into)
+    half_widths = MARGIN * travel_range(problem, np.zeros_like(start), into)
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():
-        half_widths = np.maximum(half_widths, MARGIN * reach(problem, start, into))
+        half_widths = np.maximum(half_widths, MARGIN * travel_range(problem, start, into))
     if subject.region:
         region = np.sqrt(subject.region) * np.hypot.reduce(into @ problem.inverse_factor, 1)
         half_widths = ZOOMED * region if framing.zoomed else half_widths
@@ -141,7 +141,9 @@ def window_on(subject: Subject, framing: Framing) -> Window:
     if equal_axes:
         half_widths = (half_widths / EQUAL_AXES_SHAPE).max() * EQUAL_AXES_SHAPE
 
-    bowl = Bowl(problem.factor @ np.linalg.inv(into), problem.projection, problem.least_loss)
+    bowl = QuadraticLoss(
+        problem.factor @ np.linalg.inv(into), problem.projection, problem.least_loss
+    )
     centre = into[shown] @ problem.exact
     return Window(
         [names[index] for index in shown],

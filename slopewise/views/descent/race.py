@@ -3,9 +3,9 @@
 import numpy as np
 
 from core import Indices
-from core.batches import rows_seen, steps_within
 from core.descent import Run
-from core.verdict import Verdict, arrival
+from core.method import rows_seen, steps_within
+from core.verdict import Verdict, convergence_step
 from slopewise.stage.payload import (
     Action,
     Cell,
@@ -60,7 +60,9 @@ def _clock(subject: Subject, run: Run, steps: Indices, unit: str) -> Indices:
 def arrival_of(subject: Subject, run: Run, unit: str = "step") -> int | None:
     if run.verdict != Verdict.CONVERGED:
         return None
-    return int(_clock(subject, run, np.array(arrival(subject.problem, run.coefficients)), unit))
+    return int(
+        _clock(subject, run, np.array(convergence_step(subject.problem, run.coefficients)), unit)
+    )
 
 
 def _standings(subject: Subject, runs: list[Run], unit: str) -> str:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from core import Indices
-from core.batches import batches_at
 from core.descent import Run
+from core.method import batches_at
 from core.verdict import Verdict
 from slopewise.stage.payload import Chart, Handle, Motion, Numbers, Outcome
 from slopewise.views.charts import bowl_charts, fit_charts, hands_on, map_charts

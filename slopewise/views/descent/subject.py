@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Array, Indices
-from core.conventions import CONVENTIONS
-from core.problem import Bowl, Problem, pose
+from core.problem import CONVENTIONS, Problem, QuadraticLoss, least_squares_problem
 from core.summary import summarise
 from slopewise.fitting.diagnostics.extremes import extremes
 from slopewise.fitting.predicting.predictor import Estimates
@@ -84,7 +83,7 @@ class Subject:
     """At even steps along the mesh of a single input."""
     region: float | None = None
     """The excess loss at the edge of the joint confidence region, where that is a contour."""
-    test: Bowl | None = None
+    test: QuadraticLoss | None = None
     excluded: Points | None = None
     held_out: Points | None = None
     standardising: str = ""
@@ -118,12 +117,14 @@ def made_up(
 ) -> Subject:
     """Points that were generated from a known line."""
     summary, drawn, ends = summarise(x, y), drawn_rows(x, y), np.array([x.min(), x.max()])
-    problem = pose(summary, standardise=standardise, fetch=lambda rows: (x[rows, None], y[rows]))
+    problem = least_squares_problem(
+        summary, standardise=standardise, fetch=lambda rows: (x[rows, None], y[rows])
+    )
     uncertainty, bands = classical(problem, summary), None
     if uncertainty:
         design = problem.scaling.design(np.linspace(ends[0], ends[1], 40)[:, None])
         bands = Estimates(design @ problem.exact, *uncertainty.margins(design, Subject.level))
-    problem, terms = problem.under(CONVENTIONS[loss]), ["intercept", "slope"]
+    problem, terms = problem.with_convention(CONVENTIONS[loss]), ["intercept", "slope"]
     return Subject(
         problem=problem,
         target="y",
@@ -137,5 +138,7 @@ def made_up(
         truth=np.linalg.solve(problem.scaling.undo, [intercept, slope]),
         bands=bands,
         region=joint_excess(problem, uncertainty, Subject.level),
-        standardising=before_and_after(pose(summary), pose(summary, standardise=True)),
+        standardising=before_and_after(
+            least_squares_problem(summary), least_squares_problem(summary, standardise=True)
+        ),
     )

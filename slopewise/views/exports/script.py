@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from core.verdict import TOLERANCE, Verdict, yardsticks
+from core.verdict import TOLERANCE, Verdict, error_scales
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.features import basis_of, design_of, raw_design_of
 from slopewise.fitting.model import Model
@@ -139,7 +139,7 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
     remarks = set_aside_notes(model) if is_same else [OTHER_METHOD, *set_aside_notes(model)]
     code = TEMPLATE.format(
         remarks="".join(textwrap.fill(each, 100) + "\n" for each in remarks),
-        factor=f"{2 * convention.share:g}" + " / len(y)" * convention.is_mean,
+        factor=f"{2 * convention.multiplier:g}" + " / len(y)" * convention.is_mean,
         loss=f"The loss: {convention.title[0].lower()}{convention.title[1:]}.",
         target=ascii(model.target),
         terms=_listed(model.terms),
@@ -147,7 +147,7 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
         rate=rate,
         steps=steps,
         best=_listed(model.problem.estimates.tolist()),
-        allowed=_listed([float(f"{each:.3g}") for each in TOLERANCE * yardsticks(problem)]),
+        allowed=_listed([float(f"{each:.3g}") for each in TOLERANCE * error_scales(problem)]),
         basis=basis,
         scaling=scaling,
         start=f"np.array({start.tolist()})" if np.any(start) else "np.zeros(design.shape[1])",

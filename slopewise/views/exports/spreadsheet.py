@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core import Array
-from core.threads import batches_of, in_threads
+from core.threads import chunks_of, in_threads
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.model import Model
 from slopewise.fitting.predicting.prediction import Predictions
@@ -51,7 +51,7 @@ def written(part: Callable[[slice], pa.Table], rows: int, with_header: bool) -> 
         pyarrow.csv.write_csv(part(batch), text, options)
         return text.getvalue()
 
-    return list(in_threads(write, batches_of(rows)))
+    return list(in_threads(write, chunks_of(rows)))
 
 
 def _set_aside(excluded: Spans, held_out: int) -> Remarks:

@@ -5,9 +5,8 @@ import re
 import numpy as np
 
 from core import Array, Indices
-from core.batches import batch_gradient
 from core.descent import Run, memory_at
-from core.method import SCHEDULES
+from core.method import SCHEDULES, batch_gradient
 from core.optimizers import unbiased
 from slopewise.stage.payload import Cell, Readout, Slot
 from slopewise.views.charts.look import shortened
@@ -164,9 +163,9 @@ def worked_step(
         )
         counts = np.array([len(rows) for rows in batches])
     weights = np.array([2 * problem.convention.weight(count) / count for count in counts.tolist()])
-    share = SCHEDULES[method.schedule].share
+    multiplier = SCHEDULES[method.schedule].multiplier
     rates = run.learning_rate * np.array(
-        [share(step, run.planned_steps) for step in steps.tolist()]
+        [multiplier(step, run.planned_steps) for step in steps.tolist()]
     )
     columns["hand count"] = [f"{count:,}" for count in counts.tolist()]
     columns["hand next"] = [

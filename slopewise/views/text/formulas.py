@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.conventions import Convention
 from core.descent import Run
 from core.method import SCHEDULES
+from core.problem import Convention
 from slopewise.views.descent.subject import Subject
 from slopewise.views.text.numbers import brief
 
@@ -73,7 +73,7 @@ def derivative(letter: str) -> str:
 
 def factor(convention: Convention, times: int, count: str = "n") -> str:
     """What stands before the sum: in the loss at 1 time, and in its derivative at 2."""
-    value = times * convention.share
+    value = times * convention.multiplier
     if not convention.is_mean:
         return "" if value == 1 else f"{value:g}"
     return f"{{{value:g}|{count}}}" if value >= 1 else f"{{1|{1 / value:g}{count}}}"

@@ -4,7 +4,7 @@ import numpy as np
 
 from core import Array, Indices
 from core.descent import Run
-from core.verdict import yardsticks
+from core.verdict import error_scales
 from slopewise.stage.payload import Readout, Slot
 from slopewise.views.charts.look import shortened
 from slopewise.views.descent.subject import Subject
@@ -39,7 +39,7 @@ def readout(
         columns[key] = written[:frames]
         return [shortened(name, 16), Slot(key), *written[frames:]]
 
-    original, sizes = problem.scaling.to_original(points).T, yardsticks(problem)
+    original, sizes = problem.scaling.to_original(points).T, error_scales(problem)
     terms = [row(name, f"term {i}", original[i], sizes[i]) for i, name in enumerate(subject.terms)]
     is_perfect = problem.least_loss < 1e-9 * problem.target_size**2
     loss_size = 1e-3 * problem.target_size**2 if is_perfect else problem.least_loss

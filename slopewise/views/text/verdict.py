@@ -7,7 +7,7 @@ from core.curvature import Curvature, curvature_of
 from core.descent import Run
 from core.problem import Problem
 from core.sweep import good_rate
-from core.verdict import TOLERANCE, Verdict, arrival, relative_errors
+from core.verdict import TOLERANCE, Verdict, convergence_step, relative_errors
 from slopewise.stage.payload import Action
 from slopewise.views.text.numbers import brief, counted, rounded_down
 
@@ -114,7 +114,7 @@ def assess(
         least = brief(problem.least_loss, 5)
         return Assessment(f"As it stands, the {label} is {loss}. The least possible is {least}.")
     if run.verdict == Verdict.CONVERGED:
-        since = f"from step {arrival(problem, run.coefficients):,} on"
+        since = f"from step {convergence_step(problem, run.coefficients):,} on"
         return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
     if run.verdict == Verdict.DIVERGED and not run.method.kind.has_rate:
         return Assessment(
