@@ -67,7 +67,7 @@ FAULTS = {
     "spread rises to both ends": Kind.SPREAD,
     "spread steps up at both ends": Kind.SPREAD,
     "spread in one level": Kind.SPREAD,
-    "6-sigma row": Kind.ROW,
+    "6-sigma row": Kind.OUTLIER,
 }
 
 

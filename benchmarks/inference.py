@@ -102,7 +102,7 @@ def _their_curve(data: Data) -> Array:
 
 
 def _our_predictions(data: Data) -> Array:
-    found = data.ours().predictor.estimate(list(data.x.T))
+    found = data.ours().predictor.predicted_values(list(data.x.T))
     return found.values + found.prediction
 
 

@@ -8,13 +8,13 @@ from core.threads import cached_property
 from slopewise.fitting.diagnostics.diagnosis import overlap_findings, residual_findings
 from slopewise.fitting.diagnostics.findings import Finding
 from slopewise.fitting.diagnostics.holdout import DegreeCurve, Holdout, degree_curve, holdout_of
-from slopewise.fitting.diagnostics.holdout_strays import Strays, holdout_strays
+from slopewise.fitting.diagnostics.holdout_outliers import HoldoutOutliers, holdout_outliers
 from slopewise.fitting.diagnostics.overlap import Overlap, overlaps
 from slopewise.fitting.diagnostics.residuals import Residuals, residuals_of
 from slopewise.fitting.inference import Confidence, Inference, infer
 from slopewise.fitting.model import Model
 from slopewise.fitting.predicting.predictor import Predictor
-from slopewise.fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_scatter
+from slopewise.fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_noise_estimate
 from slopewise.reading.omission import Lines, spans_of
 from slopewise.reading.table import Table
 
@@ -30,15 +30,17 @@ class Analysis:
         return residuals_of(self.model)
 
     @cached_property
-    def why_no_scatter(self) -> str:
-        return why_no_scatter(self.model.problem, self.model.summary)
+    def why_no_noise_estimate(self) -> str:
+        return why_no_noise_estimate(self.model.problem, self.model.summary)
 
     @property
     def why_no_errors(self) -> str:
         """Why there are no tests or intervals, or nothing if there are."""
-        if self.why_no_scatter or not (self.confidence.robust and self.residuals.is_alone.any()):
-            return self.why_no_scatter
-        line = self.model.used.lines[self.residuals.is_alone.argmax()]
+        if self.why_no_noise_estimate or not (
+            self.confidence.robust and self.residuals.has_full_leverage.any()
+        ):
+            return self.why_no_noise_estimate
+        line = self.model.used.lines[self.residuals.has_full_leverage.argmax()]
         return f"line {line} has a leverage of 1, and robust errors divide by 1 minus that"
 
     @cached_property
@@ -47,13 +49,13 @@ class Analysis:
         if not found or self.why_no_errors:
             return None
         if self.confidence.robust:
-            return replace(found, root=self.residuals.robust_root(), robust=True)
+            return replace(found, covariance_root=self.residuals.robust_root(), robust=True)
         return found
 
     @cached_property
     def inference(self) -> Inference:
         found = infer(self.model, self.uncertainty, self.confidence.level)
-        if self.why_no_scatter == PERFECT:
+        if self.why_no_noise_estimate == PERFECT:
             return replace(found, std_errors=np.zeros(len(found.t)), residual_std_error=0.0)
         return found
 
@@ -70,14 +72,14 @@ class Analysis:
         return residual_findings(self.residuals)
 
     @cached_property
-    def holdout_strays(self) -> Strays:
+    def holdout_outliers(self) -> HoldoutOutliers:
         if not self.holdout:
-            return Strays([], self.model.used.lines[:0])
-        return holdout_strays(self.holdout, self._residual_findings)
+            return HoldoutOutliers([], self.model.used.lines[:0])
+        return holdout_outliers(self.holdout, self._residual_findings)
 
     @cached_property
     def findings(self) -> list[Finding]:
-        in_rows = self._residual_findings + self.holdout_strays.findings
+        in_rows = self._residual_findings + self.holdout_outliers.findings
         return in_rows + overlap_findings(self.overlaps)
 
     def lines_of(self, finding: Finding) -> Lines:
@@ -90,7 +92,7 @@ class Analysis:
 
     @cached_property
     def degree_curve(self) -> DegreeCurve | None:
-        curve = degree_curve(self.holdout, self.holdout_strays.left_out) if self.holdout else None
+        curve = degree_curve(self.holdout, self.holdout_outliers.left_out) if self.holdout else None
         return curve if curve and len(curve.degrees) > 1 else None
 
     @cached_property
@@ -106,7 +108,7 @@ class Analysis:
             level=self.confidence.level,
             rows=model.summary.rows,
             excluded=spans_of(model.excluded.lines),
-            habits=self.table.habits([each.name for each in model.features]),
+            parse_formats=self.table.habits([each.name for each in model.features]),
             held_out=len(model.held_out),
             missing=self.table.missing,
         )

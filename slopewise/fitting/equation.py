@@ -14,7 +14,7 @@ ACCURACY = 1e-6
 
 
 @dataclass(frozen=True)
-class Fit:
+class EquationInputs:
     """What an equation is written from. A model has it, and so has a saved one."""
 
     target: str
@@ -54,7 +54,7 @@ def _factors(feature: Feature, centred: bool) -> list[tuple[str, float]]:
     return [(x + f" * {u}" * (power > 1) + f"^{power - 1}" * (power > 2), size) for power in powers]
 
 
-def _formula(fit: Fit, target_size: float, centred: bool) -> tuple[str, int]:
+def _formula(fit: EquationInputs, target_size: float, centred: bool) -> tuple[str, int]:
     intercept = fit.scaling.intercept
     factors = [("", 1.0)] * intercept + [
         each for feature in fit.features for each in _factors(feature, centred)
@@ -80,7 +80,7 @@ def _formula(fit: Fit, target_size: float, centred: bool) -> tuple[str, int]:
     return f"{_symbol(fit.target)} = {' '.join([first, *parts[1:]])}", max(digits, cancelled)
 
 
-def written_equation(fit: Fit, target_size: float) -> Equation:
+def written_equation(fit: EquationInputs, target_size: float) -> Equation:
     """`target_size` is the target's spread."""
     formula, digits = _formula(fit, target_size, centred=False)
     if digits > CALCULATOR_DIGITS:

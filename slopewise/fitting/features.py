@@ -25,7 +25,7 @@ class Powers:
     name: str
     kind: str
     written_unit: str
-    way: str
+    parse_format: str
     """As `Column.way`."""
     low: float
     high: float

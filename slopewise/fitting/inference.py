@@ -28,7 +28,7 @@ class Inference:
     high: Array
     f: float
     """For the claim that no feature matters: the fit is a constant or, if it has none, zero."""
-    f_degrees: tuple[int, int]
+    f_df: tuple[int, int]
     f_p_value: float
     adjusted_r_squared: float
     residual_std_error: float
@@ -40,34 +40,34 @@ def _wald(model: Model, uncertainty: Uncertainty) -> float:
     With classical errors it is the usual F.
     """
     slopes = slice(int(model.intercept), None)
-    exact, root = model.problem.exact[slopes], uncertainty.root[slopes]
+    exact, root = model.problem.exact[slopes], uncertainty.covariance_root[slopes]
     # In the bowl's own axes V is as well conditioned as the residuals allow.
     corner = model.problem.factor
     if model.has_constant:
         # The factor of the centred columns takes any constant to zero.
         corner = model.summary.factor[:-1, :-1] / model.problem.scaling.scales
     whitened, _, rank, _ = np.linalg.lstsq(corner @ root, corner @ exact, rcond=1e-7)
-    return float(whitened @ whitened / rank) if 0 < model.model_degrees == rank else UNDEFINED
+    return float(whitened @ whitened / rank) if 0 < model.model_df == rank else UNDEFINED
 
 
 def infer(model: Model, uncertainty: Uncertainty | None, level: float) -> Inference:
-    problem, spare, rows = model.problem, model.spare_rows, model.summary.rows
-    estimates, degrees = problem.estimates, (model.model_degrees, spare)
-    variance = problem.least_loss / spare if spare else UNDEFINED
+    problem, df, rows = model.problem, model.residual_df, model.summary.rows
+    estimates, degrees = problem.estimates, (model.model_df, df)
+    variance = problem.least_loss / df if df else UNDEFINED
     adjusted = 1.0 - variance * (rows - model.has_constant) / model.total_loss
-    errors, f, reach = np.full(len(estimates), UNDEFINED), UNDEFINED, UNDEFINED
+    errors, f, quantile = np.full(len(estimates), UNDEFINED), UNDEFINED, UNDEFINED
     if uncertainty:
         errors, f = uncertainty.std_errors(problem.scaling.undo), _wald(model, uncertainty)
-        reach = uncertainty.quantile(level)
+        quantile = uncertainty.quantile(level)
     t = estimates / np.where(errors > 0, errors, UNDEFINED)
     return Inference(
         std_errors=errors,
         t=t,
-        p_values=two_sided(t, spare),
-        low=estimates - reach * errors,
-        high=estimates + reach * errors,
+        p_values=two_sided(t, df),
+        low=estimates - quantile * errors,
+        high=estimates + quantile * errors,
         f=f,
-        f_degrees=degrees,
+        f_df=degrees,
         f_p_value=float(special.fdtrc(*degrees, f)),
         adjusted_r_squared=adjusted,
         residual_std_error=float(np.sqrt(variance * rows)),

@@ -68,7 +68,7 @@ class Model:
         return self.intercept or self.implicit_intercept is not None
 
     @property
-    def model_degrees(self) -> int:
+    def model_df(self) -> int:
         """The model's degrees of freedom: its coefficients, less one for a constant."""
         return len(self.terms) - self.has_constant
 
@@ -77,22 +77,22 @@ class Model:
         return sum(len(each.lines) for each in self.omissions if each.was_data)
 
     @property
-    def spare_rows(self) -> int:
+    def residual_df(self) -> int:
         """The residuals' degrees of freedom."""
         return self.summary.rows - len(self.problem.exact)
 
     def design(self, inputs: list[Array]) -> Array:
         return design_of(self.features, inputs)
 
-    def standardised(self, rows: Rows) -> Array:
+    def standardised_design(self, rows: Rows) -> Array:
         """Their design, in the coordinates of `problem`."""
         return self.problem.scaling.design(self.design(rows.inputs))
 
     def predicted(self, rows: Rows) -> Array:
-        batches = (self.standardised(rows.at(batch)) for batch in chunks_of(len(rows)))
-        return np.concatenate([[], *(design @ self.problem.exact for design in batches)])
+        chunks = (self.standardised_design(rows.at(chunk)) for chunk in chunks_of(len(rows)))
+        return np.concatenate([[], *(design @ self.problem.exact for design in chunks)])
 
-    def knows(self, rows: Rows) -> Mask:
+    def has_known_levels(self, rows: Rows) -> Mask:
         """The rows whose every level is one that the fit has seen."""
         known = np.ones(len(rows), dtype=bool)
         for feature, values in zip(self.features, rows.inputs, strict=True):

@@ -10,45 +10,45 @@ from core.problem import Problem
 from core.summary import Summary, column_norms
 from slopewise.fitting.redundancy import ROUNDING
 
-NO_SPARE_ROW = "there are as many coefficients as rows"
+NO_RESIDUAL_DF = "there are as many coefficients as rows"
 PERFECT = "the fit is perfect, which leaves no scatter to measure them by"
 
 
 @dataclass(frozen=True)
 class Uncertainty:
-    spare_rows: int
+    residual_df: int
     """The residuals' degrees of freedom."""
     noise: float
     """s, the residual standard error."""
-    root: Array
+    covariance_root: Array
     """The coefficients' covariance is root @ root.T, in the coordinates of their problem."""
     robust: bool = False
 
     def std_errors(self, combinations: Array) -> Array:
         """Of each row of this matrix times the coefficients."""
-        return column_norms((combinations @ self.root).T)
+        return column_norms((combinations @ self.covariance_root).T)
 
     def quantile(self, level: float) -> float:
         """How many standard errors an interval reaches to each side."""
-        return float(-special.stdtrit(self.spare_rows, (1.0 - level) / 2))
+        return float(-special.stdtrit(self.residual_df, (1.0 - level) / 2))
 
     def margins(self, design: Array, level: float) -> tuple[Array, Array]:
         """At these rows, the half widths of the intervals for the mean and for a new point."""
         # In units of the noise, no square overflows.
-        scaled = design @ (self.root / self.noise)
-        variances, reach = np.einsum("ij,ij->i", scaled, scaled), self.quantile(level) * self.noise
-        return reach * np.sqrt(variances), reach * np.sqrt(1.0 + variances)
+        scaled = design @ (self.covariance_root / self.noise)
+        variances, margin = np.einsum("ij,ij->i", scaled, scaled), self.quantile(level) * self.noise
+        return margin * np.sqrt(variances), margin * np.sqrt(1.0 + variances)
 
 
-def two_sided(t: Array | float, spare_rows: int) -> Array:
+def two_sided(t: Array | float, residual_df: int) -> Array:
     """The chance of a t statistic at least this far from zero."""
-    return np.asarray(2.0 * special.stdtr(spare_rows, -np.abs(t)))
+    return np.asarray(2.0 * special.stdtr(residual_df, -np.abs(t)))
 
 
-def why_no_scatter(problem: Problem, summary: Summary) -> str:
+def why_no_noise_estimate(problem: Problem, summary: Summary) -> str:
     """Why the residuals say nothing of the noise, or nothing if they do."""
     if summary.rows == len(problem.exact):
-        return NO_SPARE_ROW
+        return NO_RESIDUAL_DF
     weights = np.append(problem.exact[int(problem.scaling.intercept) :] / problem.scaling.scales, 1)
     rounding = np.abs(weights) @ (ROUNDING * np.abs(summary.means) + 1e-13 * summary.std_devs)
     return PERFECT if np.sqrt(problem.least_loss) <= rounding else ""
@@ -56,11 +56,11 @@ def why_no_scatter(problem: Problem, summary: Summary) -> str:
 
 def classical(problem: Problem, summary: Summary) -> Uncertainty | None:
     """s^2 (X'X)^-1, which assumes that every row is equally noisy."""
-    if why_no_scatter(problem, summary):
+    if why_no_noise_estimate(problem, summary):
         return None
-    spare = summary.rows - len(problem.exact)
-    size = np.sqrt(problem.least_loss / spare)
-    return Uncertainty(spare, size * np.sqrt(summary.rows), size * problem.inverse_factor)
+    df = summary.rows - len(problem.exact)
+    size = np.sqrt(problem.least_loss / df)
+    return Uncertainty(df, size * np.sqrt(summary.rows), size * problem.inverse_factor)
 
 
 def joint_excess(problem: Problem, uncertainty: Uncertainty | None, level: float) -> float | None:
@@ -70,5 +70,5 @@ def joint_excess(problem: Problem, uncertainty: Uncertainty | None, level: float
     """
     if uncertainty is None or uncertainty.robust or len(problem.exact) != 2:
         return None
-    spare = uncertainty.spare_rows
-    return float(problem.least_loss * 2 * special.fdtri(2, spare, level) / spare)
+    df = uncertainty.residual_df
+    return float(problem.least_loss * 2 * special.fdtri(2, df, level) / df)

@@ -274,7 +274,7 @@ def test_a_held_out_slip_is_named_alone_on_a_curve_with_a_flag(degree):
     y, choices = x[0] ** 2 + 50 * x[1] + random.normal(size=80), Choices(degree=degree, holdout=0.2)
     line = analysis_of(x, y, choices).model.held_out.lines[0]
     y[line - 2] += 10
-    assert analysis_of(x, y, choices).holdout_strays.left_out.tolist() == [line]
+    assert analysis_of(x, y, choices).holdout_outliers.left_out.tolist() == [line]
 
 
 def test_the_far_end_of_a_true_curve_is_seldom_left_out_of_the_choice_of_degree():
@@ -283,7 +283,7 @@ def test_the_far_end_of_a_true_curve_is_seldom_left_out_of_the_choice_of_degree(
         x = random.lognormal(size=20)
         y = x + x**2 + random.normal(size=20)
         analysis = analysis_of(x[None], y, Choices(holdout=0.2))
-        left_out.append(len(analysis.holdout_strays.left_out) > 0)
+        left_out.append(len(analysis.holdout_outliers.left_out) > 0)
     assert np.mean(left_out) <= 0.05
 
 
@@ -307,7 +307,7 @@ def test_any_mix_of_design_slip_and_holdout_names_each_row_that_it_leaves_out():
             continue
         advice = advice_on(analysis)
         assert not re.search(r"\b(nan|inf)\b", " ".join(map(str, advice)))
-        assert set(analysis.holdout_strays.left_out) <= {n for each in advice for n in each.lines}
+        assert set(analysis.holdout_outliers.left_out) <= {n for each in advice for n in each.lines}
         assert analysis.degree_curve is None or np.isfinite(analysis.degree_curve.test).all()
 
 

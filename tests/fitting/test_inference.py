@@ -58,7 +58,7 @@ def test_the_real_files_agree_with_statsmodels(shared, index, intercept, robust)
     )
     model, found = ours.model, ours.inference
     theirs = reference(model.used.observed, model.design(model.used.inputs), intercept, robust)
-    if ours.why_no_scatter:
+    if ours.why_no_noise_estimate:
         assert theirs.ssr < 1e-20 * theirs.uncentered_tss
         return
     close(found.std_errors, theirs.bse)
@@ -75,7 +75,7 @@ def test_the_real_files_agree_with_statsmodels(shared, index, intercept, robust)
     close(ours.mean_absolute_error, np.abs(theirs.resid).mean())
     close(ours.residuals.leverage, theirs.get_influence().hat_matrix_diag, 1e-7)
     new = theirs.get_prediction().summary_frame(0.1)
-    estimates = ours.predictor.estimate(model.used.inputs)
+    estimates = ours.predictor.predicted_values(model.used.inputs)
     close(estimates.confidence, new["mean_ci_upper"] - new["mean"], 1e-7)
     close(estimates.prediction, new["obs_ci_upper"] - new["mean"], 1e-7)
 
@@ -191,20 +191,20 @@ def test_a_polynomial_in_years_agrees_with_exact_arithmetic(degree, intercept, r
         powers = range(1 - intercept, degree + 1)
         x = mpmath.matrix([[int(year) ** k for k in powers] for year in [*years, 2023]])
         new, x = x[31, :], x[:31, :]
-        inverse, spare = (x.T * x) ** -1, 31 - len(powers)
+        inverse, df = (x.T * x) ** -1, 31 - len(powers)
         exact = inverse * x.T * mpmath.matrix(y)
         errors, hat = mpmath.matrix(y) - x * exact, x * inverse * x.T
-        variance = mpmath.norm(errors) ** 2 / spare
+        variance = mpmath.norm(errors) ** 2 / df
         weights = [(errors[i] / (1 - hat[i, i])) ** 2 if robust else variance for i in range(31)]
         covariance = inverse * x.T * mpmath.diag(weights) * x * inverse
         spreads = [mpmath.sqrt(covariance[i, i]) for i in range(len(powers))]
         t = [exact[i] / spreads[i] for i in range(len(powers))]
-        p = [mpmath.betainc(spare / 2, 0.5, 0, spare / (spare + v**2), regularized=True) for v in t]
+        p = [mpmath.betainc(df / 2, 0.5, 0, df / (df + v**2), regularized=True) for v in t]
         at_new = (new * covariance * new.T)[0]
         ends = [(new * exact)[0], mpmath.sqrt(at_new), mpmath.sqrt(at_new + variance)]
-    found, estimates = ours.inference, ours.predictor.estimate([np.array([2023.0])])
+    found, estimates = ours.inference, ours.predictor.predicted_values([np.array([2023.0])])
     close([found.std_errors, found.t, found.p_values], np.array([spreads, t, p], dtype=float))
-    reach = stats.t.ppf(0.975, spare)
+    reach = stats.t.ppf(0.975, df)
     close(
         [estimates.values[0], estimates.confidence[0] / reach, estimates.prediction[0] / reach],
         np.array(ends, dtype=float),

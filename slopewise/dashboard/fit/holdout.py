@@ -55,7 +55,7 @@ def show_holdout(analysis: Analysis, identity: object) -> None:
         st.text("\n".join(lines))
     if analysis.holdout:
         for advice in advice_on(analysis):
-            if advice.finding.kind == Kind.ROW and (source := workspace().source):
+            if advice.finding.kind == Kind.OUTLIER and (source := workspace().source):
                 show_advice(advice, analysis, source)
         training = current_training(analysis.model)
         show_board(

@@ -8,46 +8,46 @@ missed curve or a stray row leaves patterns of its own, and is taken out before 
 import numpy as np
 
 from slopewise.fitting.diagnostics.findings import (
-    DRIVING,
-    FEWEST_SPARE_ROWS,
+    INFLUENTIAL,
+    LEAST_RESIDUAL_DF,
     SIGNIFICANCE,
     Finding,
     Kind,
 )
+from slopewise.fitting.diagnostics.outliers import high_leverage_rows, leave_out_fit, outlying_rows
 from slopewise.fitting.diagnostics.overlap import Overlap
-from slopewise.fitting.diagnostics.patterns import alike_neighbours, missed_curve
-from slopewise.fitting.diagnostics.residuals import Residuals, over_batches
+from slopewise.fitting.diagnostics.patterns import missed_curve, serial_correlation
+from slopewise.fitting.diagnostics.residuals import Residuals, over_chunks
 from slopewise.fitting.diagnostics.spread import uneven_spread
-from slopewise.fitting.diagnostics.stray_rows import lone_rows, stray_rows, without
-from slopewise.fitting.uncertainty import why_no_scatter
+from slopewise.fitting.uncertainty import why_no_noise_estimate
 
 LEAST_INFLATION = 10.0
 
 
 def residual_findings(residuals: Residuals) -> list[Finding]:
     model = residuals.model
-    if why_no_scatter(model.problem, model.summary):
+    if why_no_noise_estimate(model.problem, model.summary):
         return []
     errors = residuals.values / np.sqrt(model.problem.least_loss)
     curve, left = missed_curve(residuals, errors) or (None, errors)
-    row, is_kept = stray_rows(residuals), ~residuals.is_alone
+    row, is_kept = outlying_rows(residuals), ~residuals.has_full_leverage
     if row:
-        others = without(residuals, np.array(row.rows))
-        if not curve or (row.size >= DRIVING and others.share >= curve.size):
+        others = leave_out_fit(residuals, np.array(row.rows))
+        if not curve or (row.size >= INFLUENTIAL and others.share >= curve.size):
             curve, is_kept[list(row.rows)] = None, False
-            shift = np.concatenate(over_batches(model, lambda _, axes: others.move @ axes))
+            shift = np.concatenate(over_chunks(model, lambda _, axes: others.move @ axes))
             left = (errors + np.sqrt(len(errors)) * shift) * is_kept
     spread = neighbours = None
     # Where one fault explains nearly all the error, the rest may be only rounding.
-    if model.spare_rows >= FEWEST_SPARE_ROWS and left @ left > 0.01 * (errors @ errors):
+    if model.residual_df >= LEAST_RESIDUAL_DF and left @ left > 0.01 * (errors @ errors):
         spread = uneven_spread(residuals, left, is_kept)
-        neighbours = alike_neighbours(model, left, curve.names if curve else ())
-    if row and (curve or spread) and row.size < DRIVING:
+        neighbours = serial_correlation(model, left, curve.names if curve else ())
+    if row and (curve or spread) and row.size < INFLUENTIAL:
         row = None
-    lone = lone_rows(residuals)
-    if lone and row and lone.rows[0] in row.rows:
-        lone = None
-    return [each for each in (row, lone, curve, spread, neighbours) if each]
+    high_leverage = high_leverage_rows(residuals)
+    if high_leverage and row and high_leverage.rows[0] in row.rows:
+        high_leverage = None
+    return [each for each in (row, high_leverage, curve, spread, neighbours) if each]
 
 
 def overlap_findings(overlaps: list[Overlap]) -> list[Finding]:

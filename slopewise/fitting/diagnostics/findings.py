@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 SIGNIFICANCE = 0.01
-DRIVING, HIGH_LEVERAGE = 0.5, 0.9
+INFLUENTIAL, HIGH_LEVERAGE = 0.5, 0.9
 """From this Cook's distance, or this leverage, a row drives the fit."""
-FEWEST_SPARE_ROWS = 6
+LEAST_RESIDUAL_DF = 6
 """With fewer, the residuals are too tied to each other to show a spread or a correlation."""
 
 
 class Kind(StrEnum):
     CURVE = "curve"
     SPREAD = "spread"
-    ROW = "outlier"
+    OUTLIER = "outlier"
     LEVERAGE = "leverage"
     OVERLAP = "overlap"
     NEIGHBOURS = "neighbours"

@@ -23,7 +23,7 @@ class Holdout:
     """The held-out rows, but for those with a level that no training row has."""
     summary: Summary
 
-    def bowl(self, problem: Problem) -> QuadraticLoss:
+    def test_loss(self, problem: Problem) -> QuadraticLoss:
         """The test loss at any of this problem's coefficients."""
         return quadratic_loss_of(self.summary, problem.scaling).times(
             problem.convention.weight(len(self.rows))
@@ -31,7 +31,7 @@ class Holdout:
 
     @property
     def loss(self) -> float:
-        return float(self.bowl(self.model.problem).loss(self.model.problem.exact))
+        return float(self.test_loss(self.model.problem).loss(self.model.problem.exact))
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class DegreeCurve:
 
 
 def holdout_of(model: Model) -> Holdout | None:
-    rows = model.held_out.at(model.knows(model.held_out))
+    rows = model.held_out.at(model.has_known_levels(model.held_out))
     return Holdout(model, rows, summary_of(model.features, rows)) if len(rows) else None
 
 
@@ -64,18 +64,18 @@ def highest_degree(model: Model, rows: int) -> int:
     return min(room // numbers, MOST_DEGREE) if numbers else 0
 
 
-def _but(rows: Rows, lines: Lines) -> Rows:
+def _excluding(rows: Rows, lines: Lines) -> Rows:
     return rows.at(~np.isin(rows.lines, lines)) if len(lines) else rows
 
 
-def degree_curve(holdout: Holdout, strays: Lines) -> DegreeCurve:
+def degree_curve(holdout: Holdout, outliers: Lines) -> DegreeCurve:
     """The errors of the exact fit at each degree that the training rows can settle.
 
     Stray rows take no part, since they would choose the degree by themselves.
     A lower degree's columns are among a higher one's, so the rows are read once for them all.
     """
-    model, tested = holdout.model, _but(holdout.rows, strays)
-    used = _but(model.used, strays)
+    model, tested = holdout.model, _excluding(holdout.rows, outliers)
+    used = _excluding(model.used, outliers)
     top = highest_degree(model, len(used))
     whole = at_degree(model.features, top)
     errors = []
@@ -88,6 +88,6 @@ def degree_curve(holdout: Holdout, strays: Lines) -> DegreeCurve:
             if degree > 1 and not any(isinstance(f, Powers) and f.degree == degree for f in part):
                 break
             problem = least_squares_problem(summary, standardise=True, intercept=model.intercept)
-            bowl = quadratic_loss_of(test.select(_columns_of(part, whole)), problem.scaling)
-            errors.append([degree, problem.least_loss, bowl.loss(problem.exact)])
+            quadratic = quadratic_loss_of(test.select(_columns_of(part, whole)), problem.scaling)
+            errors.append([degree, problem.least_loss, quadratic.loss(problem.exact)])
     return DegreeCurve(*np.array(errors).reshape(-1, 3).T)

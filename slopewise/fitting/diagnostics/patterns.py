@@ -11,15 +11,15 @@ from scipy import special
 from core import Array
 from core.threads import chunks_of, in_threads
 from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind
-from slopewise.fitting.diagnostics.residuals import SOME_ROWS, Residuals, over_batches
+from slopewise.fitting.diagnostics.residuals import SAMPLE_ROWS, Residuals, over_chunks
 from slopewise.fitting.features import Powers
 from slopewise.fitting.model import Model
 from slopewise.fitting.uncertainty import two_sided
 
 LEAST_CURVE, LEAST_CORRELATION = 0.01, 0.1
-NEARLY_ALONE = 0.99
+MOST_IN_ONE_ROW = 0.99
 """A bend that lies this much in one row is no curve."""
-FEWEST_FOR_A_CURVE = 3
+LEAST_DF_FOR_A_CURVE = 3
 """With fewer spare rows, rounded readings often lie exactly on a bend by chance."""
 
 Candidates = Callable[[slice], Array]
@@ -31,7 +31,7 @@ def _numeric(model: Model) -> list[tuple[Powers, Array]]:
     return [(feature, values) for feature, values in pairs if isinstance(feature, Powers)]
 
 
-def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
+def _curve_terms(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
     """Each number's next two powers and, for features that may act together, the fit squared."""
     model, fitted = residuals.model, residuals.fitted
     numeric = _numeric(model)
@@ -39,16 +39,16 @@ def _bends(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidates]:
     centre, size = fitted.mean() * model.has_constant, fitted.std()
     has_square = len(model.features) > 1 and bool(size > 0)
 
-    def candidates(batch: slice) -> Array:
-        columns = np.empty((len(names) + has_square, len(fitted[batch])))
+    def candidates(chunk: slice) -> Array:
+        columns = np.empty((len(names) + has_square, len(fitted[chunk])))
         for at, (feature, values) in enumerate(numeric):
-            x = values[batch] - feature.zero
+            x = values[chunk] - feature.zero
             u = (x - feature.centre) / feature.scale
             # Through the origin, every column is zero at zero.
             lower = u**feature.degree if model.has_constant else x * u ** (feature.degree - 1)
             np.multiply(np.multiply(lower, u, out=columns[2 * at]), u, out=columns[2 * at + 1])
         if has_square:
-            columns[-1] = ((fitted[batch] - centre) / size) ** 2
+            columns[-1] = ((fitted[chunk] - centre) / size) ** 2
         return columns
 
     return names + [()] * has_square, candidates
@@ -60,46 +60,50 @@ def _is_plainly_straight(model: Model, candidates: Candidates, errors: Array) ->
     A bend removes (bend · errors)² over the squares that the design leaves of it, and the design
     leaves no more of it on some of the rows than on all.
     """
-    some = slice(None, None, len(errors) // SOME_ROWS)
-    design, bends = model.standardised(model.used.at(some)), candidates(some).T
-    left = ((bends - design @ np.linalg.lstsq(design, bends)[0]) ** 2).sum(axis=0)
-    pulls = in_threads(lambda batch: candidates(batch) @ errors[batch], chunks_of(len(errors)))
-    return bool((np.sum([*pulls], axis=0) ** 2 < LEAST_CURVE * left * (errors @ errors)).all())
+    some = slice(None, None, len(errors) // SAMPLE_ROWS)
+    design, terms = model.standardised_design(model.used.at(some)), candidates(some).T
+    left = ((terms - design @ np.linalg.lstsq(design, terms)[0]) ** 2).sum(axis=0)
+    covariances = in_threads(
+        lambda chunk: candidates(chunk) @ errors[chunk], chunks_of(len(errors))
+    )
+    return bool(
+        (np.sum([*covariances], axis=0) ** 2 < LEAST_CURVE * left * (errors @ errors)).all()
+    )
 
 
 def missed_curve(residuals: Residuals, errors: Array) -> tuple[Finding, Array] | None:
     """With the errors that are left once that curve is fitted too."""
-    model, (names, candidates) = residuals.model, _bends(residuals)
-    if not names or model.spare_rows < FEWEST_FOR_A_CURVE:
+    model, (names, candidates) = residuals.model, _curve_terms(residuals)
+    if not names or model.residual_df < LEAST_DF_FOR_A_CURVE:
         return None
-    if len(errors) > 25 * SOME_ROWS and _is_plainly_straight(model, candidates, errors):
+    if len(errors) > 25 * SAMPLE_ROWS and _is_plainly_straight(model, candidates, errors):
         return None
 
-    def products(batch: slice, axes: Array) -> Array:
-        columns = candidates(batch)
+    def products(chunk: slice, axes: Array) -> Array:
+        columns = candidates(chunk)
         squares = np.einsum("ij,ij->i", columns, columns)
-        return np.vstack([squares, columns @ errors[batch], axes @ columns.T])
+        return np.vstack([squares, columns @ errors[chunk], axes @ columns.T])
 
-    summed = np.sum(over_batches(model, products), axis=0)
-    lengths, pulls, along = summed[0], summed[1], summed[2:]
+    summed = np.sum(over_chunks(model, products), axis=0)
+    lengths, covariances, along = summed[0], summed[1], summed[2:]
     new = lengths - (along**2).sum(axis=0)
-    shares = pulls**2 / np.where(new > 1e-9 * lengths, new, np.inf) / (errors @ errors)
-    best, spare = int(shares.argmax()), model.spare_rows - 1
+    shares = covariances**2 / np.where(new > 1e-9 * lengths, new, np.inf) / (errors @ errors)
+    best, df = int(shares.argmax()), model.residual_df - 1
     share = min(float(shares[best]), 1.0 - 1e-16)
-    p_value = len(names) * two_sided(np.sqrt(spare * share / (1.0 - share)), spare)
+    p_value = len(names) * two_sided(np.sqrt(df * share / (1.0 - share)), df)
     if share < LEAST_CURVE or p_value >= SIGNIFICANCE:
         return None
 
     # One stray row or a growing spread can pass for a curve, but not under HC3 errors.
-    bend = np.concatenate(
-        over_batches(model, lambda batch, axes: candidates(batch)[best] - along[:, best] @ axes)
+    term = np.concatenate(
+        over_chunks(model, lambda chunk, axes: candidates(chunk)[best] - along[:, best] @ axes)
     )
-    bend /= np.linalg.norm(bend)
-    pull = bend @ errors
-    left = errors - pull * bend
-    room = np.maximum(1.0 - residuals.leverage - bend**2, 1e-9)
-    robust = two_sided(pull / max(np.linalg.norm(bend * left / room), 1e-150), spare)
-    if robust >= SIGNIFICANCE or (bend**2).max() > NEARLY_ALONE:
+    term /= np.linalg.norm(term)
+    covariance = term @ errors
+    left = errors - covariance * term
+    variance_shares = np.maximum(1.0 - residuals.leverage - term**2, 1e-9)
+    robust = two_sided(covariance / max(np.linalg.norm(term * left / variance_shares), 1e-150), df)
+    if robust >= SIGNIFICANCE or (term**2).max() > MOST_IN_ONE_ROW:
         return None
     return Finding(Kind.CURVE, float(max(p_value, robust)), share, names[best]), left
 
@@ -109,7 +113,7 @@ def _is_sorted(values: Array) -> bool:
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
-def alike_neighbours(model: Model, errors: Array, curved: tuple[str, ...]) -> Finding | None:
+def serial_correlation(model: Model, errors: Array, curved: tuple[str, ...]) -> Finding | None:
     """The correlation of each residual with the next one, unless the target sorts the file."""
     r = float(errors[1:] @ errors[:-1] / (errors @ errors))
     if abs(r) < LEAST_CORRELATION:
@@ -118,13 +122,13 @@ def alike_neighbours(model: Model, errors: Array, curved: tuple[str, ...]) -> Fi
     if _is_sorted(model.used.observed) and not sorted_by:
         return None
     # Fitting pulls the correlation of independent errors below zero, by this much.
-    bias = sum(over_batches(model, lambda _, axes: float(np.vdot(axes[:, 1:], axes[:, :-1]))))
+    bias = sum(over_chunks(model, lambda _, axes: float(np.vdot(axes[:, 1:], axes[:, :-1]))))
     if curved and curved[0] in sorted_by:
         # What is left of a missed curve would make neighbours alike, so more of it is taken out.
-        x, degree = sorted_by[curved[0]], min(model.degree + 6, model.spare_rows // 3)
+        x, degree = sorted_by[curved[0]], min(model.degree + 6, model.residual_df // 3)
         errors = errors - np.polynomial.Chebyshev.fit(x, errors, degree, full=True)[0](x)
         r, bias = float(errors[1:] @ errors[:-1] / (errors @ errors)), bias + degree - model.degree
-    score = (r + bias / model.spare_rows) * np.sqrt(model.spare_rows + 2)
+    score = (r + bias / model.residual_df) * np.sqrt(model.residual_df + 2)
     p_value = float(2 * special.ndtr(-abs(score)))
     return (
         Finding(Kind.NEIGHBOURS, p_value, r)

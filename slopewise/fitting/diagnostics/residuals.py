@@ -14,9 +14,9 @@ from core.threads import Result, cached_property, chunks_of, in_threads
 from slopewise.fitting.model import Model
 from slopewise.reading.omission import Mask
 
-ALONE = 1.0 - 1e-9
+FULL_LEVERAGE = 1.0 - 1e-9
 """From this leverage on, a row settles a coefficient by itself, and its residual is zero."""
-SOME_ROWS = 4096
+SAMPLE_ROWS = 4096
 """Enough of a large table to stand for all of it."""
 
 
@@ -25,14 +25,14 @@ def whitening_of(model: Model) -> Array:
     return model.problem.inverse_factor.T / np.sqrt(model.summary.rows)
 
 
-def over_batches(model: Model, work: Callable[[slice, Array], Result]) -> list[Result]:
+def over_chunks(model: Model, work: Callable[[slice, Array], Result]) -> list[Result]:
     """`work` gets each batch of the fitted rows, and its part of Q'."""
     whitening = whitening_of(model)
 
-    def of_batch(batch: slice) -> Result:
-        return work(batch, whitening @ model.standardised(model.used.at(batch)).T)
+    def of_chunk(chunk: slice) -> Result:
+        return work(chunk, whitening @ model.standardised_design(model.used.at(chunk)).T)
 
-    return list(in_threads(of_batch, chunks_of(len(model.used))))
+    return list(in_threads(of_chunk, chunks_of(len(model.used))))
 
 
 @dataclass(frozen=True)
@@ -43,33 +43,37 @@ class Residuals:
     leverage: Array
 
     @cached_property
-    def is_alone(self) -> Mask:
-        return self.leverage >= ALONE
+    def has_full_leverage(self) -> Mask:
+        return self.leverage >= FULL_LEVERAGE
 
     @cached_property
-    def room(self) -> Array:
+    def variance_shares(self) -> Array:
         """1 - leverage: the share of its noise that a row's residual keeps. NaN where none."""
-        return np.where(self.is_alone, np.nan, 1.0 - self.leverage)
+        return np.where(self.has_full_leverage, np.nan, 1.0 - self.leverage)
 
     @cached_property
     def standardised(self) -> Array:
         """e / (s sqrt(1 - h))"""
         model = self.model
-        noise = np.sqrt(model.problem.least_loss / model.spare_rows * model.summary.rows)
-        return self.values / (noise * np.sqrt(self.room))
+        noise = np.sqrt(model.problem.least_loss / model.residual_df * model.summary.rows)
+        return self.values / (noise * np.sqrt(self.variance_shares))
 
     @cached_property
     def cooks_distance(self) -> Array:
-        return self.standardised**2 * self.leverage / (self.room * len(self.model.problem.exact))
+        return (
+            self.standardised**2
+            * self.leverage
+            / (self.variance_shares * len(self.model.problem.exact))
+        )
 
     def studentised(self) -> Array:
         """Like `standardised`, with s from the other rows. It follows Student's t."""
-        spare, standardised = self.model.spare_rows, self.standardised
-        return standardised * np.sqrt((spare - 1) / np.maximum(spare - standardised**2, 1e-30))
+        df, standardised = self.model.residual_df, self.standardised
+        return standardised * np.sqrt((df - 1) / np.maximum(df - standardised**2, 1e-30))
 
     def normal_quantiles(self, rows: Indices) -> Array:
         """Where normal noise would put these rows' standardised residuals, given their ranks."""
-        every, own = np.sort(self.standardised[~self.is_alone]), self.standardised[rows]
+        every, own = np.sort(self.standardised[~self.has_full_leverage]), self.standardised[rows]
         order = own.argsort(kind="stable")
         ties = np.arange(len(own)) - own[order].searchsorted(own[order])
         ranks = every.searchsorted(own) + ties[order.argsort()]
@@ -79,13 +83,13 @@ class Residuals:
         """HC3: the root of (X'X)^-1 X' diag(e^2 / (1 - h)^2) X (X'X)^-1."""
         problem = self.model.problem
         size = np.sqrt(problem.least_loss)
-        weights = self.values / (size * self.room)
+        weights = self.values / (size * self.variance_shares)
 
-        def squares(batch: slice, axes: Array) -> Array:
-            axes *= weights[batch]
+        def squares(chunk: slice, axes: Array) -> Array:
+            axes *= weights[chunk]
             return axes @ axes.T
 
-        middle = np.sum(over_batches(self.model, squares), axis=0)
+        middle = np.sum(over_chunks(self.model, squares), axis=0)
         variances, directions = np.linalg.eigh(middle / self.model.summary.rows)
         return size * np.linalg.solve(problem.factor, directions * np.sqrt(variances.clip(0.0)))
 
@@ -94,11 +98,11 @@ def residuals_of(model: Model) -> Residuals:
     fitted, leverage = np.empty((2, model.summary.rows))
     whitening = whitening_of(model)
 
-    def fill(batch: slice) -> None:
-        design = model.standardised(model.used.at(batch))
+    def fill(chunk: slice) -> None:
+        design = model.standardised_design(model.used.at(chunk))
         axes = whitening @ design.T
-        fitted[batch] = design @ model.problem.exact
-        leverage[batch] = np.einsum("ij,ij->j", axes, axes)
+        fitted[chunk] = design @ model.problem.exact
+        leverage[chunk] = np.einsum("ij,ij->j", axes, axes)
 
     list(in_threads(fill, chunks_of(len(fitted))))
     return Residuals(model, fitted, model.used.observed - fitted, np.minimum(leverage, 1.0))

@@ -11,7 +11,7 @@ import numpy as np
 
 from core import Array, Indices
 from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind, Place
-from slopewise.fitting.diagnostics.residuals import SOME_ROWS, Residuals
+from slopewise.fitting.diagnostics.residuals import SAMPLE_ROWS, Residuals
 from slopewise.fitting.features import Indicators
 from slopewise.fitting.uncertainty import two_sided
 from slopewise.reading.omission import Mask
@@ -78,17 +78,19 @@ def _by_level(feature: Indicators, values: Array, moments: Array) -> _Grouping:
 
 def _groupings(residuals: Residuals, errors: Array, is_kept: Mask) -> Iterator[_Grouping]:
     model, rows = residuals.model, np.flatnonzero(is_kept)
-    typical = errors @ errors / model.spare_rows
+    typical = errors @ errors / model.residual_df
 
     def moments(at: Indices) -> Array:
-        room = residuals.room[at]
-        squares = np.maximum(errors[at] ** 2 / (typical * room), LEAST_SQUARES / len(rows))
-        return np.array([room, room * squares, room * squares**2])
+        variance_shares = residuals.variance_shares[at]
+        squares = np.maximum(
+            errors[at] ** 2 / (typical * variance_shares), LEAST_SQUARES / len(rows)
+        )
+        return np.array([variance_shares, variance_shares * squares, variance_shares * squares**2])
 
     # A sample shows any pattern along a number that is large enough to count, but not a rare level.
     some = rows
-    if len(rows) > 4 * SOME_ROWS:
-        some = np.random.default_rng(0).choice(rows, 4 * SOME_ROWS, replace=False)
+    if len(rows) > 4 * SAMPLE_ROWS:
+        some = np.random.default_rng(0).choice(rows, 4 * SAMPLE_ROWS, replace=False)
     of_some = moments(some)
     has_category = any(isinstance(each, Indicators) for each in model.features)
     of_all = moments(rows) if has_category else of_some
@@ -137,7 +139,7 @@ def uneven_spread(residuals: Residuals, errors: Array, is_kept: Mask) -> Finding
     found = []
     for grouping in groupings:
         tests = len(groupings) / grouping.shares
-        p_values = tests * two_sided(_t_statistics(grouping), residuals.model.spare_rows)
+        p_values = tests * two_sided(_t_statistics(grouping), residuals.model.residual_df)
         for pattern in np.flatnonzero(p_values < SPREAD_SIGNIFICANCE).tolist():
             if finding := _finding(grouping, pattern, float(p_values[pattern])):
                 found.append(finding)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from core import Array
 from slopewise.fitting.features import Feature, Indicators, Powers
-from slopewise.fitting.predicting.predictor import Estimates, Predictor
+from slopewise.fitting.predicting.predictor import PredictedValues, Predictor
 from slopewise.reading.column import Column
 from slopewise.reading.columns.dates import written_date
 from slopewise.reading.columns.gaps import is_gap
@@ -27,7 +27,7 @@ Remarks = list[tuple[Mask, str]]
 class Predictions:
     rows: NewRows
     inputs: list[Array]
-    estimates: Estimates
+    estimates: PredictedValues
     remarks: Remarks
     """Each with the rows that it is about."""
 
@@ -70,10 +70,10 @@ def _values(feature: Feature, column: Column, source: str) -> Array:
     # A workbook stores 5% as 0.05, whatever it shows.
     is_small = source == "text" and not (np.abs(column.values) > 1).any()
     _check_unit(feature, column, is_small or source == "workbook")
-    if feature.way == "night":
+    if feature.parse_format == "night":
         is_after_midnight = column.values < (feature.low + feature.high) / 2 - 12
         return column.values + 24 * is_after_midnight
-    if feature.way == "months":
+    if feature.parse_format == "months":
         # A month before the first fitted one is that of the next year, unless it is a number.
         is_next_year = (column.values < feature.low) & (first_bytes(column.cells) >= ord("A"))
         return column.values + 12 * is_next_year
@@ -111,7 +111,7 @@ def predict(predictor: Predictor, rows: NewRows) -> Predictions:
         values = _values(feature, column, rows.source)
         remarks += [(at & is_row, remark) for at, remark in _remarks(feature, column, values)]
         inputs.append(values if is_row.all() else np.where(is_row, values, np.nan))
-    estimates = predictor.estimate(inputs)
+    estimates = predictor.predicted_values(inputs)
     overflows = np.isnan(estimates.values)
     for values in inputs:
         overflows &= ~np.isnan(values)

@@ -15,7 +15,7 @@ from slopewise.reading.options import Options
 
 
 @dataclass(frozen=True)
-class Estimates:
+class PredictedValues:
     """For each row, a prediction and the half widths of its intervals. NaN where there is none."""
 
     values: Array
@@ -37,7 +37,7 @@ class Predictor:
     level: float
     rows: int
     excluded: Spans
-    habits: frozenset[str]
+    parse_formats: frozenset[str]
     """The decimal mark, date order and label case of the fitted file."""
     missing: tuple[str, ...]
     held_out: int = 0
@@ -45,17 +45,17 @@ class Predictor:
     caution: str = ""
     """What a user of a saved model must know of all its predictions."""
 
-    def estimate(self, inputs: list[Array]) -> Estimates:
+    def predicted_values(self, inputs: list[Array]) -> PredictedValues:
         """NaN in any input gives NaN."""
         found = np.full((3, len(inputs[0])), np.nan)
 
-        def fill(batch: slice) -> None:
-            values = [each[batch] for each in inputs]
+        def fill(chunk: slice) -> None:
+            values = [each[chunk] for each in inputs]
             with np.errstate(over="ignore", invalid="ignore"):
                 design = self.scaling.design(design_of(self.features, values))
-                found[0, batch] = design @ self.coefficients
+                found[0, chunk] = design @ self.coefficients
                 if self.uncertainty:
-                    found[1:, batch] = self.uncertainty.margins(design, self.level)
+                    found[1:, chunk] = self.uncertainty.margins(design, self.level)
 
         list(in_threads(fill, chunks_of(len(inputs[0]))))
         is_void = np.isnan(found[0]) | (np.abs(found) > 1e300).any(axis=0)
@@ -63,12 +63,12 @@ class Predictor:
             if isinstance(feature, Indicators):
                 is_void |= ~np.isin(values_of_feature, list(feature.seen))
         found[:, is_void] = np.nan
-        return Estimates(*found)
+        return PredictedValues(*found)
 
     @property
     def expected(self) -> list[Expected]:
         return [
-            Expected(f.name, f.kind, f.way)
+            Expected(f.name, f.kind, f.parse_format)
             if isinstance(f, Powers)
             else Expected(f.name, "category")
             for f in self.features
@@ -78,7 +78,7 @@ class Predictor:
         return replace(options, missing=(*self.missing, *options.missing))
 
     def read(self, data: bytes, options: Options) -> NewRows:
-        return read_new_rows(data, self.expected, self._options(options), self.habits)
+        return read_new_rows(data, self.expected, self._options(options), self.parse_formats)
 
     def read_typed(self, texts: list[str]) -> NewRows:
-        return typed_row(texts, self.expected, self._options(Options()), self.habits)
+        return typed_row(texts, self.expected, self._options(Options()), self.parse_formats)

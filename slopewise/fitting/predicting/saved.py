@@ -11,8 +11,8 @@ from core import Array
 from core.scaling import scaling_by
 from slopewise.fitting.choices import MOST_DEGREE
 from slopewise.fitting.features import Feature, Indicators, Powers, basis_of
-from slopewise.fitting.predicting.mending import mended
 from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.fitting.predicting.repair import repaired
 from slopewise.fitting.solve import MOST_TERMS
 from slopewise.fitting.uncertainty import Uncertainty
 from slopewise.reading.limits import MEGABYTE, MOST_LEVELS
@@ -49,7 +49,7 @@ def _described(feature: Feature) -> Json:
         "name": feature.name,
         "kind": feature.kind,
         "unit": feature.written_unit,
-        "way": feature.way,
+        "way": feature.parse_format,
         "degree": feature.degree,
         **{name: float(getattr(feature, name)) for name in RANGE},
     }
@@ -69,7 +69,7 @@ def dumps(predictor: Predictor, equation: str) -> str:
         "excluded_lines": written_spans(predictor.excluded),
         "intercept": scaling.intercept,
         "features": [_described(each) for each in predictor.features],
-        "reading": {"habits": sorted(predictor.habits), "missing": list(predictor.missing)},
+        "reading": {"habits": sorted(predictor.parse_formats), "missing": list(predictor.missing)},
         "centres": scaling.centres.tolist(),
         "scales": scaling.scales.tolist(),
         "coefficients": predictor.coefficients.tolist(),
@@ -77,9 +77,9 @@ def dumps(predictor: Predictor, equation: str) -> str:
         "uncertainty": uncertainty
         and {
             "robust": uncertainty.robust,
-            "degrees_of_freedom": uncertainty.spare_rows,
+            "degrees_of_freedom": uncertainty.residual_df,
             "residual_std_error": float(uncertainty.noise),
-            "covariance_root": uncertainty.root.tolist(),
+            "covariance_root": uncertainty.covariance_root.tolist(),
         },
     }
     document["checksum"] = _checksum(document)
@@ -127,12 +127,12 @@ def _feature(part: Json, intercept: bool) -> Feature:
         own = {levels.index(level): level for level in indicators}
         return Indicators(name, reference, own, dict(enumerate(levels)))
     _require(part["kind"] in ("number", "date", "time"))
-    kind, unit, way = _texts([part["kind"], part["unit"], part["way"]])
+    kind, unit, parse_format = _texts([part["kind"], part["unit"], part["way"]])
     largest = 1e7 if kind == "date" else 1e101
     low, high, zero, centre, scale = (_number(part[key], -largest, largest) for key in RANGE)
     _require(low <= high and scale > 0)
     degree = _count(part["degree"], MOST_DEGREE)
-    return Powers(name, kind, unit, way, low, high, zero, centre, scale, degree, intercept)
+    return Powers(name, kind, unit, parse_format, low, high, zero, centre, scale, degree, intercept)
 
 
 def _uncertainty(part: Json, size: int) -> Uncertainty:
@@ -165,7 +165,7 @@ def _predictor(document: Json) -> Predictor:
         level=_number(document["level"], 0, 1),
         rows=_count(document["rows_used"]),
         excluded=parse_spans(_typed(document["excluded_lines"], str)),
-        habits=frozenset(_texts(document["reading"]["habits"])),
+        parse_formats=frozenset(_texts(document["reading"]["habits"])),
         missing=tuple(_texts(document["reading"]["missing"])),
         held_out=_count(document["rows_held_out"]) if document.get("rows_held_out") else 0,
     )
@@ -197,7 +197,7 @@ def loads(data: bytes) -> tuple[Predictor, str]:
         _require(document["checksum"] == _checksum(document))
         found = _predictor(document), _typed(document["equation"], str)
         with np.errstate(all="ignore"):
-            return found if "revision" in document else mended(*found)
+            return found if "revision" in document else repaired(*found)
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
         raise Refusal(
             f"The saved model is damaged: a value in it is missing or has changed. {again}."

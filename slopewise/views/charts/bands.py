@@ -3,13 +3,13 @@
 import numpy as np
 
 from core import Array
-from slopewise.fitting.predicting.predictor import Estimates
+from slopewise.fitting.predicting.predictor import PredictedValues
 from slopewise.stage.payload import Json, Key
 from slopewise.views.charts import look
 from slopewise.views.text.numbers import percent
 
 
-def band_traces(x: Array, estimates: Estimates) -> list[Json]:
+def band_traces(x: Array, estimates: PredictedValues) -> list[Json]:
     def band(name: str, margins: Array, line: Json) -> Json:
         around = np.concatenate([estimates.values - margins, (estimates.values + margins)[::-1]])
         shape = {"x": np.concatenate([x, x[::-1]]), "y": around, "line": line}

@@ -69,7 +69,7 @@ def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subj
         more = {name: _points(getattr(model, name), feature) for name in ("excluded", "held_out")}
         if analysis.uncertainty:
             along = np.linspace(feature.low, feature.high, CURVE_POINTS)
-            bands = analysis.predictor.estimate([along])
+            bands = analysis.predictor.predicted_values([along])
     coordinates = model.terms
     if standardise:
         names = [name for each in model.features for name in each.coordinates]
@@ -91,7 +91,7 @@ def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subj
         level=level,
         bands=bands,
         region=joint_excess(problem, analysis.uncertainty, level) if has_region else None,
-        test=analysis.holdout.bowl(problem) if analysis.holdout else None,
+        test=analysis.holdout.test_loss(problem) if analysis.holdout else None,
         excluded=more.get("excluded"),
         held_out=more.get("held_out"),
         standardising=before_and_after(raw, model.problem) if raw else "",

@@ -9,7 +9,7 @@ from core import Array, Indices
 from core.problem import CONVENTIONS, Problem, QuadraticLoss, least_squares_problem
 from core.summary import summarise
 from slopewise.fitting.diagnostics.extremes import extremes
-from slopewise.fitting.predicting.predictor import Estimates
+from slopewise.fitting.predicting.predictor import PredictedValues
 from slopewise.fitting.uncertainty import classical, joint_excess
 from slopewise.reading.omission import Lines
 from slopewise.views.text.forecast import before_and_after
@@ -79,7 +79,7 @@ class Subject:
     lines: Lines | None = None
     """Of the drawn rows, in their file."""
     level: float = 0.95
-    bands: Estimates | None = None
+    bands: PredictedValues | None = None
     """At even steps along the mesh of a single input."""
     region: float | None = None
     """The excess loss at the edge of the joint confidence region, where that is a contour."""
@@ -123,7 +123,7 @@ def made_up(
     uncertainty, bands = classical(problem, summary), None
     if uncertainty:
         design = problem.scaling.design(np.linspace(ends[0], ends[1], 40)[:, None])
-        bands = Estimates(design @ problem.exact, *uncertainty.margins(design, Subject.level))
+        bands = PredictedValues(design @ problem.exact, *uncertainty.margins(design, Subject.level))
     problem, terms = problem.with_convention(CONVENTIONS[loss]), ["intercept", "slope"]
     return Subject(
         problem=problem,

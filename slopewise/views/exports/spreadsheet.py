@@ -14,7 +14,7 @@ from core.threads import chunks_of, in_threads
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.model import Model
 from slopewise.fitting.predicting.prediction import Predictions
-from slopewise.fitting.predicting.predictor import Estimates, Predictor
+from slopewise.fitting.predicting.predictor import PredictedValues, Predictor
 from slopewise.fitting.training import Training
 from slopewise.reading.column import Column
 from slopewise.reading.columns.labels import name_key
@@ -45,10 +45,10 @@ def _as_text(cells: pa.StringArray) -> pa.StringArray:
 def written(part: Callable[[slice], pa.Table], rows: int, with_header: bool) -> list[pa.Buffer]:
     """Writing out the digits is most of the work, and batches of rows share it among the cores."""
 
-    def write(batch: slice) -> pa.Buffer:
+    def write(chunk: slice) -> pa.Buffer:
         text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions()
-        options.include_header = with_header and not batch.start
-        pyarrow.csv.write_csv(part(batch), text, options)
+        options.include_header = with_header and not chunk.start
+        pyarrow.csv.write_csv(part(chunk), text, options)
         return text.getvalue()
 
     return list(in_threads(write, chunks_of(rows)))
@@ -95,7 +95,7 @@ def _cells(columns: list[Column]) -> Columns:
     return [(each.name, each.cells) for each in columns]
 
 
-def prediction_columns(estimates: Estimates) -> dict[str, Array]:
+def prediction_columns(estimates: PredictedValues) -> dict[str, Array]:
     values = estimates.values
     return {
         "prediction": values,
@@ -132,7 +132,9 @@ def predictions_csv(analysis: Analysis, _: Training) -> bytes:
     """Every row of the table, in its order, with the columns that the model uses."""
     table, model, residuals = analysis.table, analysis.model, analysis.residuals
     target, *features = (table.column(n) for n in [model.target, *(f.name for f in model.features)])
-    found = prediction_columns(analysis.predictor.estimate([each.values for each in features]))
+    found = prediction_columns(
+        analysis.predictor.predicted_values([each.values for each in features])
+    )
     found["residual"] = target.values - found["prediction"]
     places = [
         table.lines.searchsorted(r.lines) for r in (model.used, model.excluded, model.held_out)
@@ -142,7 +144,7 @@ def predictions_csv(analysis: Analysis, _: Training) -> bytes:
         roles[at] = code
     for name in ("leverage", "cooks_distance"):
         found[name] = np.full(len(roles), np.nan)
-        if not analysis.why_no_scatter:
+        if not analysis.why_no_noise_estimate:
             found[name][places[0]] = getattr(residuals, name)
     role = pa.array(["lacks a value", "fitted", "excluded", "held out"]).take(roles)
     results = [("line", table.lines), ("role", role), *found.items()]
@@ -176,7 +178,9 @@ def history_csv(analysis: Analysis, training: Training) -> bytes:
     own = zip(model.terms, training.problem.scaling.to_original(coefficients).T, strict=True)
     steps: Columns = [("step", kept), (loss, run.losses[kept])]
     if analysis.holdout:
-        steps.append((f"test_{loss}", analysis.holdout.bowl(training.problem).loss(coefficients)))
+        steps.append(
+            (f"test_{loss}", analysis.holdout.test_loss(training.problem).loss(coefficients))
+        )
     remarks = _set_aside_by(model)
     if note := thinning_note(training):
         remarks["steps_kept"] = note

@@ -1,10 +1,12 @@
 """A fitted model's equation."""
 
-from slopewise.fitting.equation import Equation, Fit, written_equation
+from slopewise.fitting.equation import Equation, EquationInputs, written_equation
 from slopewise.fitting.model import Model
 
 
 def equation_of(model: Model) -> Equation:
     problem = model.problem
-    fit = Fit(model.target, model.target_kind, model.features, problem.scaling, problem.exact)
+    fit = EquationInputs(
+        model.target, model.target_kind, model.features, problem.scaling, problem.exact
+    )
     return written_equation(fit, problem.target_size)

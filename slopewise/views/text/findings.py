@@ -6,8 +6,14 @@ import numpy as np
 
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.choices import MOST_DEGREE
-from slopewise.fitting.diagnostics.findings import DRIVING, FEWEST_SPARE_ROWS, Finding, Kind, Place
-from slopewise.fitting.diagnostics.stray_rows import without
+from slopewise.fitting.diagnostics.findings import (
+    INFLUENTIAL,
+    LEAST_RESIDUAL_DF,
+    Finding,
+    Kind,
+    Place,
+)
+from slopewise.fitting.diagnostics.outliers import leave_out_fit
 from slopewise.reading.omission import Lines, line_list
 from slopewise.reading.refusal import quoted
 from slopewise.views.text.numbers import brief, counted, p_equals
@@ -93,7 +99,7 @@ def _check_rows(finding: Finding, analysis: Analysis) -> str:
     step = "Check it in the file, and exclude it if it is a mistake."
     if len(finding.rows) > 1:
         step = "Check them in the file, and exclude any that is a mistake."
-    left_out = np.intersect1d(analysis.lines_of(finding), analysis.holdout_strays.left_out)
+    left_out = np.intersect1d(analysis.lines_of(finding), analysis.holdout_outliers.left_out)
     if len(left_out) and analysis.model.degree:
         step += f" The hold-out compares degrees without {line_list(left_out)}."
     return step
@@ -136,15 +142,17 @@ def _row(finding: Finding, analysis: Analysis) -> Words:
     if others:
         return (
             "A few rows drive the fit"
-            if finding.size >= DRIVING
+            if finding.size >= INFLUENTIAL
             else "A few rows lie far from the fit",
             f"{line} lie far from the fit of the other rows ({_chance(finding)}), and together "
             f"have a Cook's distance of {brief(finding.size, 2)}.",
             step,
         )
-    far = _how_far(without(residuals, np.array([row])).t[0])
+    far = _how_far(leave_out_fit(residuals, np.array([row])).t[0])
     return (
-        "One row drives the fit" if finding.size >= DRIVING else "One row lies far from the fit",
+        "One row drives the fit"
+        if finding.size >= INFLUENTIAL
+        else "One row lies far from the fit",
         f"{line} lies {far} from the fit of the other rows ({_chance(finding)}), and its Cook's "
         f"distance is {brief(finding.size, 2)}.",
         step,
@@ -174,7 +182,7 @@ def _neighbours(finding: Finding, _: Analysis) -> Words:
 WORDS = {
     Kind.CURVE: _curve,
     Kind.SPREAD: _spread,
-    Kind.ROW: _row,
+    Kind.OUTLIER: _row,
     Kind.LEVERAGE: _row,
     Kind.OVERLAP: _overlap,
     Kind.NEIGHBOURS: _neighbours,
@@ -190,10 +198,10 @@ def advice_on(analysis: Analysis) -> list[Advice]:
 
 def all_clear(analysis: Analysis) -> str:
     """What to say where there is no finding."""
-    if analysis.why_no_scatter:
-        cause = "The fit is perfect" if analysis.model.spare_rows else "No row is to spare"
+    if analysis.why_no_noise_estimate:
+        cause = "The fit is perfect" if analysis.model.residual_df else "No row is to spare"
         return f"{cause}, so there are no residuals to check."
-    if analysis.model.spare_rows < FEWEST_SPARE_ROWS:
+    if analysis.model.residual_df < LEAST_RESIDUAL_DF:
         return "No findings, though with so few rows most faults would not show."
     return "No findings: no sign of a curve, uneven spread, stray row, overlap or correlation."
 

@@ -73,7 +73,7 @@ def as_json(analysis: Analysis, training: Training) -> dict[str, Any]:
         "residual_std_error": defined(inference.residual_std_error),
         "f_test": {
             "statistic": defined(inference.f),
-            "degrees_of_freedom": inference.f_degrees,
+            "degrees_of_freedom": inference.f_df,
             "p_value": defined(inference.f_p_value),
         },
         "level": analysis.confidence.level,

@@ -49,7 +49,9 @@ def term_table(analysis: Analysis, training: Training) -> Rows:
     )
     for term in term_rows(analysis, training):
         name, exact, error, t, p, low, high, reached = term.values()
-        exact = 0.0 if exact and analysis.why_no_scatter and abs(exact) < noise[name] else exact
+        exact = (
+            0.0 if exact and analysis.why_no_noise_estimate and abs(exact) < noise[name] else exact
+        )
         ends = [digits_within(end, error) for end in (low, high)]
         test = [digits(error), digits(t, 4), p_value(p), *ends]
         rows.append([name, digits(exact, 8), *test, digits(reached, 8)])
@@ -66,9 +68,9 @@ def errors_note(analysis: Analysis) -> str:
 
 def statistics_table(analysis: Analysis) -> Rows:
     model, inference = analysis.model, analysis.inference
-    is_perfect = bool(analysis.why_no_scatter)
+    is_perfect = bool(analysis.why_no_noise_estimate)
     mse, mae = (0, 0) if is_perfect else (model.problem.least_loss, analysis.mean_absolute_error)
-    spare, around = model.spare_rows, "its mean" if model.has_constant else "zero"
+    df, around = model.residual_df, "its mean" if model.has_constant else "zero"
     chance = f"{p_equals(inference.f_p_value)} " * (defined(inference.f) is not None)
     rows = [
         (
@@ -83,10 +85,10 @@ def statistics_table(analysis: Analysis) -> Rows:
         (
             "residual std error",
             inference.residual_std_error,
-            f"the noise, on {counted(spare, 'degree')} of freedom",
+            f"the noise, on {counted(df, 'degree')} of freedom",
         ),
         (
-            "F({:,}, {:,})".format(*inference.f_degrees),
+            "F({:,}, {:,})".format(*inference.f_df),
             inference.f,
             f"{chance}if no feature mattered" if chance else "undefined",
         ),

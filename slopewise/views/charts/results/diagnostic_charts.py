@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array, Indices
 from slopewise.fitting.analysis import Analysis
-from slopewise.fitting.diagnostics.findings import DRIVING
+from slopewise.fitting.diagnostics.findings import INFLUENTIAL
 from slopewise.fitting.rows import Rows
 from slopewise.reading.omission import Lines, Mask
 from slopewise.stage.payload import Chart, Json, Key
@@ -86,7 +86,7 @@ def _residual_chart(drawn: _Drawn) -> Chart:
     up = look.axis("residual", look.padded(y, -y, share=0.1))
     chart = drawn.chart("residuals", "Residuals against fitted values", [points], across, up)
     chart.layout["shapes"] = [look.level_line(0.0, GUIDE)]
-    aside = model.excluded.at(model.knows(model.excluded))
+    aside = model.excluded.at(model.has_known_levels(model.excluded))
     if not len(aside):
         return chart
     aside = aside.at(drawn_rows(aside.observed))
@@ -104,7 +104,7 @@ def _residual_chart(drawn: _Drawn) -> Chart:
 
 def _quantile_chart(drawn: _Drawn) -> Chart:
     residuals = drawn.analysis.residuals
-    rows = drawn.rows[~residuals.is_alone[drawn.rows]]
+    rows = drawn.rows[~residuals.has_full_leverage[drawn.rows]]
     x, y = residuals.normal_quantiles(rows), residuals.standardised[rows]
     points = drawn.points(x, y, "expected %{x:.2f}<br>found %{y:.2f}", rows)
     ends = look.padded(x)
@@ -125,13 +125,13 @@ def _leverage_chart(drawn: _Drawn) -> Chart:
     across, up = look.padded(0.0, x), look.padded(y, -y, share=0.1)
     # D = r^2 h / (p (1 - h)), solved for r.
     leverages = np.linspace(0.002, 1.0, 200) * min(across[1], 1.0)
-    edge = np.sqrt(DRIVING * size * (1 - leverages) / leverages)
+    edge = np.sqrt(INFLUENTIAL * size * (1 - leverages) / leverages)
     guides = [look.decoration("lines", x=leverages, y=side * edge, line=GUIDE) for side in (1, -1)]
     axes = look.axis("leverage", across), look.axis("standardised residual", up)
     chart = drawn.chart("leverage", "Leverage and Cook's distance", [*guides, points], *axes)
     keys = [
         Key("Size: distance", "dot", look.DATA),
-        Key(f"Distance {DRIVING}", "dashed", look.MUTED),
+        Key(f"Distance {INFLUENTIAL}", "dashed", look.MUTED),
     ]
     return replace(chart, legend=keys)
 
@@ -140,7 +140,7 @@ def diagnostic_charts(analysis: Analysis) -> list[Chart]:
     charts = []
     if len(analysis.model.features) == 1 and analysis.model.degree:
         charts.append(data_chart(subject_of(analysis, True), False, with_bands=True))
-    if not analysis.why_no_scatter:
+    if not analysis.why_no_noise_estimate:
         drawn = _drawn(analysis)
         charts += [_residual_chart(drawn), _quantile_chart(drawn), _leverage_chart(drawn)]
     return charts
@@ -176,7 +176,7 @@ class Box:
         if self.chart == "fit":
             shown = (model.used, model.held_out)
             return np.concatenate([self._on_fit_chart(analysis, rows) for rows in shown])
-        if self.chart == "residuals" or analysis.why_no_scatter:
+        if self.chart == "residuals" or analysis.why_no_noise_estimate:
             x, y = residuals.fitted, residuals.values
         elif self.chart == "leverage":
             x, y = residuals.leverage, residuals.standardised
@@ -188,9 +188,9 @@ class Box:
         model = analysis.model
         if self.chart == "fit":
             return self._on_fit_chart(analysis, model.excluded)
-        if self.chart != "residuals" or analysis.why_no_scatter:
+        if self.chart != "residuals" or analysis.why_no_noise_estimate:
             return model.excluded.lines[:0]
-        aside = model.excluded.at(model.knows(model.excluded))
+        aside = model.excluded.at(model.has_known_levels(model.excluded))
         fitted = model.predicted(aside)
         x, y = _drawn(analysis).within_residual_chart(fitted, aside.observed - fitted)
         return aside.lines[self._holds(x, y)]

@@ -36,13 +36,13 @@ def holdout_charts(analysis: Analysis, training: Training) -> list[Chart]:
     if not analysis.holdout:
         return []
     run, problem, frames = training.run, training.problem, frames_of(training.run.steps)
-    test = analysis.holdout.bowl(problem).loss(run.coefficients[frames])
+    test = analysis.holdout.test_loss(problem).loss(run.coefficients[frames])
     losses = drawable(problem, np.array([run.losses[frames], test]))
     charts = [_chart("Error over the steps", "step", frames, losses, problem.convention.label)]
     if curve := analysis.degree_curve:
         losses = drawable(problem, np.array([curve.training, curve.test]))
         title = "Error of the exact fit, by degree"
-        strays = analysis.holdout_strays.left_out
+        strays = analysis.holdout_outliers.left_out
         note = f"without {line_list(strays, 3)}" if len(strays) else ""
         charts.append(replace(_chart(title, "degree", curve.degrees, losses, "MSE"), note=note))
     return charts

@@ -27,7 +27,10 @@ def typical_text(predictor: Predictor, feature: Powers) -> str:
     middle += feature.zero
     if feature.kind == "time":
         minutes = round(middle * 60)
-        return f"{minutes // 60 % (24 if feature.way == 'night' else 10**9)}:{minutes % 60:02}:00"
+        hours = minutes // 60
+        if feature.parse_format == "night":
+            hours %= 24
+        return f"{hours}:{minutes % 60:02}:00"
     decimals = 1 - math.floor(math.log10(feature.scale))
     if feature.kind == "date" or (feature.low.is_integer() and feature.high.is_integer()):
         decimals = min(decimals, 0)
@@ -74,7 +77,7 @@ def slice_chart(predictor: Predictor, predictions: Predictions, index: int) -> C
     along = np.linspace(min(feature.low, typed), max(feature.high, typed), 120)
     inputs = [each.repeat(len(along)) for each in predictions.inputs]
     inputs[index] = along
-    x, found = along - feature.zero, predictor.estimate(inputs)
+    x, found = along - feature.zero, predictor.predicted_values(inputs)
     point = {"x": [float(typed - feature.zero)], "y": predictions.estimates.values}
     data: list[Json] = band_traces(x, found) if predictor.uncertainty else []
     data += [

@@ -10,7 +10,7 @@ import pytest
 from statsmodels.formula.api import ols
 
 from slopewise.fitting.predicting import saved
-from slopewise.fitting.predicting.mending import IN_DOUBT, LOST_INTERVALS
+from slopewise.fitting.predicting.repair import IN_DOUBT, LOST_INTERVALS
 
 STORED = Path(__file__).parents[1] / "stored"
 TABLE = (STORED / "trial.csv").read_bytes()

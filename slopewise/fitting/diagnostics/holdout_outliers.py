@@ -14,19 +14,19 @@ from core.threads import chunks_of, in_threads
 from slopewise.fitting.diagnostics.diagnosis import residual_findings
 from slopewise.fitting.diagnostics.findings import Finding, Kind
 from slopewise.fitting.diagnostics.holdout import Holdout, at_degree, highest_degree
-from slopewise.fitting.diagnostics.residuals import SOME_ROWS, residuals_of, whitening_of
-from slopewise.fitting.diagnostics.stray_rows import (
+from slopewise.fitting.diagnostics.outliers import (
     LEAST_DISTANCE,
-    MUCH_FURTHER,
-    limit_of,
+    STRICTER,
+    outlier_threshold,
     rounding_noise,
     rows_tested,
 )
+from slopewise.fitting.diagnostics.residuals import SAMPLE_ROWS, residuals_of, whitening_of
 from slopewise.fitting.model import Model
 from slopewise.fitting.redundancy import in_own_columns, without_redundant
 from slopewise.fitting.rows import Rows
 from slopewise.fitting.solve import summary_of
-from slopewise.fitting.uncertainty import two_sided, why_no_scatter
+from slopewise.fitting.uncertainty import two_sided, why_no_noise_estimate
 from slopewise.reading.omission import Lines, Mask
 
 LEAST_SHARE = 0.01
@@ -34,7 +34,7 @@ LEAST_SHARE = 0.01
 
 
 @dataclass(frozen=True)
-class Strays:
+class HoldoutOutliers:
     findings: list[Finding]
     """For those that no finding in the residuals names."""
     left_out: Lines
@@ -53,85 +53,85 @@ class _Reference:
     """A fit to the training rows, less any that are stray."""
 
     model: Model
-    strays: tuple[int, ...]
+    outliers: tuple[int, ...]
     findings: list[Finding]
 
 
-def _without_strays(model: Model, findings: list[Finding]) -> _Reference:
-    strays = next((each.rows for each in findings if each.kind == Kind.ROW), ())
-    if strays:
-        others = model.used.at(np.delete(np.arange(len(model.used)), strays))
+def _without_outliers(model: Model, findings: list[Finding]) -> _Reference:
+    outliers = next((each.rows for each in findings if each.kind == Kind.OUTLIER), ())
+    if outliers:
+        others = model.used.at(np.delete(np.arange(len(model.used)), outliers))
         model = _refit(model, model.degree, others)
         findings = residual_findings(residuals_of(model))
-    return _Reference(model, strays, findings)
+    return _Reference(model, outliers, findings)
 
 
 def _reference(model: Model, findings: list[Finding]) -> _Reference:
     """On a large table no degree bends to one row, so the chosen one will do."""
-    if model.degree and len(model.used) <= SOME_ROWS:
+    if model.degree and len(model.used) <= SAMPLE_ROWS:
         for degree in range(1, highest_degree(model, len(model.used)) + 1):
             other, found = model, findings
             if degree != model.degree:
                 other = _refit(model, degree, model.used)
                 found = residual_findings(residuals_of(other))
-            reference = _without_strays(other, found)
+            reference = _without_outliers(other, found)
             if not any(each.kind == Kind.CURVE and each.names for each in reference.findings):
                 return reference
-    return _without_strays(model, findings)
+    return _without_outliers(model, findings)
 
 
-def _misses(model: Model, rows: Rows) -> Array:
+def _t_and_leverage(model: Model, rows: Rows) -> Array:
     """Of rows that the model never saw: each one's t statistic, and each one's leverage."""
     problem, whitening = model.problem, whitening_of(model)
-    scatter = np.sqrt(problem.least_loss / model.spare_rows * len(model.used))
+    scatter = np.sqrt(problem.least_loss / model.residual_df * len(model.used))
     noise = max(scatter, rounding_noise(model), 1e-9 * problem.target_size)
 
-    def of_batch(batch: slice) -> Array:
-        design = model.standardised(rows.at(batch))
-        errors, axes = rows.observed[batch] - design @ problem.exact, whitening @ design.T
+    def of_chunk(chunk: slice) -> Array:
+        design = model.standardised_design(rows.at(chunk))
+        errors, axes = rows.observed[chunk] - design @ problem.exact, whitening @ design.T
         leverage = np.einsum("ij,ij->j", axes, axes)
         return np.array([np.abs(errors) / (noise * np.sqrt(1.0 + leverage)), leverage])
 
-    return np.hstack([*in_threads(of_batch, chunks_of(len(rows)))])
+    return np.hstack([*in_threads(of_chunk, chunks_of(len(rows)))])
 
 
 def _is_on_next_degree(fit: Model, rows: Rows, limit: float) -> Mask:
     """Never a row that is very far out in its features, since a curve can bend to any such row."""
     count = len(fit.used)
-    if not fit.degree or count > SOME_ROWS or fit.degree >= highest_degree(fit, count - 2):
+    if not fit.degree or count > SAMPLE_ROWS or fit.degree >= highest_degree(fit, count - 2):
         return np.zeros(len(rows), dtype=bool)
     higher = _refit(fit, fit.degree + 1, fit.used)
-    is_near = count * _misses(fit, rows)[1] < LEAST_DISTANCE**2 * max(fit.model_degrees, 1)
-    return is_near & (_misses(higher, rows)[0] < limit)
+    is_near = count * _t_and_leverage(fit, rows)[1] < LEAST_DISTANCE**2 * max(fit.model_df, 1)
+    return is_near & (_t_and_leverage(higher, rows)[0] < limit)
 
 
-def holdout_strays(holdout: Holdout, findings: list[Finding]) -> Strays:
+def holdout_outliers(holdout: Holdout, findings: list[Finding]) -> HoldoutOutliers:
     """`findings` are those in the residuals of the training rows, at the chosen degree."""
     model, reference = holdout.model, _reference(holdout.model, findings)
     fit, found, left_out = reference.model, [], model.used.lines[:0]
-    if not fit.spare_rows:
-        return Strays([], left_out)
-    spare = fit.spare_rows + bool(why_no_scatter(fit.problem, fit.summary))
-    limit = max(limit_of(model, spare), np.sqrt(LEAST_SHARE * len(holdout.rows)))
+    if not fit.residual_df:
+        return HoldoutOutliers([], left_out)
+    df = fit.residual_df + bool(why_no_noise_estimate(fit.problem, fit.summary))
+    limit = max(outlier_threshold(model, df), np.sqrt(LEAST_SHARE * len(holdout.rows)))
     if any(each.kind in (Kind.CURVE, Kind.SPREAD) for each in reference.findings):
-        limit *= MUCH_FURTHER
-    named = [row for each in findings if each.kind == Kind.ROW for row in each.rows]
-    for is_held_out, rows, suspects in [
-        (False, model.used, np.array(reference.strays, dtype=np.intp)),
+        limit *= STRICTER
+    named = [row for each in findings if each.kind == Kind.OUTLIER for row in each.rows]
+    for is_held_out, rows, candidates in [
+        (False, model.used, np.array(reference.outliers, dtype=np.intp)),
         (True, holdout.rows, np.arange(len(holdout.rows))),
     ]:
-        t = _misses(fit, rows.at(suspects))[0] if len(suspects) else np.empty(0)
-        far, t = suspects[t > limit], t[t > limit]
+        t = _t_and_leverage(fit, rows.at(candidates))[0] if len(candidates) else np.empty(0)
+        far, t = candidates[t > limit], t[t > limit]
         if not len(far):
             continue
-        is_stray = ~_is_on_next_degree(fit, rows.at(far), limit)
-        left_out = np.union1d(left_out, rows.lines[far[is_stray]])
+        is_outlier = ~_is_on_next_degree(fit, rows.at(far), limit)
+        left_out = np.union1d(left_out, rows.lines[far[is_outlier]])
         # A row that the next degree explains is worth a finding only below that degree.
-        is_news = is_stray | (model.degree <= fit.degree)
+        is_reported = is_outlier | (model.degree <= fit.degree)
         if not is_held_out:
-            is_news &= ~np.isin(far, named)
-        if is_news.any():
-            least, own = float(t[is_news].min()), tuple(far[is_news].tolist())
-            p_value = rows_tested(model) * float(two_sided(least, spare))
-            found.append(Finding(Kind.ROW, p_value, least, (), own, is_held_out, fit.degree))
-    return Strays(found, left_out)
+            is_reported &= ~np.isin(far, named)
+        if is_reported.any():
+            least, own = float(t[is_reported].min()), tuple(far[is_reported].tolist())
+            p_value = rows_tested(model) * float(two_sided(least, df))
+            found.append(Finding(Kind.OUTLIER, p_value, least, (), own, is_held_out, fit.degree))
+    return HoldoutOutliers(found, left_out)

@@ -8,12 +8,17 @@ from scipy import special
 from core import Array, Indices
 from slopewise.fitting.diagnostics.extremes import extremes
 from slopewise.fitting.diagnostics.findings import HIGH_LEVERAGE, SIGNIFICANCE, Finding, Kind
-from slopewise.fitting.diagnostics.residuals import ALONE, SOME_ROWS, Residuals, whitening_of
+from slopewise.fitting.diagnostics.residuals import (
+    FULL_LEVERAGE,
+    SAMPLE_ROWS,
+    Residuals,
+    whitening_of,
+)
 from slopewise.fitting.model import Model
 from slopewise.fitting.uncertainty import two_sided
 
-MOST_SUSPECTS = 4
-MUCH_FURTHER = 2.5
+MOST_CANDIDATES = 4
+STRICTER = 2.5
 """How many times the usual limit a row must pass, where that limit cannot be relied on."""
 LEAST_DISTANCE = 20.0
 """In standard deviations of the other rows. A skewed feature often has one value nearly so far."""
@@ -24,15 +29,15 @@ def rounding_noise(model: Model) -> float:
     """The standard deviation that rounding alone gives the target: its step over sqrt(12)."""
     observed = model.used.observed
     # Times 3600, hours that were written in minutes or seconds are whole numbers too.
-    values = 3600 * observed[:: 1 + len(observed) // SOME_ROWS]
+    values = 3600 * observed[:: 1 + len(observed) // SAMPLE_ROWS]
     last_digit = 10 ** (np.floor(np.log10(np.abs(values).max() or 1.0)) - 13)
     step = np.gcd.reduce(np.rint(values / last_digit).astype(np.int64)) * last_digit / 3600
     return float(step / np.sqrt(12))
 
 
-def limit_of(model: Model, spare_rows: int) -> float:
+def outlier_threshold(model: Model, residual_df: int) -> float:
     """The t statistic from which a row is stray. Fitted and held-out rows share the one test."""
-    return float(-special.stdtrit(spare_rows, SIGNIFICANCE / (2 * rows_tested(model))))
+    return float(-special.stdtrit(residual_df, SIGNIFICANCE / (2 * rows_tested(model))))
 
 
 def rows_tested(model: Model) -> int:
@@ -40,12 +45,12 @@ def rows_tested(model: Model) -> int:
 
 
 @dataclass(frozen=True)
-class Without:
+class LeaveOutFit:
     """The fit to all but some rows."""
 
     t: Array
     """How many standard errors each of those rows lies from it."""
-    spare_rows: int
+    residual_df: int
     """The degrees of freedom of t."""
     move: Array
     """How far it is from the fit to all, along each axis of the design."""
@@ -54,76 +59,82 @@ class Without:
     """Of the squared error, which goes with those rows."""
 
 
-def without(residuals: Residuals, rows: Indices) -> Without:
-    model, spare = residuals.model, residuals.model.spare_rows - len(rows)
-    axes = model.standardised(model.used.at(rows)) @ whitening_of(model).T
+def leave_out_fit(residuals: Residuals, rows: Indices) -> LeaveOutFit:
+    model, df = residuals.model, residuals.model.residual_df - len(rows)
+    axes = model.standardised_design(model.used.at(rows)) @ whitening_of(model).T
     room = np.eye(len(rows)) - axes @ axes.T
-    if np.linalg.eigvalsh(room)[0] < (1.0 - ALONE) / 2:
+    if np.linalg.eigvalsh(room)[0] < (1.0 - FULL_LEVERAGE) / 2:
         # Without them, as without all the rows of one level, there is no fit.
-        return Without(np.zeros(len(rows)), spare, 0.0 * axes[0], 0.0, 0.0)
+        return LeaveOutFit(np.zeros(len(rows)), df, 0.0 * axes[0], 0.0, 0.0)
     inverse, size = np.linalg.inv(room), np.sqrt(model.problem.least_loss * model.summary.rows)
     errors = residuals.values[rows] / size
-    misses = inverse @ errors
-    share, move = float(errors @ misses), misses @ axes
-    noise, rounding = np.sqrt(max(1.0 - share, 1e-30) / spare), rounding_noise(model) / size
-    t = np.abs(misses) / (max(noise, rounding) * np.sqrt(inverse.diagonal()))
+    prediction_errors = inverse @ errors
+    share, move = float(errors @ prediction_errors), prediction_errors @ axes
+    noise, rounding = np.sqrt(max(1.0 - share, 1e-30) / df), rounding_noise(model) / size
+    t = np.abs(prediction_errors) / (max(noise, rounding) * np.sqrt(inverse.diagonal()))
     if noise < 0.01 * rounding:
         # Where the others fit exactly, the noise comes from the step, which is one more fact.
-        spare += 1
-    return Without(t, spare, move, float(move @ move * model.spare_rows / len(move)), share)
+        df += 1
+    return LeaveOutFit(t, df, move, float(move @ move * model.residual_df / len(move)), share)
 
 
 def _largest(values: Array, count: int, residuals: Residuals) -> Indices:
     """Rows that stand alone are passed over."""
-    values = np.where(residuals.is_alone, 0.0, values) if residuals.is_alone.any() else values
+    values = (
+        np.where(residuals.has_full_leverage, 0.0, values)
+        if residuals.has_full_leverage.any()
+        else values
+    )
     return extremes(values, count)[:count]
 
 
 def _finding(residuals: Residuals, rows: Indices) -> Finding | None:
-    others = without(residuals, rows)
-    p_value = rows_tested(residuals.model) * float(two_sided(others.t.min(), others.spare_rows))
+    others = leave_out_fit(residuals, rows)
+    p_value = rows_tested(residuals.model) * float(two_sided(others.t.min(), others.residual_df))
     if p_value >= SIGNIFICANCE:
         return None
-    return Finding(Kind.ROW, p_value, others.cooks_distance, rows=tuple(rows.tolist()))
+    return Finding(Kind.OUTLIER, p_value, others.cooks_distance, rows=tuple(rows.tolist()))
 
 
-def stray_rows(residuals: Residuals) -> Finding | None:
+def outlying_rows(residuals: Residuals) -> Finding | None:
     """The most influential row that lies too far from the others' fit, or a few that do."""
-    model, spare = residuals.model, residuals.model.spare_rows - 1
-    if spare < 1:
+    model, df = residuals.model, residuals.model.residual_df - 1
+    if df < 1:
         return None
-    limit, sizes = limit_of(model, spare), np.abs(residuals.standardised)
-    if most := min(MOST_SUSPECTS, spare // 6):
+    limit, sizes = outlier_threshold(model, df), np.abs(residuals.standardised)
+    if most := min(MOST_CANDIDATES, df // 6):
         # Rows can hide each other, so the likeliest are left out together. Choosing them so
         # flatters the rest, and they must lie much further out.
-        suspects = np.unique(
+        candidates = np.unique(
             [_largest(each, most, residuals) for each in (sizes, residuals.leverage)]
         )
-        far = suspects[without(residuals, suspects).t > MUCH_FURTHER * limit]
+        far = candidates[leave_out_fit(residuals, candidates).t > STRICTER * limit]
         if len(far) > 1 and (several := _finding(residuals, far)):
             return several
     rows = np.flatnonzero(np.abs(residuals.studentised()) > limit)
-    likeliest = rows[np.argsort(-residuals.cooks_distance[rows], kind="stable")[:MOST_SUSPECTS]]
+    likeliest = rows[np.argsort(-residuals.cooks_distance[rows], kind="stable")[:MOST_CANDIDATES]]
     return next(filter(None, (_finding(residuals, row) for row in likeliest[:, None])), None)
 
 
-def lone_rows(residuals: Residuals) -> Finding | None:
+def high_leverage_rows(residuals: Residuals) -> Finding | None:
     """Rows with a leverage of 1, or one too near it for chance even under skewed features."""
-    if residuals.model.spare_rows < 2:
+    if residuals.model.residual_df < 2:
         # No row can be checked by the others, so none stands out for that.
         return None
-    if residuals.is_alone.any():
-        alone = tuple(np.flatnonzero(residuals.is_alone).tolist())
+    if residuals.has_full_leverage.any():
+        alone = tuple(np.flatnonzero(residuals.has_full_leverage).tolist())
         return Finding(Kind.LEVERAGE, None, float("nan"), rows=alone)
     model, row = residuals.model, int(residuals.leverage.argmax())
-    rows, slopes = model.summary.rows, max(model.model_degrees, 1)
+    rows, slopes = model.summary.rows, max(model.model_df, 1)
     beyond = residuals.leverage[row] - model.has_constant / rows
     # F is the row's squared distance from the others, for each term. Powers raise it to theirs.
-    f = (beyond / residuals.room[row] * model.spare_rows / slopes) ** (1 / max(model.degree, 1))
+    f = (beyond / residuals.variance_shares[row] * model.residual_df / slopes) ** (
+        1 / max(model.degree, 1)
+    )
     if residuals.leverage[row] < HIGH_LEVERAGE or f < LEAST_DISTANCE**2:
         return None
     # The p-value is for normal features. Skewed ones pass it far more often.
-    p_value = SKEW_ALLOWANCE * rows * float(special.fdtrc(slopes, model.spare_rows, f))
+    p_value = SKEW_ALLOWANCE * rows * float(special.fdtrc(slopes, model.residual_df, f))
     if p_value >= SIGNIFICANCE:
         return None
     return Finding(Kind.LEVERAGE, p_value, float(residuals.cooks_distance[row]), rows=(row,))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.scaling import scaling_by
-from slopewise.fitting.equation import Fit, written_equation
+from slopewise.fitting.equation import EquationInputs, written_equation
 from slopewise.fitting.features import Powers, basis_of, owned_columns
 from slopewise.fitting.predicting.predictor import Predictor
 from slopewise.fitting.redundancy import ROUNDING
@@ -70,10 +70,12 @@ def _equation(predictor: Predictor) -> str:
     if predictor.uncertainty:
         size = predictor.uncertainty.noise
     named = (predictor.target, predictor.target_kind, predictor.features)
-    return str(written_equation(Fit(*named, predictor.scaling, predictor.coefficients), size))
+    return str(
+        written_equation(EquationInputs(*named, predictor.scaling, predictor.coefficients), size)
+    )
 
 
-def mended(predictor: Predictor, equation: str) -> tuple[Predictor, str]:
+def repaired(predictor: Predictor, equation: str) -> tuple[Predictor, str]:
     """A model of that release and its equation. They change only where the fault is certain."""
     suspects, rows = _suspects(predictor), predictor.rows
     of_x = {column: each.from_u() for column, each in suspects.items()}
