@@ -245,3 +245,27 @@ def test_a_table_is_kept_for_hours_unless_its_page_was_closed(server):
         visits.tidy(seconds)
         found.append([session for session in "ab" if visits.of_session(session)])
     assert found == [["b"], ["b"], []]
+
+
+def test_a_result_that_ends_after_its_table_was_closed_is_not_kept():
+    """An input starts a new run of the page while the last one may still be computing."""
+    space = Workspace()
+    opened(space, csv())
+
+    def closed_meanwhile():
+        space.close()
+        return "of the closed table"
+
+    assert space.latest("model", 1, closed_meanwhile) == "of the closed table"
+    assert space.last("model") is None
+
+
+def test_a_slow_result_does_not_replace_that_of_a_later_input():
+    space = Workspace()
+
+    def overtaken():
+        space.latest("model", 2, lambda: "later")
+        return "earlier"
+
+    assert space.latest("model", 1, overtaken) == "earlier"
+    assert (space.identity_of("model"), space.last("model")) == (2, "later")

@@ -59,6 +59,8 @@ class Workspace:
     """The latest first."""
     _offer_matches: EarlierTable | None = None
     _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    _awaited: dict[str, object] = field(default_factory=dict)
+    """For each name, a token of the last result that was asked for."""
     _reading: threading.Lock = field(default_factory=threading.Lock)
     """An input starts a new run of the page while the last one may still be reading."""
 
@@ -172,6 +174,7 @@ class Workspace:
 
     def set_new_rows(self, rows: Source | None) -> None:
         visits.collect_soon(self.new_rows.size if self.new_rows else 0)
+        self._awaited.pop("predictions", None)
         self._latest.pop("predictions", None)
         self.new_rows = rows
 
@@ -200,7 +203,8 @@ class Workspace:
 
     def rest(self) -> None:
         """While its visitor is away. Compare needs the fit, and the runs can be taken again."""
-        self._latest = {k: v for k, v in self._latest.items() if k in ("model", "analysis")}
+        for name in set(self._latest) - {"model", "analysis"}:
+            self._latest.pop(name, None)
 
     def give_way(self) -> None:
         """To another visitor's table, while this visitor is away."""
@@ -215,6 +219,7 @@ class Workspace:
 
     def forget_fit(self) -> None:
         """With all that was made from it, here and on Compare."""
+        self._awaited.clear()
         self._latest.clear()
 
     def last(self, name: str) -> Any:
@@ -224,11 +229,21 @@ class Workspace:
         return self._latest[name][0]
 
     def latest(self, name: str, depends_on: object, make: Callable[[], Result]) -> Result:
-        """A cache of one result for each name."""
-        if name not in self._latest or self._latest[name][0] != depends_on:
-            self._latest.pop(name, None)
-            self._latest[name] = depends_on, make()
-        return self._latest[name][1]
+        """A cache of one result for each name.
+
+        A run of the page goes on computing after an input has started the next. Its result is not
+        kept if the fit was forgotten meanwhile, or if a later one was asked for.
+        """
+        if (held := self._latest.get(name)) and held[0] == depends_on:
+            return cast(Result, held[1])
+        # The old result may be large, so it goes before the new one is made.
+        del held
+        self._latest.pop(name, None)
+        token = self._awaited[name] = object()
+        result = make()
+        if self._awaited.get(name) is token:
+            self._latest[name] = depends_on, result
+        return result
 
 
 def visit() -> visits.Visit:
