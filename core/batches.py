@@ -9,7 +9,7 @@ import numpy as np
 from core import Array, Indices
 from core.method import Method
 from core.problem import Problem
-from core.threads import BATCH_ROWS
+from core.threads import BATCH_ROWS, giving_way
 
 
 def _epochs(rows: int, seed: int) -> Iterator[Indices]:
@@ -20,7 +20,8 @@ def _epochs(rows: int, seed: int) -> Iterator[Indices]:
 
 def batches_at(rows: int, method: Method, steps: Indices) -> list[Indices]:
     """The rows of the batch that follows each of these steps, which never fall."""
-    epochs, order, dealt, found = _epochs(rows, method.shuffle_seed), np.arange(0), 0, []
+    epochs = giving_way(_epochs(rows, method.shuffle_seed))
+    order, dealt, found = np.arange(0), 0, []
     for step in steps.tolist():
         epoch, place = divmod(step, -(-rows // method.batch_size))
         if epoch >= dealt:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from core import threads
+from core.batches import batches_at
 from core.descent import descend
 from core.method import Method
 from fitting.choices import Choices
@@ -64,3 +65,9 @@ def test_beside_others_who_never_rest_a_run_still_ends_with_the_same_steps(run_b
     clock, coefficients = run_beside(np.inf)
     assert 2 * clock.own < clock.slept < 10 * clock.own
     assert np.array_equal(coefficients, run_beside(0)[1])
+
+
+def test_dealing_a_long_runs_batches_again_waits_for_others_too(monkeypatch):
+    monkeypatch.setattr(threads, "time", clock := Clock(others_need=1.0))
+    batches_at(5, Method(batch_size=4), np.array([0, 10_000]))
+    assert clock.others == 1.0
