@@ -88,11 +88,11 @@ def _from_earlier_upload(source: Source) -> list[Note]:
     return found
 
 
-def _show(note: Note) -> None:
+def _show(source: Source, note: Note) -> None:
     with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
         st.markdown(f":small[{literal(note.text)}]", width="content")
         if note.action:
-            label, key = f":small[:primary[{note.action}]]", f"decision {note.text}"
+            label, key = f":small[:primary[{note.action}]]", f"{source.id} decision {note.text}"
             st.button(label, key, on_click=note.on_click, type="tertiary")
         st.space("xxsmall")
 
@@ -107,11 +107,11 @@ def show_decisions(source: Source, model: Model | None = None, tab: str = "") ->
     if found:
         with st.container(horizontal=True, vertical_alignment="center", gap=None):
             for note in found:
-                _show(note)
+                _show(source, note)
 
 
 def show_omissions(source: Source, omissions: list[Omission]) -> None:
     """All of them, each on a line of its own."""
     with st.container(gap=None):
         for omission in omissions:
-            _show(_omission(source, omission, MANY_SPANS))
+            _show(source, _omission(source, omission, MANY_SPANS))

@@ -12,8 +12,10 @@ from fitting.features import Feature, Indicators, Powers
 from fitting.prediction import Predictions, predict, written_value
 from fitting.predictor import Predictor
 from reading.refusal import Refusal
+from reading.workbook import sheet_names
 from ui import fit_reading, uploads, widgets
 from ui.fit_coefficients import confidence_controls, level_menu
+from ui.fit_decisions import show_decisions
 from ui.fit_export import download
 from ui.markdown import literal
 from ui.source import Source, size_of
@@ -85,6 +87,7 @@ def _on_upload(key: str) -> None:
 def _predicted(predictor: Predictor, source: Source) -> Predictions:
     with source.reading():
         rows = predictor.read(source.data, source.options)
+        source.sheets = source.sheets or sheet_names(source.data)
         source.take_room(len(source.data) + size_of([*rows.written, *rows.columns], rows.lines))
         return predict(predictor, rows)
 
@@ -114,7 +117,11 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         return
     lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
     st.text("\n".join([f"{source.name}: {lines[0]}", *lines[1:]]))
-    with st.container(horizontal=True):
+    # Always there, so that a first note does not move the open menu below it and close that.
+    with st.container():
+        show_decisions(source)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fit_reading.file_menus(source)
         download(
             "Download the predictions",
             source.name,

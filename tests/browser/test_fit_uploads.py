@@ -218,3 +218,26 @@ def test_a_table_outlasts_its_session_and_its_loss_is_given_the_true_cause(visit
     expect(second.button("Saved model")).to_be_visible()
     second.page.goto("about:blank")
     expect_tables(0)
+
+
+def test_new_rows_have_their_sheet_and_their_answers_beside_the_predictions(driver):
+    upload(driver, csv([(x, 2 * x) for x in range(1, 9)]))
+    tab(driver, "Predict")
+    expect(driver.table("Prediction")).to_be_visible()
+    driver.settle()
+    book = workbook(old=[["x"], [100], [101]], new=[["x"], [300], [301], [302]])
+    file = {"name": "new.xlsx", "mimeType": "application/octet-stream", "buffer": book}
+    driver.page.locator("input[type=file]").last.set_input_files(file)
+    expect(driver.table("Predictions")).to_contain_text("202")
+    # A menu closes when the page scrolls.
+    driver.table("Predictions").scroll_into_view_if_needed()
+    driver.settle()
+    choose(driver, "Sheet", "new")
+    expect(driver.table("Predictions")).to_contain_text("602")
+    driver.button("Read it another way").click()
+    driver.type("Lines that are not data", "3")
+    driver.page.keyboard.press("Escape")
+    expect(driver.text("Lines skipped: 3.")).to_be_visible()
+    expect(driver.table("Predictions")).not_to_contain_text("602")
+    driver.button("Undo").click()
+    expect(driver.table("Predictions")).to_contain_text("602")
