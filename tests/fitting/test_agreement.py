@@ -154,8 +154,8 @@ def test_every_form_of_a_fit_predicts_the_same_values(fitted, run_predict, tmp_p
     for name, each in made.items():
         if each.kind == "date":
             columns[name] = each.values - each.values[used].min()
-    # By default pandas counts leading zeros among the 17 digits that it reads.
-    table = pd.read_csv(paths["coefficients"], float_precision="round_trip")
+    # The default parser of pandas 3.0.0 counts leading zeros among the 17 digits that it reads.
+    table = pd.read_csv(paths["coefficients"], engine="pyarrow")
     table = table.dropna(subset="estimate")
     terms = list(table["name"])
     expected, independence = least_squares(terms, columns, y, used)
