@@ -21,6 +21,7 @@ ID_NAME = re.compile(
     r"|.*[ _-](id|no\.?))|.*[a-z](Id|ID)"
 )
 CALENDAR_NAME = re.compile(r"(year|quarter|month|week|(week)?day|hour)([ _]?(number|no|of.*))?")
+MEAN_NAME = re.compile(r"(?i)\b(average|avg|mean|total|sum)\b")
 TIME_NAME = re.compile(r"(?i)[xtn]\d*|.*(time|day|week|month|year|quarter|hour|step|period|age).*")
 
 
@@ -142,17 +143,20 @@ def _why_unused(table: Table, column: Column, target: Column) -> str:
 
 
 def _repeats_of_target(table: Table, target: Column, others: list[Column]) -> dict[str, str]:
-    """Other runs of the same experiment, and columns that were computed from the target."""
+    """Other runs of the same experiment, and columns that were computed after the target."""
     runs, reasons = runs_of(table.columns), {}
     if target in runs:
         reasons = {
             c.name: "another run" for c in others if runs.get(c, runs[target]) != runs[target]
         }
+    elif MEAN_NAME.search(target.name):
+        reasons = {each.name: "part of the target" for each in others if each in runs}
     if not _is_called_target(target, others):
+        sources = [target, *(each for each in others if each.position < target.position)]
         later = [each for each in others if each.position > target.position][:MOST_COMPARED]
-        reasons |= {
-            c.name: "computed from the target" for c in later if is_computed_from(c, target)
-        }
+        for column in later:
+            if any(is_computed_from(column, each) for each in sources[:MOST_COMPARED]):
+                reasons[column.name] = "computed from another column"
     return reasons
 
 

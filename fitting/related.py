@@ -15,12 +15,15 @@ FUNCTIONS: list[Callable[[Array], Array]] = [
     np.square,
     np.sqrt,
     np.log,
+    np.log10,
     np.reciprocal,
     lambda values: values**3,
     lambda values: values**-2.0,
     lambda values: np.sin(np.radians(values)),
     lambda values: np.cos(np.radians(values)),
 ]
+FACTORS = np.log10([1, 2.54, 0.3048, 0.453592, 1.609344, 9.81, 9.8, 6, 3.6, 2.4, 1.8, np.pi / 180])
+"""Between usual units, apart from powers of ten."""
 RUN = re.compile(
     r"(?i)(?<![a-z])(?:run|trial|rep(?:eat|licate)?|(?:data ?)?set|series|sample|versuch|messung)"
     r"(?:[ _#.]*(\d+)|[ _]([a-z])\b)|^(latest):"
@@ -44,15 +47,36 @@ def is_computed_from(column: Column, source: Column) -> bool:
     if len(distinct) < 4 or not (size := np.ptp(y)):
         return False
     step = step_of(y)
-    # Careful readings at set values also lie on a line to within their last digit.
-    is_telling = size / step >= (1000 if are_set_values(x) else 30 if len(distinct) > 5 else 100)
-    tolerance = max(0.75 * step * is_telling, 1e-9 * size)
+    # Careful readings also lie on a line to within their last digit, so a rounded column needs
+    # another sign: a usual formula, or a word that the two names share.
+    is_telling = size / step >= (300 if are_set_values(x) else 30)
+    is_named_alike = bool(_words(column) & _words(source))
     with np.errstate(all="ignore"):
         for function in FUNCTIONS:
             centred = (made := function(x)) - made.mean()
-            errors = y - y.mean() - centred * (centred @ y) / (centred @ centred)
-            if np.abs(errors).max() <= tolerance:
+            slope = (centred @ y) / (centred @ centred)
+            error = np.abs(y - y.mean() - slope * centred).max()
+            if error <= 1e-9 * size:
                 return True
+            is_near, is_plain = is_telling and error <= 0.75 * step, function is np.positive
+            if is_near and (is_named_alike or _has_usual_factor(y, made, slope, step, is_plain)):
+                return True
+    return False
+
+
+def _words(column: Column) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{3,}", re.sub(r"[(\[].*", "", column.name.casefold())))
+
+
+def _has_usual_factor(y: Array, x: Array, slope: float, step: float, is_plain: bool) -> bool:
+    """Whether y is x times a factor between units, and perhaps a temperature's offset."""
+    exponents = np.append(FACTORS, -FACTORS)
+    factors = np.sign(slope) * 10 ** (exponents + np.round(np.log10(abs(slope)) - exponents))
+    for offset in (0, 2, 32, 273.15, -273.15, -160 / 9):
+        fits = np.abs(y - offset - factors[:, None] * x).max(axis=1) <= 0.51 * step
+        # A calibration's readings are near the standards themselves.
+        if (fits & ((factors != 1) | (offset != 0) | (not is_plain))).any():
+            return True
     return False
 
 
@@ -70,7 +94,11 @@ def _repeated_groups(columns: list[Column]) -> dict[Column, int]:
         return {}
     size = stems.index(stems[0], 1)
     is_periodic = size > 1 and stems == stems[:size] * (len(stems) // size)
-    return {each: at // size for at, each in enumerate(columns)} if is_periodic else {}
+    # Unlike height1, weight1, height2, weight2, runs have symbols for names, or an ordered axis.
+    has_axes = all(not (np.diff(each.values) < 0).any() for each in columns[::size])
+    is_dated = bool(re.search(r"(19|20)\d\d", columns[0].name))
+    is_runs = is_periodic and not is_dated and (has_axes or len(stems[0]) == 1)
+    return {each: at // size for at, each in enumerate(columns)} if is_runs else {}
 
 
 def runs_of(columns: list[Column]) -> dict[Column, int]:

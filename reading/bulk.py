@@ -232,7 +232,7 @@ def bulk_cells(data: bytes, head: Head, separator: str, sample: list[Record]) ->
             # With none that the rows have, pyarrow would give them all.
             return columns_of(pieces_of([0, *more]))[1:]
 
-        unparsed = Unparsed(columns, record, np.arange(len(lines)))
+        unparsed = Unparsed(columns, record, np.diff(bounds), np.arange(len(lines)))
     return Cells(
         Texts(map(parsed.get, range(width)), all(each.is_trimmed for each in pieces), unparsed),
         lines,

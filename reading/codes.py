@@ -42,8 +42,8 @@ def _is_scale(rest: Array) -> bool:
     return bool(not (rest % 1).any() and rest[-1] - rest[0] <= 12 and abs(rest[0]) <= 10)
 
 
-def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
-    """`rest` holds the column's other values, distinct and in order."""
+def _stands_apart(value: float, repeats: int, codes: int, rest: Array) -> bool:
+    """`value` is the nearest of so many codes. `rest` holds the others, distinct and in order."""
     if len(rest) < 3:
         return False
     gap, spread = max(rest[0] - value, value - rest[-1]), rest[-1] - rest[0]
@@ -54,7 +54,9 @@ def _stands_apart(value: float, repeats: int, rest: Array) -> bool:
     is_alone_below_zero = value < 0 <= rest[0] and gap > 3 * np.median(np.diff(rest))
     if repeats > 1:
         return bool(gap > spread or is_alone_below_zero)
-    if value in (-9, -99):
+    if codes > 1 and gap > 4 * spread:
+        return True
+    if value in (-9, -99) or (codes > 1 and value in (-7, -8)):
         return bool(is_alone_below_zero and len(rest) >= 5)
     # Once is enough for -999 or 9999, but 999 is also a price, and 77 or -200 a reading.
     if abs(value) >= MACHINE_CODE or f"{value:.0f}".startswith(("-999", "9999")):
@@ -89,7 +91,8 @@ def suspect_codes(column: Column, kept: Sequence[float]) -> list[float]:
         others = len(inwards) - np.count_nonzero(np.abs(far) > 60 + 840 * (far > 0))
         for count in range(max(_leading_codes(inwards), 1), 0, -1):
             group, rest = inwards[:count], np.sort(inwards[count:others])
-            if len(rest) and group[-1] and _stands_apart(group[-1], repeats(group), rest):
+            most = max(repeats([each]) for each in group) if len(group) else 0
+            if len(rest) and group[-1] and _stands_apart(group[-1], most, count, rest):
                 found += group.tolist()
                 break
     return sorted(found)

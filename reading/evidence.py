@@ -40,10 +40,12 @@ def _sizes_disagree(found: Survey, mark: str) -> bool:
 def _could_be_thousands(found: Survey, name: str, evidence: Evidence) -> bool:
     """For cells such as 185.000, in a file that shows no decimal mark."""
     is_money = bool(re.search(CURRENCY, found.unit) or re.search("[€£$]|EUR", name))
+    # Fuel is priced in thousandths of a dollar.
+    is_money &= not (evidence.separator == "comma" and "$" in found.unit + name)
     if is_money or evidence.has_dotted_dates or evidence.separator == WORKBOOK:
         return True
     values = found.readings["comma"]
-    is_round = not (np.nan_to_num(values) % 100).any() and len(np.unique(np.diff(values))) > 1
+    is_round = not (np.nan_to_num(values) % 500).any() and len(np.unique(np.diff(values))) > 1
     return is_round and evidence.separator != "comma"
 
 

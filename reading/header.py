@@ -186,6 +186,7 @@ class _Top:
         if self.is_comment[index] or self.is_rule(index):
             return False
         is_keyed = 0 in self.columns and is_text(self.rows[index][0])
+        is_keyed &= sum(map(is_value, cells)) < 2
         if is_keyed and (first_data - header > 2 or self.is_apart(index, first_data)):
             return False
         return any(map(is_value, cells)) or (header >= 0 and not cells)

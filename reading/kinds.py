@@ -24,9 +24,11 @@ from reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
 from reading.refusal import quoted
 from reading.survey import GLANCE, Survey, is_plainly_words, survey
 from reading.texts import Texts
-from reading.times import way_by_name
+from reading.times import retyped_time, way_by_name
 
-DATE_NAME = re.compile(r"(?i)(\b|_)((?P<date>date|datum|fecha)|month|monat|mois|mes|period)(\b|_)")
+DATE_NAME = re.compile(
+    r"(?i)(\b|_)((?P<date>(?<!to[ _-])date|datum|fecha)|month|monat|mois|mes|period)(\b|_)"
+)
 DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d(\d\d)?\b")
 UNSETTLED, SERIAL_DAYS = "unsettled", "a spreadsheet's day numbers"
 STRAY_SHARE = 0.05
@@ -200,12 +202,16 @@ class Typing:
             return replace(column, style=UNSETTLED, question=question)
         if wanted is None and np.count_nonzero(unreadable) > max(1, STRAY_SHARE * len(values)):
             return replace(column, question=questions.about_strays(column, unreadable, options))
+        if way == "minutes" and not wanted:
+            example = retyped_time(column.name, column.cells[:1000].to_pylist())
+            if example:
+                return replace(column, question=questions.about_minutes(column, example, options))
         may_be_dates = found.kind == "number" and wanted != "number" and way != "minutes"
         if may_be_dates and (as_dates := self._as_dates(column, wanted == "date")):
             return as_dates
         shown = next(iter(found.shows)) if len(found.shows) == 1 else ""
         style = _style(found, way, found.shows)
-        return replace(column, style=style, way=way or shown, unit=found.unit)
+        return replace(column, style=style, way=way or shown or found.scale, unit=found.unit)
 
     def _as_labels(self, column: Column, wanted: str | None) -> Column:
         options, at = self.options, column.position - 1

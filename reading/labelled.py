@@ -9,15 +9,16 @@ import pyarrow as pa
 
 from core import Array
 from reading import statistics
-from reading.cells import Cells, matching_among, sizes
+from reading.cells import Cells, matching, matching_among, sizes
 from reading.omission import Mask
 from reading.records import Head
 from reading.shapes import first_bytes, last_bytes
 
 WORDS = {
-    "sum": r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|totale|totaal|somme|suma|razem"
-    r"|итого|合計|合计|all|overall",
-    "mean": r"average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio|gemiddelde",
+    "sum": r"(?:grand[- ]?|sub-? ?)?totals?|tot\.|sums?|summe|(?:ins)?gesamt\w*|totale|totaal"
+    r"|somme|suma|razem|итого|合計|合计|all|overall",
+    "mean": r"averages?|avg\.?|means?|ø|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|promedio"
+    r"|gemiddelde",
     "median": "median",
     "min": r"min(?:imum|\.)?",
     "max": r"max(?:imum|\.)?",
@@ -27,12 +28,18 @@ WORDS = {
 }
 """What each statistic is called."""
 LEADING_WORDS = "|".join(WORDS[each] for each in ("sum", "mean", "median", "min", "max"))
-LABEL = rf"(?:{'|'.join(WORDS.values())}) ?[:=]?$|(?:{LEADING_WORDS})[ :(]|.* (?:sub)?total:?$"
-NAMES = re.compile(r"(?i)max|min|n|sd|sem?|var|range|count|cv|suma|stand(?!ard (dev|err)).*")
+LABEL = (
+    rf"\**(?:{'|'.join(WORDS.values())}) ?[:=]?\**$|(?:{LEADING_WORDS})[ :(]|.* (?:sub)?total:?$"
+)
+NAMES = re.compile(
+    r"(?i)max|min|n|sd|sem?|var|range|count|cv|suma|media|mittel|stand(?!ard (dev|err)).*"
+)
 """Labels that are as often a person, a place or a level."""
+RATINGS = r"(?:very )?(?:good|poor|bad|fair|excellent|high|low|(?:above|below) average)$"
+"""Beside these, Average is a level."""
 LABEL_COLUMNS, LONGEST_LABEL = 3, 80
 MOST_LABELLED = LARGEST_GROUPED = 20_000
-LAST_ROWS, LONGEST_COMPARISON = 10, 3
+LONGEST_COMPARISON = 3
 
 
 @dataclass(frozen=True)
@@ -45,11 +52,12 @@ class Label:
     """Whether it could well be a name, so that only every number can make it a statistic."""
 
 
-def _label(text: str, is_among_values: bool) -> Label:
-    word = text.rstrip(":= ")
+def _label(text: str, is_among_values: bool, is_among_ratings: bool) -> Label:
+    word = text.strip(":=* ")
     for statistic, words in WORDS.items():
         if re.fullmatch(f"(?i){words}", word):
             is_name = word == text and bool(NAMES.fullmatch(word))
+            is_name |= is_among_ratings and statistic == "mean"
             return Label(text, statistic, True, is_name and (not is_among_values or len(word) < 3))
     opening = (key for key, words in WORDS.items() if re.match(f"(?i)(?:{words})[ :(]", text))
     statistic = "sum" if word.lower().endswith("total") else next(opening, "sum")
@@ -57,26 +65,39 @@ def _label(text: str, is_among_values: bool) -> Label:
     return Label(text, statistic, is_whole, statistic in ("min", "max") and not is_whole)
 
 
+def _labels_of(cells: Cells, at: int, is_among_values: bool) -> dict[int, Label]:
+    if cells.columns.is_parsed(at):
+        column, places = cells.columns[at], None
+    else:
+        # Long free text is not parsed for this. A label would make its row one of the shortest.
+        places = cells.columns.shortest_rows()
+        column = pa.array([cells.row(row)[at] for row in places.tolist()], pa.string())
+    # Among numbers, this passes over nearly every cell at once.
+    has_letter = (first_bytes(column) >= ord("A")) | (last_bytes(column) >= ord("A"))
+    has_letter |= first_bytes(column) == ord("*")
+    if not has_letter.any():
+        return {}
+    is_short = has_letter & (sizes(column) <= LONGEST_LABEL)
+    rows = np.flatnonzero(matching_among(is_short, column, LABEL))
+    if not 0 < len(rows) <= MOST_LABELLED:
+        return {}
+    texts, has_ratings = column.take(rows).to_pylist(), matching(column[:1000], RATINGS).any()
+    known = {text: _label(text, is_among_values, bool(has_ratings)) for text in set(texts)}
+    rows = rows if places is None else places[rows]
+    return {row: known[text] for row, text in zip(rows.tolist(), texts, strict=True)}
+
+
 def labels_in(cells: Cells, head: Head) -> dict[int, Label]:
-    """By row. They are in the first few columns, or the last."""
-    labels: dict[int, Label] = {}
+    """By row. They are in the first few columns, or the last, and not in a block to the side."""
+    last = max((at for at, name in enumerate(head.names) if name), default=len(head.names) - 1)
     first_row = cells.row(0)
-    used = [at for at, name in enumerate(head.names) if name or first_row[at]] or [0]
-    for at in sorted({0, *used[:LABEL_COLUMNS], used[-1]}, reverse=True):
-        # Long free text is not parsed for this. Its last rows will do.
-        start = 0 if cells.columns.is_parsed(at) else max(len(cells.lines) - LAST_ROWS, 0)
-        last_rows = (cells.row(row)[at] for row in range(start, len(cells.lines)))
-        column = pa.array(last_rows, pa.string()) if start else cells.columns[at]
-        # Among numbers, this passes over nearly every cell at once.
-        has_letter = (first_bytes(column) >= ord("A")) | (last_bytes(column) >= ord("A"))
-        if has_letter.any():
-            is_short = sizes(column) <= LONGEST_LABEL
-            rows = np.flatnonzero(matching_among(has_letter & is_short, column, LABEL))
-            texts = column.take(rows).to_pylist() if len(rows) <= MOST_LABELLED else []
-            known = {text: _label(text, at in head.value_columns) for text in set(texts)}
-            places = (start + rows).tolist()
-            labels |= {row: known[text] for row, text in zip(places, texts, strict=False)}
-    return dict(sorted(labels.items()))
+    labels: dict[int, Label] = {}
+    used = [at for at in range(last + 1) if head.names[at] or first_row[at]]
+    for at in sorted({0, *used[:LABEL_COLUMNS], last}, reverse=True):
+        labels |= _labels_of(cells, at, at in head.value_columns)
+    # A fit's results stand under its table. Elsewhere, r2 is a row's name.
+    end = len(cells.lines) - LONGEST_COMPARISON
+    return {at: labels[at] for at in sorted(labels) if labels[at].statistic != "fit" or at >= end}
 
 
 class Labelled:
@@ -114,6 +135,10 @@ class Labelled:
         present = int(np.isfinite(numbers).sum())
         needed = max(present, 1) if label.is_name else min(2, present // 2 + 1)
         if label.is_name and present < 2 and row < self.foot:
+            return False
+        others = self.table[:LARGEST_GROUPED][self.plain[:LARGEST_GROUPED]]
+        is_middle = label.statistic in ("mean", "median")
+        if is_middle and not statistics.is_precise(numbers, others):
             return False
         if label.statistic != "sum":
             needed = max(needed, present // 2)
@@ -174,10 +199,11 @@ class Labelled:
         ]
 
     def under_the_total(self) -> list[int]:
-        """A few rows under the only total may be a comparison, or have been added later."""
-        sums = [row for row in self.agreed if self.labels[row].statistic == "sum"]
-        if len(sums) != 1 or "sub" in self.labels[sums[0]].text.lower():
+        """A few rows under the closing statistics may be more of them, or were added later."""
+        first, last = min(self.agreed, default=0), max(self.agreed, default=0)
+        is_closing = first >= 2 and last >= len(self.table) - 1 - LONGEST_COMPARISON
+        if not is_closing or last - first >= len(self.agreed):
             return []
-        if sums[0] < len(self.table) - 1 - LONGEST_COMPARISON or sums[0] < 2:
+        if "sub" in self.labels[last].text.lower():
             return []
-        return [row for row in range(sums[0], len(self.table)) if row not in self.labels]
+        return [row for row in range(last, len(self.table)) if row not in self.labels]

@@ -95,7 +95,7 @@ def _has_remark(row: list[str], beyond: str, head: Head) -> bool:
     """Whether a row with too many cells is a whole row, and then words."""
     places = {at for at, cell in enumerate(row) if is_value(cell)}
     is_whole = places <= set(head.value_columns) and all(map(is_value, head.values(row)))
-    return bool(places) and is_whole and not is_value(beyond)
+    return bool(places) and is_whole and not is_value(beyond) and not beyond[:1].isdigit()
 
 
 def _misshapen(cells: Cells, sheet: Sheet, options: Options) -> Cells:

@@ -22,7 +22,7 @@ HIDDEN_COLUMNS = re.compile(
     rb"<(?:\w+:)?col\b" + IS_HIDDEN + rb'(?=[^>]*\bmin="(\d+)")[^>]*\bmax="(\d+)"'
 )
 FORMULA = re.compile(
-    rb'<c r="([A-Z]{1,3})(\d+)"([^>]*)>\s*<f\b[^>]*(?:/>|>[^<]*</f>)\s*(<v\b[^>]*>[^<]*|)'
+    rb'<c r="([A-Z]{1,3})(\d+)"([^>]*)>\s*<f\b[^>]*(?:/>|>([^<]*)</f>)\s*(<v\b[^>]*>[^<]*|)'
 )
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 EMPTY_ROWS = re.compile(
@@ -80,7 +80,10 @@ def _uncomputed(xml: bytes, is_flagged: bool) -> dict[int, list[int]]:
     values = [value.partition(b">")[2].strip() for *_, value in formulas]
     is_all_zero = is_flagged and set(values) <= {b"0", b""}
     found = defaultdict(list)
-    for (letters, line, attributes, _), value in zip(formulas, values, strict=True):
+    for (letters, line, attributes, formula, _), value in zip(formulas, values, strict=True):
+        if re.search(rb"\(([^()]*,)?\$?%b\$?\d+:\$?%b\$?\d+\)" % (letters, letters), formula):
+            # It sums up its own column, so it is no reading.
+            continue
         # A formula's result may be empty text.
         if is_all_zero or not (value or b't="str"' in attributes):
             found[_column_of(letters)].append(int(line))

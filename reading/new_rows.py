@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from reading import dates
+from reading.annotations import scale_point
 from reading.aside import without_hidden
 from reading.cells import Cells, Sheet, is_filled, matching
 from reading.column import Column
@@ -25,6 +26,7 @@ from reading.table import distinct_names, find_place, read_sheet, totals_aside, 
 from reading.texts import Texts
 from reading.times import times_of
 
+READERS = {"months": month_of, "scale": scale_point}
 SENTENCE = r"(\S+ ){3}|.*:"
 EARLIEST_SERIAL_DAY = 10_000 - dates.SPREADSHEET_EPOCH
 """Under this, a number such as 2021 is a year and not a spreadsheet's day."""
@@ -84,13 +86,13 @@ def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
 def _typed(column: Column, expected: Expected) -> Column:
     if expected.kind == "time":
         return replace(column, kind="time", values=times_of(Shapes(column.cells), expected.way)[0])
-    if expected.way in ("minutes", "months"):
-        # Either may also be given as a plain number.
+    if expected.way in ("minutes", "months", "scale"):
+        # Each may also be given as a plain number.
         if expected.way == "minutes":
             values, _ = times_of(Shapes(column.cells), "minutes")
         else:
-            encoded = column.cells.dictionary_encode()
-            values = np.array([*map(month_of, encoded.dictionary.to_pylist())])[encoded.indices]
+            encoded, read = column.cells.dictionary_encode(), READERS[expected.way]
+            values = np.array([*map(read, encoded.dictionary.to_pylist())])[encoded.indices]
         plain = next(iter(survey(column.cells, "number").readings.values()), np.nan)
         values = np.where(np.isnan(values), plain, values)
         column = replace(column, kind="number", values=values, unreadable=None)

@@ -60,6 +60,15 @@ def about_months(column: Column, example: str, options: Options) -> Question:
     )
 
 
+def about_minutes(column: Column, example: str, options: Options) -> Question:
+    return Question(
+        f"Column {quoted(column.name)} is in minutes and seconds by its name, but has times such "
+        f"as {quoted(example)}. A spreadsheet takes a typed 4:30 for hours and minutes: if that "
+        "happened, write the times as 0:04:30, or as 4.5.",
+        [_as_kind(column, "number", "They are hours, minutes and seconds", options)],
+    )
+
+
 def about_strays(column: Column, strays: Mask, options: Options) -> Question:
     kind = column.kind.replace("time", "date")
     labels = {kind: f"Leave those {strays.sum():,} rows out", "category": "It is a category"}

@@ -57,14 +57,17 @@ def _has_a_label_like_the_others(cells: Cells, index: int, head: Head) -> bool:
 
 
 def _order_goes_on(cells: Cells, index: int, head: Head) -> bool:
-    """Whether the first column of values rises, or falls, through the rows around this one."""
+    """Whether the first column of values goes on across a row, in steps like its others."""
     start = max(index - NEARBY, 0)
     nearby = cells.columns[head.value_columns[0]][start : index + 4]
     for values in survey(nearby).readings.values():
         is_present = np.isfinite(values)
+        above = int(is_present[: index - start].sum())
         steps = np.diff(values[is_present])
-        is_across = is_present[: index - start].any() and is_present[index - start :].any()
-        if is_across and len(steps) > 2 and ((steps > 0).all() or (steps < 0).all()):
+        if above < 1 or len(steps) < max(above + 1, 3):
+            continue
+        usual = np.abs(steps[: above - 1] if above > 2 else steps[above:]).max()
+        if ((steps > 0).all() or (steps < 0).all()) and np.abs(steps).max() <= 3 * usual:
             return True
     return False
 
@@ -76,8 +79,10 @@ def _is_header(cells: Cells, index: int, below: list[list[str]], head: Head) -> 
         return False
     if set(map(name_key, filter(None, names))) & set(map(name_key, head.names)):
         return True
-    is_remark = _has_a_label_like_the_others(cells, index, head)
-    return not is_remark and not _order_goes_on(cells, index, head)
+    if _has_a_label_like_the_others(cells, index, head):
+        return False
+    has_title = filled(cells.row(index - 1)) == 1
+    return has_title or not _order_goes_on(cells, index, head)
 
 
 def _has_another_shape(cells: Cells, index: int, below: list[list[str]], head: Head) -> bool:

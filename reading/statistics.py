@@ -64,3 +64,15 @@ def is_far_above(row: Array, others: Array) -> bool:
         return False
     is_larger = np.abs(row) / 1.5 > np.fmax.reduce(np.abs(others))
     return bool(2 * is_larger.sum() > np.isfinite(row).sum())
+
+
+def is_precise(row: Array, others: Array) -> bool:
+    """Whether it has too many digits to match a mean by chance, as a 3 among 1 to 5 would."""
+    choices = 1.0
+    for number, values in zip(row, others[:1000].T, strict=True):
+        if np.isfinite(number) and len(values := values[np.isfinite(values)]):
+            step = step_of(values)
+            if step_of(np.array([number])) < step:
+                return True
+            choices *= 1 + min(float(np.ptp(values)), 1e6) / step
+    return choices >= 100

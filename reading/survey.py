@@ -42,6 +42,8 @@ class Survey:
     """Those of its marks for a gap that could be labels elsewhere."""
     unit: str = ""
     note: str = ""
+    scale: str = ""
+    """`scale` where some points had labels."""
 
 
 def _sample(cells: pa.StringArray, size: int) -> list[str]:
@@ -154,9 +156,9 @@ def survey(
         cells = pc.if_else(is_long, "too long", cells)
     if pc.any(pc.match_substring_regex(cells, "[０-９]")).as_py():  # noqa: RUF001
         cells = pc.utf8_normalize(cells, "NFKC")
-    shapes, note = Shapes(cells), ""
+    shapes, note, is_scale = Shapes(cells), "", False
     if not all(is_gap(text) or is_bare_value(text) for text in shapes.texts):
-        cells, note = without_annotations(cells)
+        cells, note, is_scale = without_annotations(cells)
         shapes = Shapes(cells) if note else shapes
     gaps = [is_gap(text) for text in shapes.texts]
     present = shapes.counts @ np.logical_not(gaps)
@@ -184,5 +186,9 @@ def survey(
     if wanted is None and 2 * max(read, counts[kind] if kind == "number" else 0) < present:
         return Survey("labels")
     return replace(
-        found, gaps=shapes.rows_where(gaps), gap_words=_gap_words(shapes.texts), note=note
+        found,
+        gaps=shapes.rows_where(gaps),
+        gap_words=_gap_words(shapes.texts),
+        note=note,
+        scale="scale" if is_scale else "",
     )

@@ -36,7 +36,7 @@ TURNED = (
 )
 COLUMNS_FOR_HABITS = 10
 FEWEST_UNDER_THE_TABLE = 3
-"""Fewer rows of formulas than this, right under the table, are its totals."""
+"""Fewer rows of formulas than this, under the table, are taken for results made from it."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,13 @@ class Table:
     def named(self, wanted: Iterable[str]) -> list[Column]:
         """Only these are typed."""
         names = {at: self.typing.names[at] for at in self.places}
-        return self.typing.columns(find_place(names, name) for name in wanted)
+        try:
+            return self.typing.columns([find_place(names, name) for name in wanted])
+        except Refusal as refusal:
+            if not self.is_transposed:
+                raise
+            advice = "The table was turned, so say if its variables are in columns."
+            raise Refusal(f"{refusal} {advice}", "--variables columns") from None
 
     def column(self, wanted: str) -> Column:
         return self.named([wanted])[0]

@@ -24,6 +24,7 @@ from reading.transposed import is_transposed, transposed_sheet
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 STAMP = re.compile(rb"(?m)^(\d\d:\d\d:\d\d\.\d{3}) -> ")
 """How Arduino's serial monitor opens a line."""
+FIRST_NAME = re.compile(r"(?i)t|n|no\.?|#|id|time|day|trial|run|step|name|label|sample|item")
 
 
 def _as_utf8(data: bytes, named: str | None) -> tuple[bytes, str]:
@@ -96,9 +97,12 @@ def _has_row_names(head: Head, sample: list[Record], top: list[str], separator: 
     )
     rows = [row for line, row in sample if line >= head.first_line and any(row)]
     labels = [row[0] for row in rows]
+    is_counted = labels == [str(at + 1) for at in range(len(labels))]
     are_names = len(set(labels)) == len(labels) and (
-        all(map(is_text, labels)) or labels == [str(at + 1) for at in range(len(labels))]
+        all(map(is_text, labels)) or (is_counted and separator not in ("comma", "semicolon"))
     )
+    # Then it is the last name that is missing.
+    are_names &= not FIRST_NAME.fullmatch(head.names[0])
     # Unquoted decimal commas make a row too long as well, and so does a name with a space in it.
     is_split = separator == "comma" and not any("." in row[-1] + row[-2] for row in rows if row[1:])
     is_split |= separator in BY_SPACES and not all(map(is_value, rows[0][1:]))

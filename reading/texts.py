@@ -15,7 +15,7 @@ from reading.shapes import first_bytes, last_bytes
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 MOST_PASSES = 2
 """After so many passes over the file for some of its columns, the next reads all the rest."""
-MOST_KEPT_ROWS = 500
+MOST_KEPT_ROWS, SHORTER_BY = 500, 50
 
 Raw: TypeAlias = pa.ChunkedArray | pa.StringArray
 
@@ -27,6 +27,8 @@ class Unparsed:
     columns: Callable[[list[int]], list[pa.ChunkedArray]]
     record: Callable[[int], list[str]]
     """The trimmed cells of one of the file's rows."""
+    sizes: Lines
+    """Of each of the file's rows, in bytes."""
     rows: Lines
     """Those of the file's rows that are still in the table."""
 
@@ -107,6 +109,12 @@ class Texts:
         if unparsed and len(self._rows) < MOST_KEPT_ROWS:
             self._rows[index] = row
         return row
+
+    def shortest_rows(self) -> Lines:
+        """The few that are far shorter than the rest, where some columns are not parsed."""
+        sizes = self._unparsed.sizes[self._unparsed.rows] if self._unparsed else np.zeros(1)
+        rows = np.flatnonzero(sizes < np.median(sizes) - SHORTER_BY)
+        return rows[sizes[rows].argsort()[:MOST_KEPT_ROWS]]
 
     def first(self, index: int, count: int) -> pa.StringArray:
         if self.is_parsed(index):

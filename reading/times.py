@@ -13,10 +13,8 @@ LONG_CLOCK = CLOCK.replace(r"(?P<hour>\d\d?)", r"(?P<hour>\d{1,5})")
 TIME = re.compile(rf"{DAYS}{LONG_CLOCK}", FLAGS)
 STOPWATCH = re.compile(r"(?P<hour>\d{1,4}):(?P<minute>\d\d)[.,](?P<part>\d{1,3})", FLAGS)
 """Minutes, and seconds with decimals."""
-IN_MINUTES = re.compile(
-    r"(?i)(?<![a-z:])(m{1,2}|mins?|minutes)[:_.](s{1,2}|secs?|seconds)\b"
-    r"|[(\[/] ?min(s|utes)? ?([)\]/]|$)|(^|in |_)minutes$"
-)
+M_SS = r"(?<![a-z:])(m{1,2}|mins?|minutes)\]?[:_.](s{1,2}|secs?|seconds)\b"
+IN_MINUTES = re.compile(rf"(?i){M_SS}|[(\[/] ?min(s|utes)? ?([)\]/]|$)|(^|in |_)minutes$")
 IN_HOURS = re.compile(r"(?i)duration|elapsed|dauer|durée|runtime|uptime|\bhours\b|\bhrs\b|\[h+\]")
 
 
@@ -30,6 +28,17 @@ def way_by_name(name: str) -> str | None:
     if IN_MINUTES.search(name):
         return "minutes"
     return "duration" if IN_HOURS.search(name) else None
+
+
+def retyped_time(name: str, cells: list[str]) -> str:
+    """A cell such as 4:30:00 that may be 4:30 as a spreadsheet gives it back, if there is one."""
+    long = [cell for cell in cells if cell.count(":") == 2]
+    hours = [cell for cell in long if re.match("0*[1-9]", cell)]
+    is_suspect = re.search(f"(?i){M_SS}", name) and all(cell.endswith(":00") for cell in long)
+    has_short = any(cell.count(":") == 1 for cell in cells)
+    # Beside 55:30, a true 1:00:00 is likelier.
+    hours = [cell for cell in hours if not has_short or re.match(r"(2[4-9]|[3-9]\d):", cell)]
+    return hours[0] if is_suspect and hours else ""
 
 
 def _as_hours(shapes: Shapes, forms: list[re.Match[str] | None]) -> Array:
@@ -57,11 +66,7 @@ def times_of(shapes: Shapes, way: str | None) -> tuple[Array, str]:
     )
     long = np.isfinite(hours) & ~short
     if way == "minutes" or (way in (None, "duration") and any("part" in each for each in parts)):
-        # A spreadsheet takes a typed 4:30 for hours and minutes, and gives back 4:30:00.
-        is_whole = np.allclose(60 * hours[long], np.round(60 * hours[long]), rtol=0, atol=1e-6)
-        is_retyped = is_whole and bool((hours[long] >= (24 if short.any() else 0)).all())
-        is_retyped &= bool((hours[long] >= 1).any())
-        return np.where(long & (not is_retyped), 60 * hours, hours), "minutes"
+        return np.where(long, 60 * hours, hours), "minutes"
     is_stopwatch = short.any() and long.any() and np.fmin.reduce(hours[short]) > hours[long].max()
     if way == "stopwatch" or (way in (None, "duration") and is_stopwatch):
         return np.where(short, hours / 60, hours), "stopwatch"
@@ -70,6 +75,7 @@ def times_of(shapes: Shapes, way: str | None) -> tuple[Array, str]:
         way is None
         and len(seen) > 1
         and seen[-1] < 24
+        and (np.diff(hours[np.isfinite(hours)]) < 0).any()
         and np.diff(seen).max() > max(8, 3 * (seen[0] + 24 - seen[-1]))
     ):
         return np.where(hours <= seen[np.diff(seen).argmax()], hours + 24, hours), "night"

@@ -11,7 +11,7 @@ from reading.options import Options
 from reading.records import Record, filled, has_names, is_text, is_value, sample_of
 
 MOST_VARIABLES = 20
-MOST_UNDER_YEARS = 3
+MOST_UNDER_YEARS = 2
 """More rows than this under a header of years could be observations, such as countries."""
 
 
@@ -34,13 +34,17 @@ def is_transposed(sample: list[Record], options: Options, known: Sequence[str]) 
     rows = _variables(sample)
     names = [row[0] for row in rows]
     if known:
-        return has_names(names, known) and not any(has_names(row, known) for _, row in sample)
+        headers = [row for _, row in sample if has_names(row, known)]
+        is_one_series = len(rows) == 1 and all(map(is_value, filter(None, rows[0][1:])))
+        return has_names(names, known) and (not headers or is_one_series)
     if not 2 <= len(rows) <= MOST_VARIABLES or len(set(names)) < len(names):
         return False
     if is_value(names[0]) or not all(map(is_text, names[1:])):
         return False
+    # A few pupils with their marks have this shape too, but no more marks than a lab has readings.
+    fewest = len(rows) + 1 if len(rows) <= 3 else 2 * len(rows)
     top, *rest = series = [row[1:] for row in rows]
-    if not all(map(_is_series, series)) or max(map(filled, series)) <= len(rows):
+    if not all(map(_is_series, series)) or max(map(filled, series)) < fewest:
         return False
     has_header = not any(map(is_value, top)) or has_series_names([*filter(None, top)], rest)
     return not has_header or len(rest) <= MOST_UNDER_YEARS

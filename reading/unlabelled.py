@@ -145,6 +145,16 @@ def filled_down_length(numbers: list[Array]) -> int:
     gaps = {_run_at_end(np.isnan(values)) for values in numbers}
     for values in numbers:
         zeros = _run_at_end(values == 0)
-        if zeros and zeros in gaps and (values[:-zeros] == 0).mean() < 0.25:
+        if not zeros:
+            continue
+        # A reading that dies away to zero does not drop there from near its largest.
+        readings = np.abs(values[:-zeros])
+        is_sudden = (
+            zeros > 2
+            and len(np.unique(readings[:1000])) > 3
+            and readings[1:].all()
+            and readings[-1] > 0.3 * np.fmax.reduce(readings)
+        )
+        if is_sudden or (zeros in gaps and (readings == 0).mean() < 0.25):
             lengths.append(zeros)
     return max(lengths) if max(lengths) > 1 else 0

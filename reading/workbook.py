@@ -173,6 +173,8 @@ def read_workbook(data: bytes, options: Options, known: Sequence[str]) -> Sheet:
         ) from None
     check_shape(loaded.sheet.height - 1, loaded.sheet.width)
     sample = loaded.sample()
+    if len(names) > 1 and not any(any(cells) for _, cells in sample):
+        raise Refusal(f"Sheet {quoted(loaded.sheet.name)} is empty. Choose another.", "--sheet")
     if is_transposed(sample, options, known):
         sheet = _turned(loaded, options, known)
     else:

@@ -55,6 +55,8 @@ def test_a_target_with_many_gaps_is_not_swapped_with_its_only_feature(fitted):
         ("t,v,t,v", ("v (2)", ["t (1)"])),
         ("Run A time,Run A speed,Run B time,Run B speed", ("Run A speed", ["Run A time"])),
         ("time,Trial 1,Trial 2,Trial 3", ("Trial 1", ["time"])),
+        ("height1,weight1,height2,weight2", ("weight2", ["height1", "weight1", "height2"])),
+        ("L,Trial 1,Trial 2,Average", ("Average", ["L"])),
         ("x1,x2,x3,x4", ("x4", ["x1", "x2", "x3"])),
         ("Trial 1,Trial 2,Trial 3,final", ("final", ["Trial 1", "Trial 2", "Trial 3"])),
     ],
@@ -74,3 +76,20 @@ def test_months_are_a_feature_only_where_no_other_number_is(fitted):
     months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul"]
     assert chosen(fitted(table_of(month=months, ads=LENGTH, sales=PERIOD))) == ("sales", ["ads"])
     assert chosen(fitted(table_of(sales=PERIOD, month=months))) == ("sales", ["month"])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "V,T,I / 1.02,20.1,10.3 / 2.05,20.4,20.7 / 2.98,20.3,30.1 / 4.01,20.9,40.5 / 5.03,21,50.8",
+        "room,std,I / 20.1,0.5,0.51 / 20.4,1,1.01 / 20.3,2,2.02 / 20.9,5,5.04 / 21.2,10,10.08",
+    ],
+)
+def test_a_precise_reading_is_not_taken_for_a_computed_one(fitted, table):
+    assert fitted(table)["target"] == "I"
+
+
+def test_a_temperature_in_another_unit_is_known_though_it_is_rounded(fitted):
+    celsius = np.array([80.0, 71.3, 64.4, 58.1, 53.2, 48.9])
+    table = table_of(t=range(0, 12, 2), C=celsius, F=(1.8 * celsius + 32).round(1))
+    assert chosen(fitted(table)) == ("C", ["t"])

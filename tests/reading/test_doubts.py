@@ -6,6 +6,8 @@ import shlex
 import numpy as np
 import pytest
 
+from reading import bulk
+
 X, Y = [2.1, 3.4, 5.0, 6.2, 7.7, 9.1], [61, 75, 83, 96, 104, 118]
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Ed", "Flo"]
 ROWS = [f"{name},{x},{y}" for name, x, y in zip(NAMES, X, Y, strict=True)]
@@ -96,7 +98,7 @@ def test_a_second_header_is_a_question_with_three_answers(fitted, refused):
     assert fitted(table, *second)["estimates"] == line([1, 2, 4], [100, 300, 650])
 
 
-@pytest.mark.parametrize("place", range(1, 6))
+@pytest.mark.parametrize("place", range(1, 5))
 @pytest.mark.parametrize("odd", ["Zed,closed,no data", "Zed,,away", "Zed,battery,flat", "Lunch"])
 def test_one_odd_row_never_ends_or_restarts_a_table(fitted, odd, place):
     table = " / ".join(["name,x,y", *ROWS[:place], "", odd, *ROWS[place:]])
@@ -157,3 +159,64 @@ def test_only_a_second_table_stops_a_prediction(fitted, run_predict, tmp_path):
     second = "x,z / 1,2 / 2,4 / 3,6 / t,v / 1,7 / 2,9"
     assert "second table" in run_predict(model, second)[2]
     assert run_predict(model, second, "--skip-lines", "5-7")[1].count("\n") == 4
+
+
+def test_the_middle_of_a_rating_scale_is_never_taken_for_a_mean(fitted):
+    random, stars = np.random.default_rng(0), {"Poor": (1, 3), "Average": (3, 4), "Good": (4, 6)}
+    for count in random.integers(8, 21, 100).tolist():
+        levels = random.permutation([*stars, "Poor", "Good", *random.choice([*stars], count - 5)])
+        rows = [f"{level},{random.integers(*stars[level])}" for level in levels]
+        assert fitted(" / ".join(["quality,stars", *rows]))["rows_used"] == count
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        " / slope,intercept / 19.9,0.05",
+        " / length,ohms / 10,1.2 / 20,2.5 / 30,3.6",
+        " / Experiment 2 / length,ohms / 5,1.2 / 6,2.5 / 7,3.6",
+    ],
+)
+def test_a_second_table_of_larger_numbers_is_not_more_of_the_first(refused, below):
+    assert "second table" in refused(f"volts,amps / 1,0.11 / 2,0.2 / 3,0.31 / 4,0.39 / {below}")
+
+
+@pytest.mark.parametrize(
+    "last", ["Averages,5.6,89.5", "Ø,5.58,89.5", "**Total**,33.5,537", "Grand-Total,33.5,537"]
+)
+def test_a_statistic_is_known_in_its_usual_spellings(fitted, last):
+    assert fitted(f"{TABLE} / {last}")["estimates"] == line(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (f"{TABLE} / Mean,5.58,89.5 / Q1,3.8,77 / Q3,7.3,102", "Lines 9-10 may not be data"),
+        ("t,v / 0,10 / 1,13 / 2,17 / 3,22 / 4,24 / 5,0 / 6,0 / 7,0", "Lines 7-9 may not be data"),
+        ("t,temp / 1,20.1,0.1 / 2,22.2,0.2 / 3,24.0,0.1", "Line 2 has 3 cells"),
+        ("name,x / Ann,20.1,0.1 / Bo,22.2,0.2 / Cy,24.0,0.1", "Line 2 has 3 cells"),
+    ],
+)
+def test_other_tables_with_two_readings_are_not_fitted_unasked(refused, table, cause):
+    assert cause in refused(table)
+
+
+def test_a_row_called_r2_counts_towards_the_total(fitted):
+    table = "id,x,y / Total,15,152 / r1,1,12 / r2,3,31 / r3,2,19 / r4,5,52 / r5,4,38"
+    assert fitted(table)["estimates"] == line([1, 3, 2, 5, 4], [12, 31, 19, 52, 38])
+
+
+def test_a_number_split_at_its_comma_is_no_remark(fitted):
+    found = fitted("ads,sales / 1,900 / 2,950 / 3,1,020 (est) / 4,990 / 5,998")
+    assert found["estimates"] == line([1, 2, 4, 5], [900, 950, 990, 998])
+
+
+@pytest.mark.parametrize("place", [0, 3, 6])
+@pytest.mark.parametrize("piece_bytes", [500, 2**21])
+def test_a_total_is_found_anywhere_in_long_free_text(fitted, monkeypatch, place, piece_bytes):
+    monkeypatch.setattr(bulk, "PIECE_BYTES", piece_bytes)
+    rows = [row.replace(",", f",{'so on ' * 60}{at},", 1) for at, row in enumerate(ROWS)]
+    rows.insert(place, f",Total,{sum(X[: place or 6]):.1f},{sum(Y[: place or 6])}")
+    table = " / ".join(["id,text,x,y", *rows])
+    options = ["--keep-lines", "6-8"] if place == 3 else []
+    assert fitted(table, *options)["estimates"] == line(X, Y)

@@ -27,7 +27,12 @@ def column_of(name, cells):
     [
         ("Time (m:ss)", "4:30 | 12:15 | 59:45 | 75:00", [4.5, 12.25, 59.75, 75]),
         ("pace mm:ss", "0:30 | 23:30 | 1:00:30 | 125:30", [0.5, 23.5, 60.5, 125.5]),
-        ("lap (min)", "4:30:00 | 25:15:00", [4.5, 25.25]),
+        ("Time (min)", "00:00:00 | 00:45:00 | 01:00:00", [0, 45, 60]),
+        ("time", "0:00 | 1:00 | 4:00 | 8:00 | 22:00", [0, 1, 4, 8, 22]),
+        ("sales to date", "21000 | 25000 | 31000", [21000, 25000, 31000]),
+        ("v", "1.100 | 1.200 | 1.500 | 1.900", [1.1, 1.2, 1.5, 1.9]),
+        ("marks", "88 | 90 | 91 | 96 | 98 | 99 | 89", [88, 90, 91, 96, 98, 99, 89]),
+        ("celsius", "-40 | -20 | 20 | 22 | 25 | 30", [-40, -20, 20, 22, 25, 30]),
         ("lap min:sec", "00:04:30 | 00:05:00", [4.5, 5]),
         ("lap", "1:30.0 | 2:01.5", [1.5, 2.025]),
         ("h:mm:ss", "0:30:00 | 25:30:00 | 100:15:00", [0.5, 25.5, 100.25]),
@@ -53,6 +58,8 @@ def test_a_column_is_read_as_its_name_and_cells_say(name, cells, expected):
     [
         "1 (poor) | 2 | 3 | 4 | 5 (good) | 6 (don't know)",
         "1 (poor) | 2 | 3 | 4 | 5 (gut) | 9 (weiß nicht)",
+        "1 | 2 | 3 | 4 | 5 | 6 - Did not use | 6 - Did not use",
+        "1 | 2 | 3 | 4 | 5 | 6 (skal ikke) | 6 (skal ikke)",
         "4 | 5 (ft) | 3 | 6 (m) | 2",
         "4 | 5 (million) | 3 | 2 (thousand) | 3",
     ],
@@ -111,6 +118,8 @@ def test_a_long_block_of_settings_is_not_the_table(setting, header):
     [
         "x\ty / a\t1\t3.5 / b\t2\t5 / c\t4\t9",
         "x y / 1 1 3.5 / 2 2 5 / 3 4 9",
+        "x,y,,, / 1,3.5,,Total,17.5 / 2,5,,slope,1.9 / 4,9,,,",
+        "c,x,y / blank,1,3.5 / s1,2,5 / 0.5,4,9",
         "x,y / a,1,3.5 / b,2,5 / c,4,9",
         "Sales, North, Spring / id,x,y / a,1,3.5 / b,2,5 / c,4,9",
         "x y / 1 3.5 / 2 5 door opened 2 times / 4 9",
@@ -193,3 +202,15 @@ def test_a_column_that_nothing_uses_is_never_parsed(monkeypatch):
     assert [each.kind for each in table.columns] == ["text", "number"] * 30
     assert not table.typing.texts.is_parsed(20)
     assert table.column("c20").cells[499].as_py() == "word 499"
+
+
+def test_new_rows_may_be_written_as_the_fitted_table_was(predicted):
+    scale = "ease,y / 1 - Poor,2 / 2,4 / 3,6 / 4,8 / 5 - Great,10"
+    rows = predicted(scale, "ease / 5 - Great / 2 / 6 - Not sure")
+    assert [row["prediction"] and round(float(row["prediction"]), 9) for row in rows] == [10, 4, ""]
+    rows = predicted("x,1,2,3,4 / y,2,4,6,8", "x,6,7,8")
+    assert [float(row["prediction"]) for row in rows] == pytest.approx([12, 14, 16])
+
+
+def test_a_column_that_a_turned_table_lacks_is_refused_with_the_way_back(refused):
+    assert "--variables columns" in refused("a,1,2,4,5 / b,3,5,9,12", "--target", "5")

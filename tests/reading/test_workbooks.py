@@ -64,6 +64,8 @@ def test_a_sheet_is_chosen_by_name_or_position():
     data = book("xlsx", First=DATA, Second=[["a", "b"], [1, 2], [3, 5]])
     for sheet in ("second", "2"):
         assert read_table(data, Options(sheet=sheet)).column("b").values.tolist() == [2, 5]
+    with pytest.raises(Refusal, match="Sheet 'Blank' is empty"):
+        read_table(book("xlsx", First=DATA, Blank=[]), Options(sheet="Blank"))
     with pytest.raises(Refusal, match="Choose one of 'First', 'Second'"):
         read_table(data, Options(sheet="Third"))
 
@@ -162,7 +164,12 @@ def test_formulas_with_no_value_are_refused_only_where_the_fit_needs_them(fitted
     rows = [["a", "b", "c"], *([at, at * at % 7, f"=2*A{at + 1}"] for at in range(1, 6))]
     assert "formulas with no stored value, on lines 2-6" in refused(saved(rows))
     assert fitted(saved(rows), "--target", "b", "--features", "a")["rows_used"] == 5
-    assert fitted(saved([*GROWTH, ["=SUM(A2:A6)", "=SUM(B2:B6)"]]))["rows_used"] == 5
+    assert (
+        fitted(
+            saved([*GROWTH, *([f"={f}(A2:A6)", f"={f}(B2:B6)"] for f in ("SUM", "MIN", "MAX"))])
+        )["rows_used"]
+        == 5
+    )
 
 
 @pytest.mark.parametrize("number_format", ["h:mm", "[h]:mm:ss", "h:mm:ss"])
@@ -172,9 +179,7 @@ def test_a_duration_of_over_24_hours_keeps_its_value(number_format):
     assert read_table(saved(rows, A=number_format)).column("t").values == pytest.approx(hours)
 
 
-@pytest.mark.parametrize(
-    ("number_format", "a_day"), [("mm:ss", 1440), ("[mm]:ss", 1440), ("h:mm", 24)]
-)
+@pytest.mark.parametrize(("number_format", "a_day"), [("mm:ss", 1440), ("[mm]:ss", 1440)])
 def test_a_time_under_a_name_that_says_minutes_is_in_minutes(number_format, a_day):
     minutes = [4.5, 12.25, 31.75]
     rows = [["t (m:ss)", "y"], *([each / a_day, at] for at, each in enumerate(minutes))]
@@ -209,3 +214,10 @@ def test_a_cell_far_from_the_table_costs_no_rows_between(monkeypatch, kind, text
     assert table.column("growth").values.tolist() == [3, 9, 7, 9, 12]
     assert [each.lines.tolist() for each in table.omissions] == notes
     assert max(rows * columns for rows, columns in shapes) < 5000
+
+
+def test_minutes_that_a_spreadsheet_may_have_taken_for_hours_are_asked_about(fitted, refused):
+    data = saved([["t (m:ss)", "y"], [4.5 / 24, 1], [6 / 24, 4], [7.25 / 24, 6.5]], A="h:mm")
+    assert "takes a typed 4:30 for hours" in refused(data)
+    found = fitted(data, "--kind", "1=number")["estimates"]
+    assert found == pytest.approx([-8, 2 / 60])
