@@ -67,9 +67,9 @@ def without_totals(cells: Cells, head: Head, numbers: Numbers, options: Options)
     if len(cells.lines) < 3:
         return cells
     labels, plain = labels_in(cells, head), np.ones(len(cells.lines), dtype=bool)
-    plain[list(labels)] = False
+    plain[[row for row, label in labels.items() if not label.is_name]] = False
     summing = _unlabelled(cells, head, numbers, plain)
-    plain[summing] = False
+    plain[[*labels, *summing]] = False
     agreed: list[int] = []
     doubts: dict[str, list[int]] = {}
     if labels and (columns := numbers(np.array([*labels][-20:]), MOST_COLUMNS)):

@@ -206,6 +206,10 @@ def test_a_row_called_r2_counts_towards_the_total(fitted):
     assert fitted(table)["estimates"] == line([1, 3, 2, 5, 4], [12, 31, 19, 52, 38])
 
 
+def test_a_bare_total_is_seen_though_it_counts_a_person_called_min(refused):
+    assert refused(f"{TABLE.replace('Cy', 'Min')} / ,33.5,537").startswith("Line 8 may not be")
+
+
 def test_a_number_split_at_its_comma_is_no_remark(fitted):
     found = fitted("ads,sales / 1,900 / 2,950 / 3,1,020 (est) / 4,990 / 5,998")
     assert found["estimates"] == line([1, 2, 4, 5], [900, 950, 990, 998])
