@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from slopewise.reading.column import Column
 from slopewise.reading.columns import dates
+from slopewise.reading.columns.annotations import scale_point
 from slopewise.reading.columns.evidence import WORKBOOK
 from slopewise.reading.columns.kinds import SERIAL_DAYS, UNSETTLED, Typing
 from slopewise.reading.columns.months import month_of
@@ -31,6 +32,7 @@ from slopewise.reading.table import (
     uncomputed_in,
 )
 
+READERS = {"months": month_of, "scale": scale_point}
 SENTENCE = r"(\S+ ){3}|.*:"
 EARLIEST_SERIAL_DAY = 10_000 - dates.SPREADSHEET_EPOCH
 """Under this, a number such as 2021 is a year and not a spreadsheet's day."""
@@ -90,13 +92,13 @@ def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
 def _typed(column: Column, expected: Expected) -> Column:
     if expected.kind == "time":
         return replace(column, kind="time", values=times_of(Shapes(column.cells), expected.way)[0])
-    if expected.way in ("minutes", "months"):
-        # Either may also be given as a plain number.
+    if expected.way in ("minutes", "months", "scale"):
+        # Each may also be given as a plain number.
         if expected.way == "minutes":
             values, _ = times_of(Shapes(column.cells), "minutes")
         else:
-            encoded = column.cells.dictionary_encode()
-            values = np.array([*map(month_of, encoded.dictionary.to_pylist())])[encoded.indices]
+            encoded, read = column.cells.dictionary_encode(), READERS[expected.way]
+            values = np.array([*map(read, encoded.dictionary.to_pylist())])[encoded.indices]
         plain = next(iter(survey(column.cells, "number").readings.values()), np.nan)
         values = np.where(np.isnan(values), plain, values)
         column = replace(column, kind="number", values=values, unreadable=None)

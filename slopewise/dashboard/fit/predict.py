@@ -10,6 +10,7 @@ import streamlit as st
 from slopewise.dashboard import uploads, widgets
 from slopewise.dashboard.fit import reading
 from slopewise.dashboard.fit.coefficients import confidence_controls, level_menu
+from slopewise.dashboard.fit.decisions import show_decisions
 from slopewise.dashboard.fit.export import download
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.stage import show_board
@@ -21,6 +22,7 @@ from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.features import Feature, Indicators, Powers
 from slopewise.fitting.predicting.prediction import Predictions, predict, written_value
 from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.reading.files.workbook import sheet_names
 from slopewise.reading.refusal import Refusal
 from slopewise.views.charts.results import prediction
 from slopewise.views.exports.spreadsheet import for_excel, new_rows_csv
@@ -87,6 +89,7 @@ def _on_upload(key: str) -> None:
 def _predicted(predictor: Predictor, source: Source) -> Predictions:
     with source.reading():
         rows = predictor.read(source.data, source.options)
+        source.sheets = source.sheets or sheet_names(source.data)
         source.take_room(len(source.data) + size_of([*rows.written, *rows.columns], rows.lines))
         return predict(predictor, rows)
 
@@ -116,7 +119,11 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         return
     lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
     st.text("\n".join([f"{source.name}: {lines[0]}", *lines[1:]]))
-    with st.container(horizontal=True):
+    # Always there, so that a first note does not move the open menu below it and close that.
+    with st.container():
+        show_decisions(source)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        reading.file_menus(source)
         download(
             "Download the predictions",
             source.name,
