@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from slopewise.dashboard import patches
 from slopewise.dashboard.assets import LOGO
-from slopewise.dashboard.privacy import keep_private
 from slopewise.dashboard.reconnect import watch_connection
 from slopewise.dashboard.routes import routes
-from slopewise.dashboard.uploads import avoid_copies, forget_old_widgets, note_beginnings
+from slopewise.dashboard.uploads import note_upload_start
 from slopewise.dashboard.visits import tidying
 from slopewise.fitting.blas import use_one_blas_thread
 
@@ -27,9 +27,6 @@ def main() -> None:
     page.run()
 
 
-keep_private()
-avoid_copies()
-forget_old_widgets()
-note_beginnings()
+patches.apply(note_upload_start)
 use_one_blas_thread()
 app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]), lifespan=tidying)

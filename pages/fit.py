@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from slopewise.dashboard.fit import data_source, exclusions, holdout, reading
 from slopewise.dashboard.fit.choices import choose_model
@@ -21,6 +20,7 @@ from slopewise.dashboard.fit.diagnostics import show_diagnostics
 from slopewise.dashboard.fit.export import show_exports
 from slopewise.dashboard.fit.predict import show_predict, show_saved
 from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.patches import Container
 from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import Fit, workspace
 from slopewise.fitting.analysis import Analysis
@@ -35,7 +35,7 @@ from slopewise.screens.table_descent import show_descent
 MANY_ROWS = 100_000
 
 
-def fit_with_progress(progress: DeltaGenerator, table: Table, choices: Choices) -> Model:
+def fit_with_progress(progress: Container, table: Table, choices: Choices) -> Model:
     if len(table.lines) < MANY_ROWS:
         return fit(table, choices)
     try:
@@ -75,7 +75,7 @@ def show_tabs(source: Source, table: Table, choices: Choices, model: Model) -> N
                     tabs[name]()
 
 
-def show_fit(source: Source, table: Table, page: DeltaGenerator, fit: Fit) -> None:
+def show_fit(source: Source, table: Table, page: Container, fit: Fit) -> None:
     space = workspace()
     exclusions.take_picks(source, space.last("analysis"))
     choices = source.choices_to_fit(table)

@@ -1,20 +1,16 @@
 """What a visitor may send to Fit your data, and what the server keeps of it."""
 
-import copy
 import gc
-import tracemalloc
 import weakref
 from pathlib import Path
 
 import pytest
-from starlette import formparsers
 from streamlit import config
-from streamlit.proto.Common_pb2 import FileURLs
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
-from slopewise.dashboard import uploads, widgets
+import app  # noqa: F401
+from slopewise.dashboard import widgets
 from slopewise.reading.limits import MOST_PASTED_BYTES
 
 TABLE = b"x,y\n1,5\n2,4\n3,9\n4,7\n5,13\n6,10\n7,16\n8,14\n9,20\n10,18\n"
@@ -63,18 +59,21 @@ def test_an_entry_past_its_limit_is_not_used(page):
 
 
 def test_streamlit_keeps_no_copy_of_a_file_that_the_page_has_taken(page, monkeypatch):
-    removed = []
-    monkeypatch.setattr(
-        MemoryUploadedFileManager, "remove_file", lambda _, session, file: removed.append(file)
-    )
+    add_file, added = MemoryUploadedFileManager.add_file, []
+
+    def note(manager, session_id, file):
+        added.append((manager, session_id, file.file_id))
+        add_file(manager, session_id, file)
+
+    monkeypatch.setattr(MemoryUploadedFileManager, "add_file", note)
     page.file_uploader[0].set_value(("table.csv", TABLE, "text/csv")).run()
-    assert removed == [page.session_state[page.file_uploader[0].key].file_id]
+    ((manager, session, file_id),) = added
+    assert manager.get_files(session, [file_id]) == []
     assert workspace_of(page).source.data == TABLE
 
 
 @pytest.mark.parametrize("tab", ["Diagnostics", "Predict", "How it was read"])
 def test_nothing_keeps_a_file_that_was_refused_replaced_or_closed(page, tab):
-    uploads.forget_old_widgets()
     files = []
     for data in (TABLE, b"y\n1\n5\n", TABLE + b"11,-90\n"):
         page.session_state["fit tab"] = tab
@@ -87,19 +86,3 @@ def test_nothing_keeps_a_file_that_was_refused_replaced_or_closed(page, tab):
     press(page, "Close this table")
     gc.collect()
     assert not any(each() for each in files)
-
-
-def test_an_upload_is_not_copied_on_its_way_to_the_page():
-    uploads.avoid_copies()
-    tracemalloc.start()
-    with formparsers.SpooledTemporaryFile(max_size=10**8) as received:
-        for _ in range(100):
-            received.write(b"7" * 10**5)
-        received.seek(0)
-        record = UploadedFileRec("id", "table.csv", "text/csv", received.read())
-        assert received.read() == b""
-    data = copy.deepcopy(UploadedFile(record, FileURLs())).getvalue()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (data.count(b"7"), len(data)) == (10**7, 10**7)
-    assert peak < 1.5 * 10**7

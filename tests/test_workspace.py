@@ -10,7 +10,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from slopewise.dashboard import visits
+from slopewise.dashboard import patches, visits
 from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import Workspace
 from slopewise.fitting.choices import Choices
@@ -179,16 +179,16 @@ def test_new_rows_stay_with_their_table_or_are_said_to_be_gone():
 def server(monkeypatch):
     """Room for three small tables. `join` makes a visitor, who is then the one that acts."""
     state = SimpleNamespace(present=set(), closed=[], acting="")
-    monkeypatch.setattr(visits, "_is_present", state.present.__contains__)
-    monkeypatch.setattr(visits, "_end_session", state.closed.append)
+    monkeypatch.setattr(patches, "is_connected", state.present.__contains__)
+    monkeypatch.setattr(patches, "end_session", state.closed.append)
     monkeypatch.setattr(visits, "_by_session", {})
-    monkeypatch.setattr(visits, "session_id", lambda: state.acting)
+    monkeypatch.setattr(patches, "session_id", lambda: state.acting)
     monkeypatch.setattr(visits, "MOST_BYTES", int(3.5 * MEGABYTE))
 
     def join(session, earlier=None):
         state.acting = session
         state.present.add(session)
-        monkeypatch.setattr(visits, "earlier_session_id", lambda: earlier)
+        monkeypatch.setattr(patches, "earlier_session_id", lambda: earlier)
         return visits.arrive(Workspace).holdings
 
     state.join = join

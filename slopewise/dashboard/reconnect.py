@@ -2,21 +2,16 @@
 
 import streamlit as st
 
+from slopewise.dashboard import patches
 from slopewise.dashboard.work.workspace import visit
 
 LEAVE_ROUTE = "slopewise/leave"
-WATCH = """
-let watcher;
+SCRIPT = """
 export default ({ data, parentElement, setStateValue }) => {
-  parentElement.closest(".stElementContainer").style.display = "none";
+  parentElement.closest(".st-key-reconnect").style.display = "none";
   // A page that the browser keeps for its Back button may return.
   window.onpagehide = (event) => event.persisted || navigator.sendBeacon(data);
-  const app = document.querySelector("[data-test-connection-state]");
-  watcher?.disconnect();
-  watcher = new MutationObserver(() => {
-    if (app.dataset.testConnectionState === "CONNECTED") setStateValue("back", Date.now());
-  });
-  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  watchConnection(() => setStateValue("back", Date.now()));
 };
 """
 
@@ -27,6 +22,7 @@ def watch_connection() -> None:
     A rerun brings the page back from its URL and its visit, or says what it has lost. And the
     server cannot tell a closed page, whose tables it can let go of, from a lost connection.
     """
-    watcher = st.components.v2.component("slopewise_reconnect", js=WATCH, isolate_styles=False)
+    script = patches.WATCH_CONNECTION + SCRIPT
+    watcher = st.components.v2.component("slopewise_reconnect", js=script, isolate_styles=False)
     address = f"./{LEAVE_ROUTE}/{visit().token}"
     watcher(key="reconnect", data=address, height=0, on_back_change=lambda: None)

@@ -1,7 +1,6 @@
 """What the server answers beside Streamlit's own routes: files, the first page, Explore's input."""
 
 import json
-from importlib.resources import files
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
@@ -9,21 +8,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from slopewise.dashboard import reconnect, visits
+from slopewise.dashboard import patches, reconnect, visits
 from slopewise.dashboard.assets import ASSETS, SCRIPTS, asset_folder, compressed
 from slopewise.screens import explore
 from slopewise.stage.exchange import MOST_TEXT, request_from
-
-# Streamlit follows the system's theme, has no setting for a default, and keeps a choice for each
-# address apart. This makes it "Dark" until the visitor chooses, and then that choice on every page.
-DARK_BY_DEFAULT = """<script>{
-const own = `stActiveTheme-${location.pathname}-v2`, store = Storage.prototype.setItem;
-localStorage[own] = localStorage.slopewiseTheme ?? localStorage[own] ?? '"Dark"';
-Storage.prototype.setItem = function (key, value) {
-  if (key.startsWith("stActiveTheme")) store.call(this, "slopewiseTheme", value);
-  store.call(this, key, value);
-};
-}</script>"""
 
 
 def _asset(request: Request) -> Response:
@@ -62,12 +50,11 @@ def _leave(request: Request) -> Response:
 
 
 def _first_page(_: Request) -> Response:
-    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
     folder = asset_folder()
     preloads = f'<link rel="preload" as="script" href="{folder}/plotly.min.js">' + "".join(
         f'<link rel="modulepreload" href="{folder}/../{name}">' for name in SCRIPTS
     )
-    page = page.replace("</head>", f"{DARK_BY_DEFAULT}{preloads}</head>")
+    page = patches.index_html().replace("</head>", f"{preloads}</head>")
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
 

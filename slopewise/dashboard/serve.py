@@ -10,10 +10,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from streamlit import config, net_util, runtime
-from streamlit.web import cli
-from streamlit.web.server.server_util import get_url
+import streamlit as st
 
+from slopewise.dashboard import patches
 from slopewise.reading.refusal import Refusal, quoted
 
 THIS_COMPUTER = ("127.0.0.1", "localhost")
@@ -57,16 +56,15 @@ def _open_browser(url: str) -> None:
 
 
 def _announce(say: Callable[[str], None], open_browser: bool) -> None:
-    # Streamlit makes its runtime once it listens on its final port and has loaded the app.
-    while not runtime.exists():
+    while not patches.has_started():
         time.sleep(0.02)
-    if config.get_option("server.port") != USUAL_PORT and not config.is_manually_set("server.port"):
+    if st.get_option("server.port") != USUAL_PORT and not patches.is_set_by_user("server.port"):
         say(f"Port {USUAL_PORT} is in use, so Slopewise took the next free one.")
-    is_named = config.is_manually_set("browser.serverAddress")
-    host = config.get_option("browser.serverAddress" if is_named else "server.address")
+    is_named = patches.is_set_by_user("browser.serverAddress")
+    host = st.get_option("browser.serverAddress" if is_named else "server.address")
     if host in EVERY_ADDRESS:
         host = "localhost"
-    url = get_url(f"[{host}]" if ":" in host else host)
+    url = patches.server_url(host)
     say(f"Slopewise is at {url}\nPress Ctrl+C to stop it.")
     if open_browser:
         _open_browser(url)
@@ -76,7 +74,7 @@ def streamlit(arguments: list[str], open_browser: bool, say: Callable[[str], Non
     """Streamlit's command, with our own welcome: it opens no browser for an `st.App`."""
     threading.Thread(target=_announce, args=(say, open_browser), daemon=True).start()
     without_adverts = ["--server.headless=true", "--logger.hideWelcomeMessage=true"]
-    cli.main([*arguments, *without_adverts], prog_name="slopewise")
+    patches.run_streamlit([*arguments, *without_adverts])
 
 
 def serve(
@@ -88,8 +86,8 @@ def serve(
     if host and host not in THIS_COMPUTER:
         # Visitors may know this computer by any name or address.
         flags.append("--server.allowedHosts=*")
-    if host in EVERY_ADDRESS and (address := net_util.get_internal_ip()):
-        # A copied link has the address of the teacher's page, so that must be one the room knows.
+    if host in EVERY_ADDRESS and (address := patches.network_address()):
+        # A copied link has the address of the teacher's page, so students must be able to reach it.
         flags.append(f"--browser.serverAddress={address}")
     arguments = ["run", str(APP), *flags]
     streamlit(arguments, open_browser=open_browser, say=say)

@@ -15,11 +15,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 import pyarrow as pa
-import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
 
+from slopewise.dashboard import patches
 from slopewise.reading.limits import MEGABYTE
 from slopewise.reading.refusal import Refusal
 
@@ -67,23 +64,12 @@ _lock = threading.RLock()
 _collections_due = 0
 
 
-def session_id() -> str:
-    context = get_script_run_ctx(suppress_warning=True)
-    return context.session_id if context else ""
-
-
-def earlier_session_id() -> str | None:
-    """A browser that reconnects names its last session. One that has loaded the page does not."""
-    protocols = st.context.headers.get("Sec-WebSocket-Protocol", "").split(",")
-    return protocols[2].strip() if len(protocols) > 2 else None
-
-
 def arrive(make: Callable[[], Holdings]) -> Visit:
     """The visit of a new session: the one that its browser had before, or else a new one."""
-    earlier = earlier_session_id() or ""
+    earlier = patches.earlier_session_id() or ""
     with _lock:
         visit = _by_session.pop(earlier, None) or Visit(make())
-        _by_session[session_id()] = visit
+        _by_session[patches.session_id()] = visit
     return visit
 
 
@@ -96,10 +82,6 @@ def leave(token: str) -> None:
         for visit in _by_session.values():
             if visit.token == token:
                 visit.has_left = True
-
-
-def _is_present(session: str) -> bool:
-    return runtime.get_instance().is_active_session(session)
 
 
 def _held() -> int:
@@ -121,10 +103,12 @@ def room_for(size: int, instead_of: int) -> Iterator[None]:
     with _lock:
         most = MOST_BYTES - KEPT_FOR_SMALL if size > LARGE else MOST_BYTES
         if size > instead_of and (lacking := _held() - instead_of + size - most) > 0:
-            absent = [visit for each, visit in _by_session.items() if not _is_present(each)]
+            absent = [
+                visit for each, visit in _by_session.items() if not patches.is_connected(each)
+            ]
             spare = sum(visit.holdings.size for visit in absent)
             if spare < lacking:
-                own = _by_session[session_id()].holdings.size - instead_of
+                own = _by_session[patches.session_id()].holdings.size - instead_of
                 raise NoRoom(_why_no_room(size, most, own, _held() - instead_of - spare))
             # The largest go first, so that the fewest visitors lose theirs.
             for visit in sorted(absent, key=lambda each: (not each.has_left, -each.holdings.size)):
@@ -142,25 +126,16 @@ def collect_soon(size: int) -> None:
         _collections_due = 2
 
 
-def _end_session(session: str) -> None:
-    """Its widgets refer to its tables, and Streamlit keeps the last session that it served."""
-    server = runtime.get_instance()
-    if found := server._session_mgr.get_session_info(session):
-        server.close_session(session)
-        found.session._session_state = SessionState()
-        found.session._fragment_storage.clear()
-
-
 def tidy(now: float) -> None:
     """End the sessions of absent visitors, and in time their visits."""
     for session, visit in list(_by_session.items()):
-        if _is_present(session):
+        if patches.is_connected(session):
             visit.absent_since, visit.has_given_way = None, False
             continue
         visit.absent_since = visit.absent_since or now
         away = now - visit.absent_since
         if visit.has_left or visit.has_given_way or away >= SESSION_SECONDS:
-            _end_session(session)
+            patches.end_session(session)
             visit.holdings.rest()
         kept = 3600 * HOURS_KEPT if visit.holdings.has_had_table else SESSION_SECONDS
         if visit.has_left or away >= kept:

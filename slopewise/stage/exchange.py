@@ -93,9 +93,9 @@ def answer(request: Request, update: ScreenUpdate, sharing: Sharing | None = Non
             message["prints"][name] = _fingerprint((update.scene[0], part[0]))
             if request.has.get(name) != message["prints"][name]:
                 message[name] = part[1]()
-    if update.motion and (scheme := request.values.get("offline")):
+    if update.motion and request.values.get("offline"):
         scene = [chart.without_handles() for chart in update.scene[1]()]
         body = embedded(scene, update.motion[1](), update.panel)
-        page = standalone_page("Slopewise", body, is_light=scheme == "light")
+        page = standalone_page("Slopewise", body)
         message["file"] = {"name": "run.html", "text": page}
     return encode(message).encode()

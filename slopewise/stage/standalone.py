@@ -14,9 +14,12 @@ POLICY = (
     "style-src 'unsafe-inline'; img-src data: blob:"
 )
 """The browser itself then refuses any request."""
-STYLE = "html { background: light-dark(#ffffff, #0d1119) } body { margin: 12px }"
-STYLE += " main .sw-root { --side: 350px }"
-"""The system's font may be wider than the dashboard's."""
+STYLE = """
+html { color: light-dark(#1b2230, #e6e9f0); background: light-dark(#ffffff, #0d1119) }
+body { margin: 12px }
+main .sw-root { --side: 350px }
+"""
+"""The side panel is wider, since the system's font may be wider than the dashboard's."""
 SCRIPT = """
 import { mountBoard } from "stage/board.js";
 import { decode } from "stage/payload.js";
@@ -44,13 +47,12 @@ def embedded(scene: list[Chart], motion: Motion | None = None, panel: Panel | No
     return f'<div><script type="application/json" class="message">{message}</script></div>'
 
 
-def standalone_page(
-    title: str, body: str, style: str = "", is_light: bool = False, script: str = SCRIPT
-) -> str:
+def standalone_page(title: str, body: str, style: str = "", script: str = SCRIPT) -> str:
     imports = {f"stage/{name}": _data_url(name) for name in MODULES}
     return f"""<!doctype html>
-<html lang="en" style="color-scheme: {"light" if is_light else "dark"}">
+<html lang="en">
 <meta charset="utf-8">
+<meta name="color-scheme" content="light dark">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <title>{html.escape(title)}</title>

@@ -39,7 +39,7 @@ def visit(browser, spare_tabs):
     """Open an address in a new session. Any script error or outside request fails the test.
 
     WebGL and playback in software are most of a test's time. So a page has WebGL only if `solid`
-    asks for it, and opens on the finished run unless `playing` does.
+    asks for it, and opens on the finished run unless `playing` does. `theme` is the system's.
     """
     faults = []
 
@@ -61,9 +61,11 @@ def visit(browser, spare_tabs):
         page.set_viewport_size(VIEWPORT)
         spare_tabs[solid].append(page)
 
-    def open_page(address, solid=False, playing=False, **options):
+    def open_page(address, solid=False, playing=False, theme="light", **options):
         page = take_tab(solid, options)
-        page.emulate_media(reduced_motion="no-preference" if playing else "reduce")
+        page.emulate_media(
+            reduced_motion="no-preference" if playing else "reduce", color_scheme=theme
+        )
         own = ("/".join(address.split("/")[:3]) + "/", "data:", "blob:")
         for event, note in {
             "request": lambda request: request.url.startswith(own) or faults.append(request.url),

@@ -4,7 +4,7 @@ import io
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 
@@ -91,13 +91,12 @@ class Driver:
         if release:
             self.page.mouse.up()
 
-    def green(self, chart):
+    def path_pixels(self, chart):
         """Which pixels of a chart have the path's colour."""
         shot = self.page.screenshot(clip=self.plot(chart).bounding_box())
-        red, green, blue = np.array(Image.open(io.BytesIO(shot)).convert("RGB"), int).transpose(
-            2, 0, 1
-        )
-        return (green > 190) & (red < 110) & (blue < 170)
+        colour = ImageColor.getrgb(self.stage.evaluate("s => getComputedStyle(s).accentColor"))
+        pixels = np.array(Image.open(io.BytesIO(shot)).convert("RGB"), int)
+        return np.abs(pixels - colour).max(axis=2) < 45
 
 
 def share_near(pixels, others, distance=2):

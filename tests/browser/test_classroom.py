@@ -102,7 +102,9 @@ def test_points_are_dragged_added_and_deleted_with_undo(visit, url):
 def test_a_link_restores_the_scene_and_the_stage_leaves_as_a_picture_a_video_and_a_page(
     visit, url, tmp_path
 ):
-    driver = visit(f"{url}/?{FOUR}&start_slope=-1&iterations=6&squares=true", solid=True).finish()
+    driver = visit(
+        f"{url}/?{FOUR}&start_slope=-1&iterations=6&squares=true", solid=True, theme="dark"
+    ).finish()
     page = driver.page
     for chart, keys in [("surface", ["Shift+ArrowLeft", "z"]), ("contour", ["z"])]:
         for key in keys:

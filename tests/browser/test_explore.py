@@ -26,19 +26,6 @@ def test_the_defaults_give_the_reference_run_on_one_dark_screen(visit, url):
     expect(driver.stage.get_by_role("slider")).to_have_count(len(SLIDERS))
     expect(driver.stage.get_by_role("textbox")).to_have_count(5)
     expect(driver.stage.get_by_role("checkbox")).to_have_count(0)
-    expect(driver.stage).to_have_css("color-scheme", "dark")
-
-
-def test_the_light_theme_reaches_the_charts(visit, url):
-    # The choice is stored in the browser, so this visit has storage of its own.
-    driver = visit(url, color_scheme="light").finish()
-    driver.page.get_by_test_id("stMainMenuButton").click()
-    driver.page.get_by_role("menuitemradio", name="Light").click()
-    expect(driver.plot("loss").locator(".main-svg").first).to_have_css(
-        "background-color", "rgb(244, 246, 250)"
-    )
-    driver.page.goto(f"{url}/compare")
-    expect(driver.stage).to_have_css("color-scheme", "light")
 
 
 def test_a_diverged_run_names_the_limit_and_one_click_mends_it(visit, url):

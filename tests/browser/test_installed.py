@@ -56,7 +56,7 @@ def test_a_wheel_and_a_git_url_install_the_same_command_which_fits_and_serves(tm
     for each in (command, other_command):
         assert "y = 1 + 2 * x" in run(each, "fit", "-", input="x,y\n1,3\n2,5\n4,9\n", cwd=tmp_path)
     with serving([command, "--no-browser", "--port"]) as url:
-        driver = visit(url).finish()
+        driver = visit(url, theme="dark").finish()
         expect(driver.readout).to_contain_text("y = 3.4844x + 7.2644")
         expect(driver.page.get_by_test_id("stApp")).to_have_css(
             "background-color", "rgb(13, 17, 25)"

@@ -116,10 +116,10 @@ def painted_and_native(driver, charts):
     driver.slider("Step").fill("40")
     driver.frames(5)
     assert driver.stage.get_attribute("data-resting") == "false"
-    painted = [driver.green(chart) for chart in charts]
+    painted = [driver.path_pixels(chart) for chart in charts]
     driver.page.mouse.up()
     driver.rest()
-    return zip(painted, [driver.green(chart) for chart in charts], strict=True)
+    return zip(painted, [driver.path_pixels(chart) for chart in charts], strict=True)
 
 
 def test_the_canvas_paints_where_plotly_draws_after_orbit_zoom_and_resize(stage):
@@ -142,7 +142,7 @@ def test_the_canvas_paints_where_plotly_draws_after_orbit_zoom_and_resize(stage)
 
 def test_going_back_from_a_rest_leaves_no_trace_of_the_later_steps(stage):
     driver = stage(solid=True).finish()
-    whole = [driver.green(chart).sum() for chart in CHARTS[1:]]
+    whole = [driver.path_pixels(chart).sum() for chart in CHARTS[1:]]
     driver.verdict.hover()
     driver.page.mouse.down()
     driver.slider("Step").fill("0")
@@ -150,4 +150,4 @@ def test_going_back_from_a_rest_leaves_no_trace_of_the_later_steps(stage):
         place.hover()
         time.sleep(0.3)
         for chart, before in zip(CHARTS[1:], whole, strict=True):
-            assert driver.green(chart).sum() < before / 3
+            assert driver.path_pixels(chart).sum() < before / 3

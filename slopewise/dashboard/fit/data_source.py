@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from slopewise.dashboard import uploads, visits
+from slopewise.dashboard import patches, uploads, visits
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.work.source import Source, Work
 from slopewise.dashboard.work.workspace import SavedModel, workspace
@@ -102,7 +102,7 @@ def _why_gone(server_id: str) -> str:
     """Of a table that an address speaks of, and this visit has never had."""
     if server_id != visits.SERVER_ID:
         return "the server was restarted"
-    if visits.earlier_session_id():
+    if patches.earlier_session_id():
         return f"this page was offline for over {visits.HOURS_KEPT} hours"
     return "this page was reloaded, or opened in a new tab"
 

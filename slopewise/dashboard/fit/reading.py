@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from slopewise.dashboard import widgets
 from slopewise.dashboard.markdown import literal
+from slopewise.dashboard.patches import Container
 from slopewise.dashboard.tables import show_table
 from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import workspace
@@ -47,7 +47,7 @@ ENCODINGS = [
 ]
 
 
-def explain(refusal: Refusal, source: Source) -> DeltaGenerator:
+def explain(refusal: Refusal, source: Source) -> Container:
     """A refusal, or a question with a button for each answer. Returns the row of buttons."""
     answers = refusal.answers if isinstance(refusal, Question) else []
     (st.warning if answers else st.error)(literal(f"{source.name}: {refusal}"))

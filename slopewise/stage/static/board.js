@@ -1,6 +1,7 @@
 // A board: charts in which nothing moves.
 
 import { Charts } from "./charts/charts.js";
+import { onSystemThemeChange } from "./charts/theme.js";
 import { element } from "./dom.js";
 
 /** @import {Message, OnInput} from "./payload.js" */
@@ -17,6 +18,8 @@ export function mountBoard(parent, first, onInput) {
   );
   const charts = new Charts(root, onInput);
   root.append(charts.element);
+  const lifetime = new AbortController();
+  onSystemThemeChange(() => charts.show(null), lifetime.signal);
   const board = {
     /** @param {Message} message */
     update({ scene, replay }) {
@@ -32,6 +35,7 @@ export function mountBoard(parent, first, onInput) {
       charts.show(null);
     },
     unmount() {
+      lifetime.abort();
       charts.remove();
       root.remove();
     },

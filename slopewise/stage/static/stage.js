@@ -1,6 +1,7 @@
 // The stage: charts, transport bar, readout and live controls, painted from one clock.
 
 import { Charts } from "./charts/charts.js";
+import { onSystemThemeChange } from "./charts/theme.js";
 import { Controls } from "./controls/controls.js";
 import { Panel } from "./controls/panel.js";
 import { Presenter } from "./controls/presenter.js";
@@ -65,6 +66,7 @@ class Stage {
       button.click();
     };
     document.addEventListener("keydown", undo, { signal });
+    onSystemThemeChange(() => this.update({}), signal);
 
     for (const type of [
       "pointerdown",

@@ -16,7 +16,7 @@ from slopewise.views.text.equation import equation_of
 from slopewise.views.text.findings import advice_on, all_clear
 
 STYLE = """
-main { max-width: 1340px; margin: auto; color: #e6e9f0; font: 15px/1.45 system-ui, sans-serif; }
+main { max-width: 1340px; margin: auto; font: 15px/1.45 system-ui, sans-serif; }
 main > :is(h1, h2, p, pre, .slopewise-table) { margin: 0.7rem 4px; overflow-wrap: anywhere; }
 main > h2 { margin-top: 2rem; }
 main > pre { font-size: 1.1rem; white-space: pre-wrap; }

@@ -14,9 +14,9 @@ export class Theme {
   constructor(root) {
     this.root = root;
     const style = getComputedStyle(root);
-    this.scheme = style.colorScheme;
     this.scale = Number(style.getPropertyValue("--scale"));
-    this.name = `${this.scheme} ${this.scale}`;
+    // Not `colorScheme`, which is "light dark" in both themes where a page follows the system.
+    this.name = `${style.color} ${this.scale}`;
     this.font = style.fontFamily;
   }
 
@@ -50,4 +50,12 @@ export class Theme {
     const entries = Object.entries(part).map(([name, v]) => [name, this.apply(v, name, key)]);
     return Object.fromEntries(entries);
   }
+}
+
+/**
+ * @param {() => void} listener
+ * @param {AbortSignal} signal
+ */
+export function onSystemThemeChange(listener, signal) {
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", listener, { signal });
 }

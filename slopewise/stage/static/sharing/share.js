@@ -45,8 +45,7 @@ export class Share {
     ]);
     if (this.link) items.unshift(["Copy link", () => this.#copyLink()]);
     if ("MediaRecorder" in window) items.push(["Video of the run", () => this.#record(shown)]);
-    if (onInput)
-      items.push(["Offline page", () => onInput({ offline: charts.theme.scheme }, true)]);
+    if (onInput) items.push(["Offline page", () => onInput({ offline: true }, true)]);
     const buttons = items.map(([label, action]) =>
       Object.assign(element("button", { type: "button" }, label), { onclick: action }),
     );
