@@ -12,7 +12,7 @@ from core import Array, Indices
 from core.curvature import curvature_of
 from core.optimizers import OPTIMIZERS, Optimizer
 from core.problem import Problem
-from core.threads import CHUNK_ROWS
+from core.threads import CHUNK_ROWS, giving_way
 
 
 @dataclass(frozen=True)
