@@ -108,7 +108,7 @@ class Analysis:
             level=self.confidence.level,
             rows=model.summary.rows,
             excluded=spans_of(model.excluded.lines),
-            parse_formats=self.table.habits([each.name for each in model.features]),
+            parse_formats=self.table.parse_formats([each.name for each in model.features]),
             held_out=len(model.held_out),
             missing=self.table.missing,
         )

@@ -44,12 +44,14 @@ def _is_identifier(table: Table, column: Column) -> bool:
         return bool(is_whole and (column.name != "NO" or _counts_rows(column)))
     if _counts_rows(column):
         return len(_present(column)) >= 10 or column.name.startswith("column ")
-    return column.way != "minutes" and matching(column.cells[:200], r"0\d\d+$").mean() > 0.2
+    return (
+        column.parse_format != "minutes" and matching(column.cells[:200], r"0\d\d+$").mean() > 0.2
+    )
 
 
 def _is_axis(column: Column) -> bool:
     """Dates, times and months are features only where there is no other number."""
-    return column.kind in ("date", "time") or column.way == "months"
+    return column.kind in ("date", "time") or column.parse_format == "months"
 
 
 def _why_never(table: Table, column: Column) -> str:

@@ -26,7 +26,7 @@ class Powers:
     kind: str
     written_unit: str
     parse_format: str
-    """As `Column.way`."""
+    """As `Column.parse_format`."""
     low: float
     high: float
     """The range of the fitted rows."""
@@ -134,7 +134,7 @@ def powers_of(column: Column, values: Array, degree: int, intercept: bool) -> Po
     # Round numbers, because the equation may have to print them.
     scale = float(f"{(high - low) / 2:.3g}") or 1.0
     centre = round((low + high) / 2 - zero, 2 - int(np.floor(np.log10(scale))))
-    written = (column.name, column.kind, column.unit, column.way)
+    written = (column.name, column.kind, column.unit, column.parse_format)
     return Powers(*written, low, high, zero, centre, scale, degree, intercept)
 
 

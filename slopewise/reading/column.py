@@ -28,7 +28,8 @@ class Column:
     levels: list[str] = field(default_factory=list)
     """Empty where there are far more than a fit can take."""
     style: str = ""
-    way: str = ""
+    """How it is written, in words."""
+    parse_format: str = ""
     """The decimal mark, date order, kind of clock or label case that it was read with, if any."""
     unit: str = ""
     """As written in its cells, such as `%` or `kg`."""
@@ -37,6 +38,10 @@ class Column:
     note: str = ""
     """A sentence on what was dropped from its cells, or assumed of them, to read them."""
     is_hidden: bool = False
+    is_unsettled: bool = False
+    """Whether its decimal mark or date order is still a question."""
+    has_day_numbers: bool = False
+    """Whether its dates were written as a spreadsheet counts days."""
 
     @property
     def holds_labels(self) -> bool:

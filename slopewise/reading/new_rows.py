@@ -11,7 +11,7 @@ from slopewise.reading.column import Column
 from slopewise.reading.columns import dates
 from slopewise.reading.columns.annotations import scale_point
 from slopewise.reading.columns.evidence import WORKBOOK
-from slopewise.reading.columns.kinds import SERIAL_DAYS, UNSETTLED, Typing
+from slopewise.reading.columns.kinds import Typing
 from slopewise.reading.columns.months import month_of
 from slopewise.reading.columns.shapes import Shapes
 from slopewise.reading.columns.survey import survey
@@ -44,7 +44,7 @@ class Expected:
 
     name: str
     kind: str
-    way: str = ""
+    parse_format: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,27 +84,29 @@ def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
             unusable.append(omission)
         else:
             cells = cells.without(rows, replace(omission, lines=cells.lines[rows]))
-    if sheet.workings and options.hidden_rows == "skip":
-        cells = without_hidden(cells, sheet.workings.hidden_lines, options)
+    if sheet.details and options.hidden_rows == "skip":
+        cells = without_hidden(cells, sheet.details.hidden_lines, options)
     return cells, unusable
 
 
 def _typed(column: Column, expected: Expected) -> Column:
     if expected.kind == "time":
-        return replace(column, kind="time", values=times_of(Shapes(column.cells), expected.way)[0])
-    if expected.way in ("minutes", "months", "scale"):
+        return replace(
+            column, kind="time", values=times_of(Shapes(column.cells), expected.parse_format)[0]
+        )
+    if expected.parse_format in ("minutes", "months", "scale"):
         # Each may also be given as a plain number.
-        if expected.way == "minutes":
+        if expected.parse_format == "minutes":
             values, _ = times_of(Shapes(column.cells), "minutes")
         else:
-            encoded, read = column.cells.dictionary_encode(), READERS[expected.way]
+            encoded, read = column.cells.dictionary_encode(), READERS[expected.parse_format]
             values = np.array([*map(read, encoded.dictionary.to_pylist())])[encoded.indices]
         plain = next(iter(survey(column.cells, "number").readings.values()), np.nan)
         values = np.where(np.isnan(values), plain, values)
         column = replace(column, kind="number", values=values, unreadable=None)
-    if expected.kind != "category" and column.style == UNSETTLED and column.question:
+    if expected.kind != "category" and column.is_unsettled and column.question:
         raise column.question
-    if column.style == SERIAL_DAYS and (is_year := column.values < EARLIEST_SERIAL_DAY).any():
+    if column.has_day_numbers and (is_year := column.values < EARLIEST_SERIAL_DAY).any():
         return replace(column, values=np.where(is_year, np.nan, column.values), unreadable=is_year)
     return column
 
@@ -115,12 +117,12 @@ def _typing(
     separator: str,
     expected: Sequence[Expected],
     options: Options,
-    habits: Set[str],
+    parse_formats: Set[str],
 ) -> Typing:
     places = [find_place(dict(enumerate(names)), each.name, by_position=False) for each in expected]
     kinds = (each.kind.replace("time", "date") for each in expected)
     wanted = dict(zip(places, kinds, strict=True))
-    return Typing(names, cells.columns, wanted, separator, options, habits)
+    return Typing(names, cells.columns, wanted, separator, options, parse_formats)
 
 
 def _new_rows(typing: Typing, lines: Lines, expected: Sequence[Expected]) -> NewRows:
@@ -133,17 +135,17 @@ def _new_rows(typing: Typing, lines: Lines, expected: Sequence[Expected]) -> New
 
 
 def read_new_rows(
-    data: bytes, expected: Sequence[Expected], options: Options, habits: Set[str]
+    data: bytes, expected: Sequence[Expected], options: Options, parse_formats: Set[str]
 ) -> NewRows:
-    """`habits` are the decimal mark, date order and label case of the model's file."""
+    """`parse_formats` are the decimal mark, date order and label case of the model's file."""
     sheet = read_sheet(data, options, [each.name for each in expected])
     del data
     cells, unusable = _rows(sheet, options)
     if not len(cells.lines):
         raise Refusal(NO_ROWS)
     names, separator = distinct_names(sheet.head.names), sheet.separator or WORKBOOK
-    typing = _typing(names, cells, separator, expected, options, habits)
-    typing.workings = sheet.workings
+    typing = _typing(names, cells, separator, expected, options, parse_formats)
+    typing.details = sheet.details
     for position, refusal in uncomputed_in(sheet, cells, names).items():
         if position - 1 in typing.wanted:
             raise refusal
@@ -166,10 +168,10 @@ def read_new_rows(
 
 
 def typed_row(
-    texts: Sequence[str], expected: Sequence[Expected], options: Options, habits: Set[str]
+    texts: Sequence[str], expected: Sequence[Expected], options: Options, parse_formats: Set[str]
 ) -> NewRows:
     """One row, with a text for each expected column."""
     columns = Texts((pa.array([text.strip()], pa.string()) for text in texts), is_trimmed=True)
     cells = Cells(columns, np.array([1]), np.array([len(columns)]))
-    typing = _typing([each.name for each in expected], cells, "", expected, options, habits)
+    typing = _typing([each.name for each in expected], cells, "", expected, options, parse_formats)
     return _new_rows(typing, cells.lines, expected)

@@ -43,7 +43,7 @@ def spans_of(lines: Lines) -> Spans:
 
 def written_spans(spans: Spans) -> str:
     """3, 5, 9-14"""
-    return ", ".join(f"{first}" + f"-{last}" * (last > first) for first, last in spans)
+    return ", ".join(f"{first}-{last}" if last > first else f"{first}" for first, last in spans)
 
 
 def line_list(lines: Lines, most: int | None = 12) -> str:

@@ -95,20 +95,20 @@ class Table:
     def column(self, wanted: str) -> Column:
         return self.named([wanted])[0]
 
-    def habits(self, features: list[str]) -> frozenset[str]:
-        """These columns' own ways of writing, or else those of the file's first and last ones."""
-        own, habits = self.named(features), set()
+    def parse_formats(self, features: list[str]) -> frozenset[str]:
+        """These columns' own formats, or else those of the file's first and last ones."""
+        own, parse_formats = self.named(features), set()
         ends = {*self.places[:COLUMNS_FOR_HABITS], *self.places[-COLUMNS_FOR_HABITS:]}
-        for kinds, ways in [
+        for kinds, formats in [
             ({"number"}, set(DECIMAL_MARKS)),
             ({"date"}, set(DATE_ORDERS)),
             ({"category", "text"}, set(LABEL_CASES)),
         ]:
             if any(each.kind in kinds for each in own):
-                found = {each.way for each in own} & ways
-                found = found or {each.way for each in self.typing.columns(ends)} & ways
-                habits |= found if len(found) == 1 else set()
-        return frozenset(habits)
+                found = {each.parse_format for each in own} & formats
+                found = found or {each.parse_format for each in self.typing.columns(ends)} & formats
+                parse_formats |= found if len(found) == 1 else set()
+        return frozenset(parse_formats)
 
     def question_for(self, columns: list[Column]) -> Refusal | None:
         """What must be settled, of the rows, before these columns are fitted."""
@@ -184,7 +184,7 @@ def totals_aside(cells: Cells, sheet: Sheet, typing: Typing) -> Cells:
 def uncomputed_in(sheet: Sheet, cells: Cells, names: list[str]) -> dict[int, Refusal]:
     """A program that writes a formula seldom computes it."""
     found = {}
-    for at, listed in sheet.workings.uncomputed.items() if sheet.workings else ():
+    for at, listed in sheet.details.uncomputed.items() if sheet.details else ():
         lines = np.array([line for line in listed if line >= sheet.head.first_line], dtype=int)
         under = lines[lines > (cells.lines[-1] if len(cells.lines) else 0)]
         among = lines[np.isin(lines, cells.lines)]
@@ -208,15 +208,15 @@ def read_table(data: bytes, options: Options | None = None) -> Table:
         words = rows_of_words(cells, head)
         cells = set_aside(cells, words, "it has words and no numbers", options, was_data=True)
     wanted = {find_place(dict(enumerate(names)), name): kind for name, kind in options.kinds}
-    separator = WORKBOOK if sheet.workings else sheet.separator
+    separator = WORKBOOK if sheet.details else sheet.separator
 
     def typing_of(rows: Cells) -> Typing:
-        return Typing(names, rows.columns, wanted, separator, options, workings=sheet.workings)
+        return Typing(names, rows.columns, wanted, separator, options, details=sheet.details)
 
     typing = typing_of(cells)
     cells = totals_aside(cells, sheet, typing)
-    if sheet.workings:
-        cells = without_hidden(cells, sheet.workings.hidden_lines, options)
+    if sheet.details:
+        cells = without_hidden(cells, sheet.details.hidden_lines, options)
     uncomputed = uncomputed_in(sheet, cells, names)
     if not len(cells.lines):
         asked = [each.doubt.question for each in cells.omissions if each.doubt]

@@ -44,7 +44,7 @@ class Predictions:
 def written_value(feature: Powers, value: float) -> str:
     if feature.kind == "date":
         return written_date(value)
-    return f"{value:.12g}" + " hours" * (feature.kind == "time")
+    return f"{value:.12g} hours" if feature.kind == "time" else f"{value:.12g}"
 
 
 def _check_unit(feature: Powers, column: Column, may_be_shares: bool) -> None:
@@ -64,7 +64,7 @@ def _check_unit(feature: Powers, column: Column, may_be_shares: bool) -> None:
 
 def _values(feature: Feature, column: Column, source: str) -> Array:
     if isinstance(feature, Indicators):
-        return match_labels(column.cells, feature.seen, column.way)
+        return match_labels(column.cells, feature.seen, column.parse_format)
     if column.kind != feature.kind:
         return np.full(len(column.cells), np.nan)
     # A workbook stores 5% as 0.05, whatever it shows.

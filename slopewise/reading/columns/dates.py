@@ -176,10 +176,13 @@ def compact_days(values: Array, is_expected: bool) -> Array | None:
         return None
     is_present = np.isfinite(values)
     present = values[is_present]
-    ways = [present] if least >= 1900_01_01 else []
+    formats = [present] if least >= 1900_01_01 else []
     if is_expected:
-        ways += [100 * present + 1, np.round(present % 1 * 1e4, 6) * 1e4 + present // 1 * 100 + 1]
-    for digits in ways:
+        formats += [
+            100 * present + 1,
+            np.round(present % 1 * 1e4, 6) * 1e4 + present // 1 * 100 + 1,
+        ]
+    for digits in formats:
         found = days_of(digits // 10_000, digits // 100 % 100, digits % 100)
         if (
             (digits >= 1900_01_01) & (digits <= 2100_12_31) & (digits % 1 == 0) & np.isfinite(found)

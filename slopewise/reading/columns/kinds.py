@@ -18,8 +18,8 @@ from slopewise.reading.columns.evidence import Evidence, date_order, decimal_mar
 from slopewise.reading.columns.gaps import AMONG_NUMBERS, is_gap
 from slopewise.reading.columns.labels import code_labels, doubtful_pair
 from slopewise.reading.columns.survey import GLANCE, Survey, is_plainly_words, survey
-from slopewise.reading.columns.times import retyped_time, way_by_name
-from slopewise.reading.files.cells import Workings
+from slopewise.reading.columns.times import retyped_time, time_format_in
+from slopewise.reading.files.cells import WorkbookDetails
 from slopewise.reading.files.texts import Texts
 from slopewise.reading.limits import MOST_LEVELS
 from slopewise.reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
@@ -29,7 +29,6 @@ DATE_NAME = re.compile(
     r"(?i)(\b|_)((?P<date>(?<!to[ _-])date|datum|fecha)|month|monat|mois|mes|period)(\b|_)"
 )
 DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d(\d\d)?\b")
-UNSETTLED, SERIAL_DAYS = "unsettled", "a spreadsheet's day numbers"
 STRAY_SHARE = 0.05
 """Up to this share of a column's cells, or one, may be unreadable. Past it, the user is asked."""
 LONGEST_LEVEL = 1000
@@ -52,12 +51,12 @@ def _cells(texts: Texts, at: int, options: Options) -> pa.StringArray:
     return pc.if_else(pc.is_in(texts[at], marks), "", texts[at])
 
 
-def _style(found: Survey, way: str, shows: Set[str]) -> str:
+def _style(found: Survey, parse_format: str, shows: Set[str]) -> str:
     if found.kind != "number":
-        return DATE_ORDERS.get(way, "")
-    if way == "minutes":
+        return DATE_ORDERS.get(parse_format, "")
+    if parse_format == "minutes":
         return "minutes and seconds, in minutes"
-    marks = [f"decimal {mark}" for mark in sorted({way, *shows} - {""})]
+    marks = [f"decimal {mark}" for mark in sorted({parse_format, *shows} - {""})]
     return ", ".join(filter(None, [*marks, found.unit and f"in {found.unit}"]))
 
 
@@ -74,9 +73,9 @@ class Typing:
     """The kinds that the user has given."""
     separator: str
     options: Options
-    habits: Set[str] = frozenset()
-    """The ways of an earlier file, for where this one shows none."""
-    workings: Workings | None = None
+    parse_formats: Set[str] = frozenset()
+    """The formats of an earlier file, for where this one shows none."""
+    details: WorkbookDetails | None = None
     _words: dict[int, bool] = field(default_factory=dict)
     _free: dict[int, bool] = field(default_factory=dict)
     _surveys: dict[int, Survey] = field(default_factory=dict)
@@ -122,11 +121,11 @@ class Typing:
 
     def _of_values(self, at: int) -> Survey:
         cells, wanted = _cells(self.texts, at, self.options), self.wanted.get(at)
-        clock = way_by_name(self.names[at])
-        if not self.workings:
+        clock = time_format_in(self.names[at])
+        if not self.details:
             return survey(cells, wanted, clock)
         # A stored number has no decimal mark, whatever its text here looks like.
-        typed = survey(pa.array(self.workings.typed.get(at, []), pa.string()), "number")
+        typed = survey(pa.array(self.details.typed.get(at, []), pa.string()), "number")
         found = survey(cells, wanted, clock, is_open=len(typed.readings) > 1)
         if found.kind != "number":
             return found
@@ -140,10 +139,10 @@ class Typing:
     @cached_property
     def _evidence(self) -> Evidence:
         surveys = self._surveys_of(range(len(self.names)))
-        shown = {way for found in surveys for way in found.shows}
-        for ways in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
-            if not shown & ways:
-                shown |= ways & self.habits
+        shown = {parse_format for found in surveys for parse_format in found.shows}
+        for formats in (set(DECIMAL_MARKS), set(DATE_ORDERS)):
+            if not shown & formats:
+                shown |= formats & self.parse_formats
         dated = (self.texts[at][:20] for at, found in enumerate(surveys) if found.kind == "date")
         is_dotted = any(DOTTED_DATE.match(cell) for cells in dated for cell in cells.to_pylist())
         return Evidence(self.separator, shown, is_dotted)
@@ -158,7 +157,7 @@ class Typing:
     def _is_gap_word(self, label: str) -> bool:
         return bool(AMONG_NUMBERS.fullmatch(label)) and label in self._gap_words
 
-    def _way(self, column: Column, found: Survey) -> str | None:
+    def _parse_format(self, column: Column, found: Survey) -> str | None:
         """Which of a column's readings is right, if anything says."""
         if len(found.readings) == 1:
             return next(iter(found.readings))
@@ -183,38 +182,45 @@ class Typing:
                 return self._as_values(column, replace(found, doubtful=example), "date")
         if is_wanted or not ((values < 20_000) | (values > 60_000)).any():
             days = dates.spreadsheet_days(values)
-            return replace(column, kind="date", values=days, style=SERIAL_DAYS)
+            style = "a spreadsheet's day numbers"
+            return replace(column, kind="date", values=days, style=style, has_day_numbers=True)
         return None
 
     def _as_values(self, column: Column, found: Survey, wanted: str | None) -> Column:
-        options, ways, way = self.options, list(found.readings), self._way(column, found)
-        values = found.readings[ways[0] if way is None else way]
+        options, formats, parse_format = (
+            self.options,
+            list(found.readings),
+            self._parse_format(column, found),
+        )
+        values = found.readings[formats[0] if parse_format is None else parse_format]
         unreadable = np.isnan(values) & ~found.gaps
         if options.missing and found.kind == "number":
             values = np.where(np.isin(values, _numbers_in(options.missing)), np.nan, values)
         note = found.note and f"In column {quoted(column.name)}, {found.note}."
         column = replace(column, kind=found.kind, values=values, unreadable=unreadable, note=note)
-        if way is None:
+        if parse_format is None:
             is_date = found.kind == "date"
             ask = questions.about_date_order if is_date else questions.about_decimal_mark
-            question = ask(column, found.doubtful, ways, options)
-            return replace(column, style=UNSETTLED, question=question)
+            question = ask(column, found.doubtful, formats, options)
+            return replace(column, style="unsettled", is_unsettled=True, question=question)
         if wanted is None and np.count_nonzero(unreadable) > max(1, STRAY_SHARE * len(values)):
             return replace(column, question=questions.about_strays(column, unreadable, options))
-        if way == "minutes" and not wanted:
+        if parse_format == "minutes" and not wanted:
             example = retyped_time(column.name, column.cells[:1000].to_pylist())
             if example:
                 return replace(column, question=questions.about_minutes(column, example, options))
-        may_be_dates = found.kind == "number" and wanted != "number" and way != "minutes"
+        may_be_dates = found.kind == "number" and wanted != "number" and parse_format != "minutes"
         if may_be_dates and (as_dates := self._as_dates(column, wanted == "date")):
             return as_dates
         shown = next(iter(found.shows)) if len(found.shows) == 1 else ""
-        style = _style(found, way, found.shows)
-        return replace(column, style=style, way=way or shown or found.scale, unit=found.unit)
+        style = _style(found, parse_format, found.shows)
+        return replace(
+            column, style=style, parse_format=parse_format or shown or found.scale, unit=found.unit
+        )
 
     def _as_labels(self, column: Column, wanted: str | None) -> Column:
         options, at = self.options, column.position - 1
-        case = options.label_case or min(self.habits & set(LABEL_CASES), default=None)
+        case = options.label_case or min(self.parse_formats & set(LABEL_CASES), default=None)
         first = [] if wanted else self.texts.first(at, 5).to_pylist()
         if any(map(dates.SPELT_OUT.fullmatch, first)):
             first = [cell for cell in self.texts.first(at, 50).to_pylist() if not is_gap(cell)]
@@ -229,18 +235,20 @@ class Typing:
             and (numbers := months.numbers_of(encoded, bool(wanted))) is not None
         ):
             style = "months, counted from 1 for January"
-            return replace(column, kind="number", values=numbers, style=style, way="months")
+            return replace(
+                column, kind="number", values=numbers, style=style, parse_format="months"
+            )
         values, levels = code_labels(encoded, self._is_gap_word, case)
         if not case and not column.question and (pair := doubtful_pair(levels)):
             column = replace(column, question=questions.about_case(column, pair, options))
         is_free_text = len(levels) > min(MOST_LEVELS, max(len(values) / 2, 2)) and not wanted
         kind = "empty" if not levels else "text" if is_free_text else "category"
-        return replace(column, kind=kind, values=values, levels=levels, way=case or "")
+        return replace(column, kind=kind, values=values, levels=levels, parse_format=case or "")
 
     def _typed(self, at: int) -> Column:
         if at not in self._before_codes:
             found, wanted = self._survey(at), self.wanted.get(at)
-            is_hidden = self.workings is not None and at in self.workings.hidden_columns
+            is_hidden = self.details is not None and at in self.details.hidden_columns
             read = partial(_cells, self.texts, at, self.options)
             column = Column(self.names[at], at + 1, read, is_hidden=is_hidden)
             if found.readings:

@@ -128,12 +128,13 @@ def _dates(cells: pa.StringArray, shapes: Shapes) -> Survey:
     differs |= np.any([valid[order] != valid[best] for order in rivals], axis=0)
     if differs.any():
         return Survey("date", rivals, doubtful=cells[int(differs.argmax())].as_py())
-    return Survey("date", {best: readings[best]}, frozenset([best] * (len(rivals) == 1)) - {""})
+    shows = frozenset([best] if best and len(rivals) == 1 else [])
+    return Survey("date", {best: readings[best]}, shows)
 
 
-def _times(shapes: Shapes, way: str | None) -> Survey:
-    values, way = times.times_of(shapes, way)
-    return Survey("number" if way == "minutes" else "time", {way: values})
+def _times(shapes: Shapes, parse_format: str | None) -> Survey:
+    values, parse_format = times.times_of(shapes, parse_format)
+    return Survey("number" if parse_format == "minutes" else "time", {parse_format: values})
 
 
 def survey(

@@ -23,7 +23,7 @@ def time_form(shape: str) -> re.Match[str] | None:
     return TIME.fullmatch(shape) or STOPWATCH.fullmatch(shape)
 
 
-def way_by_name(name: str) -> str | None:
+def time_format_in(name: str) -> str | None:
     """What a column's name says of its times: `minutes`, as in `Time (m:ss)`, or `duration`."""
     if IN_MINUTES.search(name):
         return "minutes"
@@ -53,7 +53,7 @@ def _as_hours(shapes: Shapes, forms: list[re.Match[str] | None]) -> Array:
     return hours
 
 
-def times_of(shapes: Shapes, way: str | None) -> tuple[Array, str]:
+def times_of(shapes: Shapes, parse_format: str | None) -> tuple[Array, str]:
     """The values, and the way in which the column counts them, which is worked out unless given.
 
     A `stopwatch` writes 50:00 and then 1:15:00. The hours of a `night` run on past midnight.
@@ -65,14 +65,16 @@ def times_of(shapes: Shapes, way: str | None) -> tuple[Array, str]:
         [bool(p and not p.get("second") and not p.get("half")) for p in parts]
     )
     long = np.isfinite(hours) & ~short
-    if way == "minutes" or (way in (None, "duration") and any("part" in each for each in parts)):
+    if parse_format == "minutes" or (
+        parse_format in (None, "duration") and any("part" in each for each in parts)
+    ):
         return np.where(long, 60 * hours, hours), "minutes"
     is_stopwatch = short.any() and long.any() and np.fmin.reduce(hours[short]) > hours[long].max()
-    if way == "stopwatch" or (way in (None, "duration") and is_stopwatch):
+    if parse_format == "stopwatch" or (parse_format in (None, "duration") and is_stopwatch):
         return np.where(short, hours / 60, hours), "stopwatch"
     seen = np.unique(hours[np.isfinite(hours)])
     if (
-        way is None
+        parse_format is None
         and len(seen) > 1
         and seen[-1] < 24
         and (np.diff(hours[np.isfinite(hours)]) < 0).any()

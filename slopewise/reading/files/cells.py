@@ -51,7 +51,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Workings:
+class WorkbookDetails:
     """What only a workbook can say of its cells. Columns are counted from 0."""
 
     hidden_lines: Lines
@@ -73,7 +73,7 @@ class Sheet:
     name: str = ""
     """In a workbook, the sheet's name."""
     all_names: tuple[str, ...] = ()
-    workings: Workings | None = None
+    details: WorkbookDetails | None = None
     is_transposed: bool = False
 
 

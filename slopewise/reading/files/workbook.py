@@ -12,8 +12,8 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from slopewise.reading.columns.times import way_by_name
-from slopewise.reading.files.cells import Sheet, Workings, gather
+from slopewise.reading.columns.times import time_format_in
+from slopewise.reading.files.cells import Sheet, WorkbookDetails, gather
 from slopewise.reading.files.formats import check_archive, check_old_office
 from slopewise.reading.files.header import find_head
 from slopewise.reading.files.markup import (
@@ -135,7 +135,7 @@ def _turned(loaded: _Loaded, options: Options, known: Sequence[str]) -> Sheet:
             uncomputed.setdefault(places[line], []).append(at + 1)
     hidden = {places[line] for line in markup.hidden_lines if line in places}
     hidden_lines = np.array([at + 1 for at in markup.hidden_columns], dtype=int)
-    return replace(sheet, workings=Workings(hidden_lines, hidden, uncomputed, typed))
+    return replace(sheet, details=WorkbookDetails(hidden_lines, hidden, uncomputed, typed))
 
 
 def _upright(
@@ -146,19 +146,19 @@ def _upright(
     if stored.durations:
         columns = list(cells.columns)
         for at in stored.durations & set(range(len(columns))):
-            columns[at] = as_durations(columns[at], way_by_name(head.names[at]) != "minutes")
+            columns[at] = as_durations(columns[at], time_format_in(head.names[at]) != "minutes")
         cells = replace(cells, columns=Texts(columns, is_trimmed=True))
     typed = {
         at: [cell for line, cell in own if line >= head.first_line]
         for at, own in stored.typed.items()
     }
     hidden_lines = np.array(markup.hidden_lines, dtype=int)
-    workings = Workings(hidden_lines, markup.hidden_columns, markup.uncomputed, typed)
-    return Sheet(head, cells, workings=workings)
+    details = WorkbookDetails(hidden_lines, markup.hidden_columns, markup.uncomputed, typed)
+    return Sheet(head, cells, details=details)
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
-    """None for a file that is no sound workbook."""
+    """Empty for a file that is no sound workbook."""
     with suppress(Refusal, *DAMAGE):
         return tuple(_Book(data).book.sheet_names) if is_workbook(data) else ()
     return ()
