@@ -12,7 +12,7 @@ from core import Array, Indices
 from core.curvature import curvature_of
 from core.optimizers import OPTIMIZERS, Optimizer
 from core.problem import Problem
-from core.threads import CHUNK_ROWS, giving_way
+from core.threads import CHUNK_ROWS, pausing_for_other_threads
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _epochs(rows: int, seed: int) -> Iterator[Indices]:
 
 def batches_at(rows: int, method: Method, steps: Indices) -> list[Indices]:
     """The rows of the batch that follows each of these steps, which never fall."""
-    epochs = giving_way(_epochs(rows, method.shuffle_seed))
+    epochs = pausing_for_other_threads(_epochs(rows, method.shuffle_seed))
     order, dealt, found = np.arange(0), 0, []
     for step in steps.tolist():
         epoch, place = divmod(step, -(-rows // method.batch_size))
