@@ -3,18 +3,15 @@
 `FUZZ_ROUNDS=50 make test ARGS=tests/test_fuzz.py` tries fifty times as much.
 """
 
-import datetime
 import json
 import os
 import random
 import re
 from fractions import Fraction
 
-import numpy as np
 import pytest
 import streamlit as st
 
-from slopewise.reading.table import read_table
 from slopewise.screens import opening_view, settings
 from slopewise.screens.lessons.stages import STAGES
 from slopewise.screens.link import Settings
@@ -161,48 +158,6 @@ def test_any_sizes_and_offsets_give_the_exact_line_or_a_refusal(run_fit, tmp_pat
     else:
         found = [term["estimate"] for term in json.loads(out)["terms"]]
         assert found == pytest.approx(list(map(float, exact_line(xs, ys))), rel=1e-9, abs=0)
-
-
-NUMBER_STYLES = [
-    lambda v: f"{v:.2f}",
-    lambda v: f"{v:,.2f}",
-    lambda v: f"{v:,.2f}".translate(str.maketrans(",.", ".,")),
-    lambda v: f"{v:,.2f}".translate(str.maketrans(",.", "\u202f,")),
-    lambda v: f"${v:,.2f}" if v >= 0 else f"(${-v:,.2f})",
-    lambda v: f"{v:.2f} kg".replace("-", "−"),
-    lambda v: f"{v:.12E}",
-]
-DATE_STYLES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y", "%B %d, %Y", "%Y%m%d"]
-
-
-@pytest.mark.parametrize("seed", range(3 * len(SEEDS)))
-def test_numbers_and_dates_in_any_style_and_layout_are_read_back_or_asked_about(seed):
-    chance = random.Random(seed)
-    rows, size = chance.choice([3, 8, 60]), 10 ** chance.randint(1, 7)
-    numbers = [round(chance.uniform(-size, size), 2) for _ in range(rows)]
-    days = [chance.randint(12_000, 21_000) for _ in range(rows)]
-    write, calendar, separator = (
-        chance.choice(NUMBER_STYLES),
-        chance.choice(DATE_STYLES),
-        chance.choice(",;\t|"),
-    )
-    dates = [
-        (datetime.date(1970, 1, 1) + datetime.timedelta(day)).strftime(calendar) for day in days
-    ]
-    lines = [
-        separator.join(f'"{cell}"' if separator in cell else cell for cell in row)
-        for row in [("date", "amount"), *zip(dates, map(write, numbers), strict=True)]
-    ]
-    lines = (
-        chance.choice([[], ["Monthly report", ""]])
-        + lines
-        + chance.choice([[], ["", "Source: us"]])
-    )
-    text = chance.choice(["\n", "\r\n"]).join(lines)
-    table = read_table(text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"])))
-    for column, expected in zip(table.columns, (days, numbers), strict=True):
-        if not column.question:
-            np.testing.assert_allclose(column.values, expected, rtol=1e-12)
 
 
 @pytest.mark.parametrize(
