@@ -1,7 +1,7 @@
 """Rows to predict for. The names and kinds of their columns are known, and each keeps its place."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -18,13 +18,15 @@ from slopewise.reading.columns.survey import survey
 from slopewise.reading.columns.times import times_of
 from slopewise.reading.files.cells import Cells, Sheet, is_filled, matching
 from slopewise.reading.files.header import NO_ROWS
+from slopewise.reading.files.text import is_guess
 from slopewise.reading.files.texts import Texts
 from slopewise.reading.omission import Lines, Omission
 from slopewise.reading.options import Options
-from slopewise.reading.refusal import Refusal
+from slopewise.reading.refusal import Refusal, quoted
 from slopewise.reading.rows.aside import without_hidden
 from slopewise.reading.rows.margins import FOOTNOTE, NOTE, observations
 from slopewise.reading.table import (
+    TURNED,
     distinct_names,
     find_place,
     read_sheet,
@@ -60,6 +62,8 @@ class NewRows:
     """Lines among or under the rows that are not rows at all."""
     source: str = "typed"
     """Or `text`, or `workbook`."""
+    guesses: list[str] = field(default_factory=list)
+    """Sentences on what was chosen for the user: a sheet, an encoding, or turning the table."""
 
 
 def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
@@ -134,6 +138,15 @@ def _new_rows(typing: Typing, lines: Lines, expected: Sequence[Expected]) -> New
     return NewRows(written, columns, lines, unusable=[], skipped=[])
 
 
+def _guesses(sheet: Sheet, options: Options) -> list[str]:
+    guesses = [TURNED] if sheet.is_transposed else []
+    if len(sheet.all_names) > 1 and not options.sheet:
+        guesses.append(f"Read from sheet {quoted(sheet.name)}.")
+    if is_guess(sheet.encoding, options):
+        guesses.append(f"Read as {sheet.encoding} text, which is a guess.")
+    return guesses
+
+
 def read_new_rows(
     data: bytes, expected: Sequence[Expected], options: Options, parse_formats: Set[str]
 ) -> NewRows:
@@ -163,6 +176,7 @@ def read_new_rows(
         written=written,
         unusable=unusable + [each for each in totals if not each.doubt],
         skipped=cells.omissions,
+        guesses=_guesses(sheet, options),
         source="workbook" if sheet.name else "text",
     )
 

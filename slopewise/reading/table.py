@@ -19,7 +19,7 @@ from slopewise.reading.files.cells import Cells, Sheet
 from slopewise.reading.files.formats import check_opening
 from slopewise.reading.files.header import NO_ROWS
 from slopewise.reading.files.records import is_value
-from slopewise.reading.files.text import read_text
+from slopewise.reading.files.text import is_guess, read_text
 from slopewise.reading.files.workbook import is_workbook, read_workbook
 from slopewise.reading.limits import check_bytes
 from slopewise.reading.omission import Lines, Omission, line_list
@@ -65,9 +65,7 @@ class Table:
 
     @property
     def is_encoding_guessed(self) -> bool:
-        """Unicode shows itself. Any other encoding is a guess, unless the user named it."""
-        is_known = not self.encoding or self.encoding.lower().startswith(("ascii", "utf"))
-        return not is_known and not self.typing.options.encoding
+        return is_guess(self.encoding, self.typing.options)
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -12,6 +12,7 @@ from odf import table as odf_table
 from odf import text as odf_text
 
 from slopewise.reading.files import workbook
+from slopewise.reading.new_rows import Expected, read_new_rows
 from slopewise.reading.options import Options
 from slopewise.reading.refusal import Refusal
 from slopewise.reading.table import read_table
@@ -221,3 +222,12 @@ def test_minutes_that_a_spreadsheet_may_have_taken_for_hours_are_asked_about(fit
     assert "takes a typed 4:30 for hours" in refused(data)
     found = fitted(data, "--kind", "1=number")["estimates"]
     assert found == pytest.approx([-8, 2 / 60])
+
+
+def test_new_rows_say_which_sheet_or_encoding_was_guessed():
+    def guesses(data):
+        return read_new_rows(data, [Expected("dose", "number")], Options(), set()).guesses
+
+    assert guesses(book("xlsx", Notes=COVER, Data=GROWTH)) == ["Read from sheet 'Data'."]
+    assert "Windows-1252" in guesses("dose,größe\n1,2\n".encode("cp1252"))[0]
+    assert guesses(book("xlsx", Data=GROWTH)) == guesses(b"dose\n1\n") == []

@@ -118,6 +118,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
         reading.overrides(source)
         return
     lines = [*prediction.tally(found), *map(notes.omission_note, found.rows.skipped)]
+    lines += found.rows.guesses
     st.text("\n".join([f"{source.name}: {lines[0]}", *lines[1:]]))
     # Always there, so that a first note does not move the open menu below it and close that.
     with st.container():

@@ -58,6 +58,12 @@ def _as_utf8(data: bytes, named: str | None) -> tuple[bytes, str]:
     return _with_plain_line_ends(utf8), encoding.replace("ascii", "ASCII")
 
 
+def is_guess(encoding: str, options: Options) -> bool:
+    """Unicode shows itself. Any other encoding is a guess, unless the user named it."""
+    is_known = not encoding or encoding.lower().startswith(("ascii", "utf"))
+    return not is_known and not options.encoding
+
+
 def _with_plain_line_ends(utf8: bytes) -> bytes:
     return utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in utf8 else utf8
 
