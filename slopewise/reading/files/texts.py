@@ -15,7 +15,8 @@ from slopewise.reading.omission import Lines, Mask
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 MOST_PASSES = 2
 """After so many passes over the file for some of its columns, the next reads all the rest."""
-MOST_KEPT_ROWS, SHORTER_BY = 500, 50
+MOST_KEPT_ROWS = 500
+SHORTER_BY, MOST_SHORT_BYTES = 50, 2**19
 
 Raw: TypeAlias = pa.ChunkedArray | pa.StringArray
 
@@ -114,7 +115,8 @@ class Texts:
         """The few that are far shorter than the rest, where some columns are not parsed."""
         sizes = self._unparsed.sizes[self._unparsed.rows] if self._unparsed else np.zeros(1)
         rows = np.flatnonzero(sizes < np.median(sizes) - SHORTER_BY)
-        return rows[sizes[rows].argsort()[:MOST_KEPT_ROWS]]
+        rows = rows[sizes[rows].argsort()]
+        return rows[sizes[rows].cumsum() <= MOST_SHORT_BYTES]
 
     def first(self, index: int, count: int) -> pa.StringArray:
         if self.is_parsed(index):
