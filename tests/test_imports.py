@@ -8,11 +8,12 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LIBRARIES = {
-    "reading": {"pyarrow", "chardet", "python_calamine", "xlrd"},
+    "reading": {"pandas", "pyarrow", "chardet", "python_calamine", "xlrd"},
     "fitting": {"pyarrow", "scipy", "threadpoolctl"},
     "views": {"plotly", "pyarrow"},
     "screens": {"pandas", "plotly", "streamlit"},
     "dashboard": {"pandas", "pyarrow", "starlette", "streamlit"},
+    "api": {"pandas", "pyarrow"},
     "pages": {"streamlit"},
     "app.py": {"streamlit"},
 }
@@ -25,7 +26,8 @@ PARTS = {
     "views": {"core", "reading", "fitting", "stage"},
     "screens": BELOW_HOSTS | {"dashboard"},
     "dashboard": BELOW_HOSTS,
-    "cli": BELOW_HOSTS | {"dashboard"},
+    "api": BELOW_HOSTS | {"notebook"},
+    "cli": BELOW_HOSTS | {"__version__", "api", "dashboard"},
     "pages": BELOW_HOSTS | {"dashboard"},
     "app.py": {"fitting", "dashboard"},
 }

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from slopewise.cli.arguments import build_parser, method_of, settings
-from slopewise.cli.files import check_outputs, contents, read_ahead, write_whole
+from slopewise.api.files import check_outputs, contents, read_ahead
+from slopewise.api.options import OF_FIT, OF_PREDICT, filled
+from slopewise.cli.arguments import PORT, build_parser, settings_of
 from slopewise.cli.streams import printing, tell
 from slopewise.reading.options import Options
 from slopewise.reading.refusal import Question, Refusal, quoted
@@ -18,44 +19,30 @@ REFUSED = 2
 """The exit status for bad input, and for output that cannot be written."""
 
 
-def _table_file(data: bytes) -> bytes:
-    from slopewise.fitting.predicting import saved
-
-    if saved.FORMAT.encode() in data[:50]:
-        raise Refusal("The file is a saved model. Use it with 'slopewise predict MODEL.json FILE'.")
-    return data
-
-
 def _fit(arguments: argparse.Namespace) -> None:
+    settings = settings_of(arguments, OF_FIT)
     file = read_ahead(arguments.file)
-    from slopewise.fitting.analysis import Analysis
-    from slopewise.fitting.choices import Choices
-    from slopewise.fitting.inference import Confidence
-    from slopewise.fitting.solve import fit
-    from slopewise.fitting.training import Plan, Training
-    from slopewise.reading.omission import parse_spans
+    from slopewise.api.steps import analysis_of, plan_of, table_file, write_exports
+    from slopewise.fitting.training import Training
     from slopewise.reading.table import read_table
     from slopewise.views.exports.exports import EXPORTS
     from slopewise.views.text import report
 
     outputs = {key: name for key in EXPORTS if (name := getattr(arguments, key)) is not None}
     check_outputs(outputs, arguments.file)
-    arguments.excluded = parse_spans(" ".join(arguments.exclude))
-    arguments.method = method_of(arguments)
-    table = read_table(_table_file(file()), settings(Options, arguments))
-    model = fit(table, settings(Choices, arguments))
-    analysis = Analysis(table, model, settings(Confidence, arguments))
-    training = Training(model, settings(Plan, arguments))
+    plan, how_to_predict = plan_of(settings), "'slopewise predict MODEL.json FILE'"
+    table = read_table(table_file(file(), how_to_predict), filled(Options, settings))
+    analysis = analysis_of(table, settings)
+    training = Training(analysis.model, plan)
     if arguments.json:
         printed = json.dumps(report.as_json(analysis, training), allow_nan=False)
     else:
         printed = report.as_text(analysis, training)
-    write_whole((name, EXPORTS[key].make(analysis, training)) for key, name in outputs.items())
+    notes = write_exports(outputs, analysis, training)
     with printing():
         print(printed)
-    for key in outputs:
-        if note := EXPORTS[key].note(training):
-            tell(note, sys.stderr)
+    for note in notes:
+        tell(note, sys.stderr)
 
 
 def _predict(arguments: argparse.Namespace) -> None:
@@ -64,9 +51,10 @@ def _predict(arguments: argparse.Namespace) -> None:
     from slopewise.views.exports.spreadsheet import new_rows_csv
     from slopewise.views.text.notes import omission_note
 
+    settings = settings_of(arguments, OF_PREDICT)
     predictor, _ = saved.loads(contents(arguments.model))
-    predictor = replace(predictor, level=arguments.level or predictor.level)
-    rows = predictor.read(contents(arguments.file), settings(Options, arguments))
+    predictor = replace(predictor, level=settings.get("level", predictor.level))
+    rows = predictor.read(contents(arguments.file), filled(Options, settings))
     printed = new_rows_csv(predictor, predict(predictor, rows))
     with printing():
         sys.stdout.buffer.write(printed)
@@ -77,6 +65,7 @@ def _predict(arguments: argparse.Namespace) -> None:
 def _serve(arguments: argparse.Namespace) -> None:
     from slopewise.dashboard.serve import check_address, serve
 
+    settings_of(arguments, [PORT])
     if arguments.lessons:
         if not Path(arguments.lessons).is_dir():
             raise Refusal(f"There is no folder {quoted(arguments.lessons)}.", "--lessons")

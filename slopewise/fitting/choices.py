@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from slopewise.fitting.defaults import first_features, first_target
 from slopewise.reading.column import Column
+from slopewise.reading.limits import MOST_DEGREE as MOST_DEGREE
 from slopewise.reading.omission import Spans
 from slopewise.reading.refusal import Refusal, quoted
 from slopewise.reading.table import Table
-
-MOST_DEGREE = 10
 
 
 @dataclass(frozen=True)

@@ -44,9 +44,9 @@ def _is_identifier(table: Table, column: Column) -> bool:
         return bool(is_whole and (column.name != "NO" or _counts_rows(column)))
     if _counts_rows(column):
         return len(_present(column)) >= 10 or column.name.startswith("column ")
-    return (
-        column.parse_format != "minutes" and matching(column.cells[:200], r"0\d\d+$").mean() > 0.2
-    )
+    if column.parse_format == "minutes" or not column.is_from_text:
+        return False
+    return matching(column.cells[:200], r"0\d\d+$").mean() > 0.2
 
 
 def _is_axis(column: Column) -> bool:

@@ -42,6 +42,8 @@ class Column:
     """Whether its decimal mark or date order is still a question."""
     has_day_numbers: bool = False
     """Whether its dates were written as a spreadsheet counts days."""
+    is_from_text: bool = True
+    """False for a DataFrame's own values, whose cells are written only when asked for."""
 
     @property
     def holds_labels(self) -> bool:

@@ -181,11 +181,22 @@ def read_new_rows(
     )
 
 
+def typed_cells(
+    texts: Sequence[pa.StringArray],
+    expected: Sequence[Expected],
+    options: Options,
+    parse_formats: Set[str],
+) -> NewRows:
+    """Rows that have trimmed cells for each expected column."""
+    columns = Texts(texts, is_trimmed=True)
+    cells = Cells(columns, np.arange(columns.rows) + 1, np.full(columns.rows, len(columns)))
+    typing = _typing([each.name for each in expected], cells, "", expected, options, parse_formats)
+    return _new_rows(typing, cells.lines, expected)
+
+
 def typed_row(
     texts: Sequence[str], expected: Sequence[Expected], options: Options, parse_formats: Set[str]
 ) -> NewRows:
     """One row, with a text for each expected column."""
-    columns = Texts((pa.array([text.strip()], pa.string()) for text in texts), is_trimmed=True)
-    cells = Cells(columns, np.array([1]), np.array([len(columns)]))
-    typing = _typing([each.name for each in expected], cells, "", expected, options, parse_formats)
-    return _new_rows(typing, cells.lines, expected)
+    cells = [pa.array([text.strip()], pa.string()) for text in texts]
+    return typed_cells(cells, expected, options, parse_formats)

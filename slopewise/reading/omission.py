@@ -37,7 +37,7 @@ class Omission:
 
 def spans_of(lines: Lines) -> Spans:
     """The stretches that these rising lines form."""
-    firsts, lasts = np.diff(lines, prepend=-1) > 1, np.diff(lines, append=2**62) > 1
+    firsts, lasts = np.diff(lines, prepend=-2) > 1, np.diff(lines, append=2**62) > 1
     return tuple(zip(lines[firsts].tolist(), lines[lasts].tolist(), strict=True))
 
 

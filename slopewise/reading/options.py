@@ -1,6 +1,7 @@
 """The user's word on how a file is read. Whatever is left unset is worked out from the file."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 SEPARATORS = {
     "comma": ",",
@@ -21,6 +22,17 @@ VARIABLES = {"columns": "In columns", "rows": "In rows"}
 
 Spans = tuple[tuple[int, int], ...]
 """Stretches of lines, each with its first and its last."""
+
+
+def name_of(value: object) -> str:
+    """The text for a column's name, a label or a value that was given as a Python object."""
+    if isinstance(value, tuple):
+        return " ".join(filter(None, map(name_of, value)))
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,25 @@
 """How reading and fitting say no."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 from slopewise.reading.options import Options
 
 
 class Refusal(Exception):
-    """Input that cannot be used. The message names the cause and the next step."""
+    """Input that cannot be used. The message names the cause and the next step.
+
+    >>> try:
+    ...     slopewise.fit({"x": [1, 2, 3], "y": [2, 4, 7]}, degree=0)
+    ... except slopewise.Refusal as refusal:
+    ...     print(refusal)
+    degree: Expected a whole number from 1 to 10, but got 0.
+    """
+
+    keyword = ""
+    """In Python, the keyword or argument that it is about."""
 
     def __init__(self, message: str, flag: str = "") -> None:
         super().__init__(message)
@@ -20,14 +33,35 @@ class Answer:
     flag: str
     options: Options
     """The options with which to read the file again."""
+    keywords: dict[str, Any] = field(default_factory=dict, compare=False)
+    """In Python, what to add to the call."""
 
 
 class Question(Refusal):
-    """Something about a column that the file cannot settle. It is raised if the fit uses it."""
+    """Something that a file cannot settle. It is raised if the fit depends on the answer.
 
-    def __init__(self, message: str, answers: list[Answer]) -> None:
+    >>> with open("costs.csv", "w") as file:
+    ...     print("day,cost", "01/02/2024,5", "03/04/2024,8", "05/06/2024,9", sep="\\n", file=file)
+    >>> try:
+    ...     slopewise.fit("costs.csv")
+    ... except slopewise.Question as question:
+    ...     print([answer.keywords for answer in question.answers])
+    [{'date_order': 'dmy'}, {'date_order': 'mdy'}]
+    """
+
+    def __init__(self, message: str, answers: Sequence[Answer] = ()) -> None:
         super().__init__(message)
-        self.answers = answers
+        self.answers = list(answers)
+
+
+@contextmanager
+def about(flag: str) -> Iterator[None]:
+    """A refusal in the block that names no option is about this one."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.flag = refusal.flag or flag
+        raise
 
 
 def quoted(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -39,9 +40,18 @@ FEWEST_UNDER_THE_TABLE = 3
 """Fewer rows of formulas than this, under the table, are taken for results made from it."""
 
 
+class TypedColumns(Protocol):
+    """A file's `Typing`, or a DataFrame's columns. They are counted from 0."""
+
+    names: list[str]
+    options: Options
+
+    def columns(self, places: Iterable[int]) -> list[Column]: ...
+
+
 @dataclass(frozen=True)
 class Table:
-    typing: Typing
+    typing: TypedColumns
     places: list[int]
     """Of its columns, from 0. One with no name and no value is not among them."""
     lines: Lines
@@ -57,6 +67,7 @@ class Table:
     layout_notes: list[str]
     uncomputed: dict[int, Refusal]
     """By position, the columns that lack the values of their formulas."""
+    is_frame: bool = False
 
     @property
     def missing(self) -> tuple[str, ...]:

@@ -74,11 +74,11 @@ class Predictor:
             for f in self.features
         ]
 
-    def _options(self, options: Options) -> Options:
+    def reading_options(self, options: Options) -> Options:
         return replace(options, missing=(*self.missing, *options.missing))
 
     def read(self, data: bytes, options: Options) -> NewRows:
-        return read_new_rows(data, self.expected, self._options(options), self.parse_formats)
+        return read_new_rows(data, self.expected, self.reading_options(options), self.parse_formats)
 
     def read_typed(self, texts: list[str]) -> NewRows:
-        return typed_row(texts, self.expected, self._options(Options()), self.parse_formats)
+        return typed_row(texts, self.expected, self.reading_options(Options()), self.parse_formats)

@@ -59,7 +59,7 @@ def doubtful_pair(levels: list[str]) -> tuple[str, str] | None:
     return next((pair for pair in pairs if pair[0].casefold() == pair[1].casefold()), None)
 
 
-def _in_order(label: str) -> tuple[float, str, str]:
+def in_order(label: str) -> tuple[float, str, str]:
     try:
         return float(np.nan_to_num(float(label), nan=np.inf)), "", label
     except ValueError:
@@ -84,7 +84,7 @@ def code_labels(
         if not ALWAYS.fullmatch(text) and not is_gap_word(text):
             spellings.setdefault(identity, Counter())[text] += count
     names = {key: _best_spelling(each) for key, each in spellings.items()}
-    levels = sorted(names.values(), key=_in_order)
+    levels = sorted(names.values(), key=in_order)
     code_of = {level: float(code) for code, level in enumerate(levels)}
     codes = [code_of.get(names.get(identity, ""), np.nan) for identity in identities]
     return np.array(codes)[indices], levels
@@ -93,13 +93,15 @@ def code_labels(
 def match_labels(cells: pa.StringArray, levels: dict[int, str], case: str) -> Array:
     """Each row's code among levels that are already known, or NaN. A level 4 may be written 4.0."""
     encoded = cells.dictionary_encode()
-    texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
-    identities = _identities([*levels.values(), *texts], case)
-    known, exact = identities[: len(levels)], {_spelling(v): k for k, v in levels.items()}
+    written = encoded.dictionary.to_pylist()
+    texts = [tidy(text) for text in written]
+    identities = [key.removesuffix(".0") for key in _identities([*levels.values(), *texts], case)]
+    known, spelt = identities[: len(levels)], {_spelling(v): k for k, v in levels.items()}
+    exact = {level: code for code, level in levels.items()}
     # A model that kept two spellings apart matches neither of them loosely.
     loose = {key: code for key, code in zip(known, levels, strict=True) if known.count(key) == 1}
     found = [
-        exact.get(_spelling(text), loose.get(key, loose.get(key.removesuffix(".0"), np.nan)))
-        for text, key in zip(texts, identities[len(levels) :], strict=True)
+        exact.get(cell, spelt.get(_spelling(text), loose.get(key, np.nan)))
+        for cell, text, key in zip(written, texts, identities[len(levels) :], strict=True)
     ]
     return np.array(found, float)[encoded.indices.to_numpy()]

@@ -1,11 +1,12 @@
 """Splitting lines into cells, and finding the separator that does it best."""
 
-import csv
+import importlib.util
 import re
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from types import ModuleType
 
 from slopewise.reading.files.records import Record, has_names, is_text, is_value
 from slopewise.reading.limits import MOST_CELL_CHARACTERS
@@ -14,8 +15,20 @@ from slopewise.reading.refusal import Answer, Question, Refusal
 
 BY_SPACES = ("aligned", "space")
 LONGEST_LINE = 100_000
-csv.field_size_limit(MOST_CELL_CHARACTERS)
 DECIMAL_COMMA = re.compile(r"(-?\d+)(?:,(\d+))?")
+
+
+def _own_csv_module() -> ModuleType:
+    """The limit on a cell's size belongs to the module, and a user's `csv` must keep its own."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MOST_CELL_CHARACTERS)
+    return module
+
+
+csv = _own_csv_module()
 
 
 def _unclosed(line: int) -> Refusal:

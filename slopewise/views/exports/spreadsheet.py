@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from core import Array
+from core import Array, Indices
 from core.threads import chunks_of, in_threads
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.model import Model
@@ -106,7 +106,7 @@ def prediction_columns(estimates: PredictedValues) -> dict[str, Array]:
     }
 
 
-def new_rows_csv(predictor: Predictor, predictions: Predictions) -> bytes:
+def result_columns(predictor: Predictor, predictions: Predictions) -> Columns:
     results: Columns = [*prediction_columns(predictions.estimates).items()]
     if predictor.target_kind == "date":
         days = predictions.estimates.values
@@ -114,9 +114,11 @@ def new_rows_csv(predictor: Predictor, predictions: Predictions) -> bytes:
             np.nan_to_num(days).clip(-1e6, 1e6).round().astype("datetime64[D]"), mask=np.isnan(days)
         )
         results.append(("prediction_date", dates))
-    columns = _after(
-        _cells(predictions.rows.written), [*results, ("prediction_note", predictions.notes)]
-    )
+    return [*results, ("prediction_note", predictions.notes)]
+
+
+def new_rows_csv(predictor: Predictor, predictions: Predictions) -> bytes:
+    columns = _after(_cells(predictions.rows.written), result_columns(predictor, predictions))
     return _csv(columns, _set_aside(predictor.excluded, predictor.held_out))
 
 
@@ -168,11 +170,9 @@ def thinning_note(training: Training) -> str:
     )
 
 
-def history_csv(analysis: Analysis, training: Training) -> bytes:
-    """The steps, in original units."""
+def history_columns(analysis: Analysis, training: Training, kept: Indices) -> Columns:
+    """These steps, in original units."""
     run, model = training.run, training.model
-    kept = np.arange(run.steps + 1)
-    kept = kept[(kept <= FIRST_STEPS) | (kept % _stride(training) == 0) | (kept == run.steps)]
     coefficients = run.coefficients[kept]
     loss = {"half": "half_mse", "sum": "sum_of_squares"}.get(training.plan.loss, "mse")
     own = zip(model.terms, training.problem.scaling.to_original(coefficients).T, strict=True)
@@ -181,8 +181,14 @@ def history_csv(analysis: Analysis, training: Training) -> bytes:
         steps.append(
             (f"test_{loss}", analysis.holdout.test_loss(training.problem).loss(coefficients))
         )
-    remarks = _set_aside_by(model)
+    return steps + _after(list(own), steps)[: -len(steps)]
+
+
+def history_csv(analysis: Analysis, training: Training) -> bytes:
+    last = training.run.steps
+    kept = np.arange(last + 1)
+    kept = kept[(kept <= FIRST_STEPS) | (kept % _stride(training) == 0) | (kept == last)]
+    remarks = _set_aside_by(analysis.model)
     if note := thinning_note(training):
         remarks["steps_kept"] = note
-    columns = _after(list(own), steps)
-    return _csv(steps + columns[: -len(steps)], remarks)
+    return _csv(history_columns(analysis, training, kept), remarks)

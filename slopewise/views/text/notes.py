@@ -19,6 +19,9 @@ def omission_note(omission: Omission, most: int = 12) -> str:
 
 
 def layout_note(table: Table) -> str:
+    if table.is_frame:
+        rows = counted(len(table.lines), "row")
+        return f"A DataFrame of {rows}. A row's line is its position, from 0."
     if table.sheet:
         others = f" (of {', '.join(map(quoted, table.sheets))})" * (len(table.sheets) > 1)
         source = f"Sheet {quoted(table.sheet)}{others}"

@@ -19,7 +19,7 @@ Rows = list[list[str]]
 """The first is the header."""
 
 
-def term_rows(analysis: Analysis, training: Training) -> list[dict[str, Any]]:
+def term_rows(analysis: Analysis, training: Training | None = None) -> list[dict[str, Any]]:
     """Every term that was asked for, with None for all that is undefined."""
     model, inference = analysis.model, analysis.inference
     columns = {
@@ -29,8 +29,9 @@ def term_rows(analysis: Analysis, training: Training) -> list[dict[str, Any]]:
         "p_value": inference.p_values,
         "ci_low": inference.low,
         "ci_high": inference.high,
-        "descent": training.reached,
     }
+    if training:
+        columns["descent"] = training.reached
     rows, index, terms = [], 0, model.terms
     for name in model.asked:
         is_kept = terms[index : index + 1] == [name]

@@ -1,9 +1,10 @@
-"""The files that a command reads and writes. It never loses an input or leaves half a result."""
+"""Reading and writing files, with no input ever lost and no result left half written."""
 
 import os
 import shutil
 import signal
 import sys
+import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -47,15 +48,17 @@ def _destination(name: str) -> Path:
     return Path(os.path.realpath(name))
 
 
-def check_outputs(outputs: dict[str, str], source: str) -> None:
+def check_outputs(outputs: dict[str, str], source: str | None) -> None:
     """`outputs` holds a file's name for each option. A link to the input is the input too."""
-    with _explaining("open", source):
-        reads = os.fstat(0) if source == "-" else Path(source).stat()
+    reads = None
+    if source is not None:
+        with _explaining("open", source):
+            reads = os.fstat(0) if source == "-" else Path(source).stat()
     taken: dict[Path, str] = {}
     for option, name in outputs.items():
         path, fault = _destination(name), ""
         with _explaining("write", name):
-            if path.exists() and os.path.samestat(path.stat(), reads):
+            if reads and path.exists() and os.path.samestat(path.stat(), reads):
                 fault = "is the table that is being read"
             elif name == "-" or (path.exists() and not path.is_file()):
                 fault = "is not an ordinary file"
@@ -66,7 +69,7 @@ def check_outputs(outputs: dict[str, str], source: str) -> None:
             elif path.exists() and not os.access(path, os.W_OK):
                 fault = "is read-only"
             elif taken.setdefault(path, option) != option:
-                fault = f"is also the file for --{taken[path]}"
+                fault = f"is also the file for {quoted(taken[path])}"
         if fault:
             raise Refusal(f"{quoted(name)} {fault}. Choose another name.", f"--{option}")
 
@@ -81,6 +84,9 @@ def _cleaning_up(clean_up: Callable[[], None]) -> Iterator[None]:
         signal.raise_signal(number)
 
     fatal = [each for each in STOP_SIGNALS if signal.getsignal(each) is signal.SIG_DFL]
+    if threading.current_thread() is not threading.main_thread():
+        # Python lets no other thread handle a signal.
+        fatal = []
     for each in fatal:
         signal.signal(each, stop)
     try:

@@ -1,0 +1,63 @@
+"""The keywords' types, for editors and type checkers. A test holds them to `options`."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from os import PathLike
+from typing import Any, TypeAlias, TypedDict
+
+FilePath: TypeAlias = str | PathLike[str]
+Lines: TypeAlias = int | str | Iterable[int | str]
+Values: TypeAlias = float | str | Iterable[object]
+
+
+class DescentKeywords(TypedDict, total=False):
+    optimizer: str | None
+    momentum: float | None
+    batch_size: int | None
+    shuffle_seed: int | None
+    schedule: str | None
+    loss: str | None
+    learning_rate: float | None
+    iterations: int | None
+    standardize: bool
+    standardise: bool
+    random_start: int | None
+
+
+class PredictKeywords(TypedDict, total=False):
+    level: float | str | None
+    sheet: str | int | None
+    encoding: str | None
+    separator: str | None
+    header: int | None
+    label_case: str | None
+    keep_totals: bool
+    keep_lines: Lines | None
+    skip_lines: Lines | None
+    hidden_rows: str | None
+    variables: str | None
+    decimal: str | None
+    date_order: str | None
+    missing: Values | None
+
+
+class FitKeywords(PredictKeywords, DescentKeywords, total=False):
+    target: Hashable | None
+    features: Hashable | Iterable[Hashable] | None
+    degree: int | None
+    intercept: bool
+    reference: Mapping[Any, object] | None
+    exclude: Lines | None
+    holdout: float | str | None
+    holdout_seed: int | None
+    keep: Values | None
+    kind: Mapping[Any, str] | None
+    robust: bool
+
+
+class ExportKeywords(TypedDict, total=False):
+    report: FilePath
+    coefficients: FilePath
+    predictions: FilePath
+    history: FilePath
+    save: FilePath
+    script: FilePath

@@ -1,0 +1,35 @@
+"""The steps from checked settings to a fit and its exports, for Python and the command alike."""
+
+from collections.abc import Mapping
+
+from slopewise.api.files import write_whole
+from slopewise.api.options import Settings, filled, method_of
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.predicting import saved
+from slopewise.fitting.solve import fit
+from slopewise.fitting.training import Plan, Training
+from slopewise.reading.refusal import Refusal
+from slopewise.reading.table import Table
+from slopewise.views.exports.exports import EXPORTS
+
+
+def table_file(data: bytes, how_to_predict: str) -> bytes:
+    if saved.FORMAT.encode() in data[:50]:
+        raise Refusal(f"The file is a saved model. Use it with {how_to_predict}.")
+    return data
+
+
+def plan_of(settings: Settings) -> Plan:
+    return filled(Plan, settings | {"method": method_of(settings)})
+
+
+def analysis_of(table: Table, settings: Settings) -> Analysis:
+    return Analysis(table, fit(table, filled(Choices, settings)), filled(Confidence, settings))
+
+
+def write_exports(outputs: Mapping[str, str], analysis: Analysis, training: Training) -> list[str]:
+    """`outputs` holds a file's name for each export. Gives what a user must know of the files."""
+    write_whole((name, EXPORTS[key].make(analysis, training)) for key, name in outputs.items())
+    return [note for key in outputs if (note := EXPORTS[key].note(training))]
