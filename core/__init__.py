@@ -1,9 +1,29 @@
 """The mathematics of least squares and gradient descent, in NumPy alone.
 
-Read it in this order: `generator` makes data, `summary` reads its rows once, and `problem` is the
-loss. `optimizers` are the rules for a step, `steps` is the loop, `descent` keeps one run of it, and
-`verdict` says whether that arrived. `curvature` explains the walk, `forecast` foretells it,
-`scaling` straightens it, `sweep` tries it at many rates, and `surface` maps the ground.
+Start with `textbook`. Its ten lines are the whole of gradient descent.
+
+The application gets the same numbers faster, in two ways:
+
+    summary     reads the rows once, so that no step has to read them again
+    problem     the loss and its gradient, from that summary
+    steps       the loop again, and how to take a thousand steps in ten matrix products
+    descent     puts these together: `descend` is the fast `textbook.gradient_descent`
+
+Why a run converges, or does not:
+
+    verdict     whether it reached the least-squares fit
+    curvature   which learning rates are stable
+    forecast    how many steps a rate needs
+    scaling     why standardised features need fewer steps
+
+Other ways to descend:
+
+    optimizers  momentum, Adam and the other rules for a step
+    method      learning-rate schedules and mini-batches
+    sweep       many learning rates at once
+
+The other files support these. `generator` makes data, `surface` gives the loss on a grid, `neuron`
+is a loss with two minima, and `threads` shares work among the cores.
 
 A vector of coefficients holds the intercept first, then one slope for each feature.
 """

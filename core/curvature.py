@@ -1,7 +1,14 @@
-"""The shape of the bowl, and the rates that it sets for plain descent.
+"""The curvature of the loss, and the learning rates that follow from it.
 
-Along an axis of the bowl with curvature c, one step multiplies the distance to the minimum by
-1 - rate * c. Everything here follows from that.
+The contours of the loss are ellipses. Along one of their axes, at a distance d from the minimum,
+the loss is (c/2) d² above its least value, where c is that axis's curvature. Its gradient is c d.
+So a plain step takes d to d - rate * c * d: it multiplies the distance by 1 - rate * c.
+
+    rate * c below 1      the distance shrinks
+    between 1 and 2       it shrinks and changes sign, so the run zigzags
+    above 2               it grows, so the run diverges
+
+One rate must suit all the axes. The steepest limits the rate, and the flattest then sets the speed.
 """
 
 from dataclasses import dataclass
@@ -27,12 +34,12 @@ class Curvature:
 
     @property
     def condition_number(self) -> float:
-        """1 for a round bowl. Plain descent needs steps in proportion to it."""
+        """1 where the contours are circles. Plain descent needs steps in proportion to it."""
         return self.steepest / max(self.flattest, 1e-300 * self.steepest, 1e-320)
 
     @property
     def stability_limit(self) -> float:
-        """At this rate or above, a step overshoots the valley by more than it corrects."""
+        """At this rate or above, a step ends at least as far from the minimum as it began."""
         return 2.0 / self.steepest
 
     @property
@@ -44,8 +51,9 @@ class Curvature:
     def good_rate(self) -> float:
         """A safe rate that is worth watching, to two digits.
 
-        The fastest rate crosses a round bowl in one step, and in a narrow one zigzags to the end.
-        This one covers at most a fifth of the flattest axis in a step, and lets a zigzag halve.
+        With equal curvatures the fastest rate converges in one step, and with very unequal ones it
+        zigzags to the end. At this rate, a step covers at most a fifth of the distance along the
+        flattest axis, and each zigzag is at most half as wide as the last.
         """
         return float(f"{min(0.2 / max(self.flattest, 1e-300), 1.5 / self.steepest):.2g}")
 

@@ -1,4 +1,8 @@
-"""One run of gradient descent, with every step kept."""
+"""One run of gradient descent, with every step kept.
+
+`descend` gives the same steps as `textbook.gradient_descent`. It also takes other optimizers, stops
+a run that diverges, and says whether the run converged.
+"""
 
 from dataclasses import dataclass
 
@@ -21,7 +25,7 @@ class Run:
     learning_rate: float
     method: Method
     planned_steps: int
-    """The length that its schedule was drawn up for."""
+    """The number of steps that its schedule is based on. A run may stop sooner."""
     coefficients: Array
     """Shape (steps + 1, size), in the problem's coordinates. Row 0 is the start."""
     losses: Array
@@ -40,13 +44,16 @@ def step_limit(problem: Problem, method: Method = TEXTBOOK) -> int:
 
 
 def automatic_limit(problem: Problem, method: Method) -> int:
-    """Where a run with no set length gives up. One that cannot leap may hover for ever."""
-    is_quick = method.suited_to(problem).is_linear
-    return min(step_limit(problem, method), MAX_STEPS if is_quick else MAX_AUTOMATIC_SLOW_STEPS)
+    """The most steps for a run with no set length.
+
+    Non-linear methods may never converge, so their step limit is lower.
+    """
+    is_linear = method.suited_to(problem).is_linear
+    return min(step_limit(problem, method), MAX_STEPS if is_linear else MAX_AUTOMATIC_SLOW_STEPS)
 
 
 def _is_done(problem: Problem, coefficients: Array, losses: Array) -> NDArray[np.bool_]:
-    """The loss counts too: of an intercept in the millions, the tolerance may exceed the noise."""
+    """The loss is checked too, since the tolerance of a huge intercept may exceed the noise."""
     rounding = 1e-12 * problem.target_size**2 + 1e-24 * problem.projection @ problem.projection
     is_least = losses <= (1 + 1e-6) * problem.least_loss + rounding
     return is_least & within(problem, coefficients, AUTOMATIC_TOLERANCE)
@@ -78,6 +85,7 @@ def descend(
                 stops |= _is_done(problem, block, loss)
             end = int(stops.argmax()) if stops.any() else len(block) - 1
             is_over_threshold = not loss[end] <= threshold
+            # A last step whose loss overflowed is not kept.
             kept = end + 1 if loss[end] < 1e300 else end
             history.append(block[:kept])
             losses.append(loss[:kept])
@@ -91,7 +99,7 @@ def descend(
 def memory_at(problem: Problem, run: Run, steps: Indices) -> Array:
     """What a run's optimizer remembered after these steps, of shape (memories, steps, size).
 
-    A run keeps only its coefficients, so it is taken again. The steps must be in order.
+    A run keeps only its coefficients, so its steps are computed again. `steps` must be in order.
     """
     rates, momenta = np.array([[run.learning_rate], [run.method.momentum]], dtype=float)
     blocks = step_blocks(

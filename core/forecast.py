@@ -1,7 +1,7 @@
 """What plain full-batch descent will do at a constant rate, before it takes a step.
 
-Along an axis of the bowl with curvature c, k steps multiply the distance to the minimum by
-(1 - rate * c)^k. That places a run at any step, however far ahead.
+Along an axis with curvature c, k steps multiply the distance to the minimum by (1 - rate * c)^k.
+That gives the coefficients at any step, however far ahead.
 """
 
 from enum import StrEnum
@@ -25,7 +25,7 @@ class Zone(StrEnum):
 
 
 def zone_edges(curvature: Curvature) -> list[float]:
-    """The rates between the zones. A crawl needs ten times the steps of the best smooth run."""
+    """The rates between the zones. The first needs ten times as many steps as the second."""
     return [share / curvature.steepest for share in (0.1, 1.0, 2.0)]
 
 
@@ -37,20 +37,20 @@ def zone_of(problem: Problem, rate: float) -> Zone:
 
 
 def steps_needed(problem: Problem, rate: float, start: Array) -> int | None:
-    """The step from which on the run will stay converged. None if never, or past the horizon."""
+    """The first step after which the run stays converged. None if never, or too far ahead."""
     curvature = curvature_of(problem)
-    falls, distances = rate * curvature.eigenvalues, curvature.axes @ (start - problem.exact)
-    if falls.max() >= 2.0 * (1.0 - 1e-12):
+    shrinkages, distances = rate * curvature.eigenvalues, curvature.axes @ (start - problem.exact)
+    if shrinkages.max() >= 2.0 * (1.0 - 1e-12):
         return None
-    # log1p keeps the digits of a fall far smaller than 1.
-    logs = np.log1p(-np.minimum(np.minimum(falls, 2.0 - falls), 1.0 - 1e-16))
+    # log1p keeps the digits where rate * c is far smaller than 1.
+    logs = np.log1p(-np.minimum(np.minimum(shrinkages, 2.0 - shrinkages), 1.0 - 1e-16))
 
     def is_outside(steps: Array) -> Array:
-        signs = np.where(falls > 1.0, 1.0 - 2.0 * (steps[:, None] % 2), 1.0)
+        signs = np.where(shrinkages > 1.0, 1.0 - 2.0 * (steps[:, None] % 2), 1.0)
         left = signs * np.exp(steps[:, None] * logs) * distances
         return np.asarray(~within(problem, problem.exact + left @ curvature.axes), dtype=float)
 
-    # Look for the last step outside on ever finer grids, at even and odd steps alike.
+    # Look for the last step outside the tolerance on finer and finer grids, at even and odd steps.
     grid = np.append(0.0, np.geomspace(1.0, MAX_FORECAST_STEPS, 250))
     while True:
         steps = np.unique([grid // 1, grid // 1 + 1])

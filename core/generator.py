@@ -1,4 +1,4 @@
-"""Made-up data whose true line is known."""
+"""Random numbers: made-up data whose true line is known, other samples of it, and starts."""
 
 import numpy as np
 
@@ -21,13 +21,16 @@ def noisy_line(
     return x, slope * x + intercept + random.normal(0.0, noise, points)
 
 
-def random_start(size: int, seed: int, spread: float = 1.0) -> Array:
-    """Normal starting coefficients, drawn apart from the data of the same seed."""
-    return np.random.RandomState([seed, 1]).normal(0.0, spread, size)
+def random_start(size: int, seed: int, std_dev: float = 1.0) -> Array:
+    """Normal starting coefficients, independent of the data that has the same seed."""
+    return np.random.RandomState([seed, 1]).normal(0.0, std_dev, size)
 
 
 def refits(design: Array, truth: Array, noise: float, count: int, seed: int) -> tuple[Array, Array]:
-    """Each sample's least-squares coefficients, of shape (count, size), and its least MSE."""
+    """The best fits of other samples: the same design and true line, with new noise each time.
+
+    It gives their coefficients, of shape (count, size), and the least MSE of each.
+    """
     random, factor = np.random.RandomState([seed, 3]), triangular_factor(design)
     axes = np.linalg.solve(factor.T, design.T)
     fits, losses = np.empty((count, len(truth))), np.empty(count)

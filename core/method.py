@@ -1,4 +1,8 @@
-"""How a run descends, but for its learning rate."""
+"""The choices of a run besides its learning rate: the optimizer, the schedule and the batches.
+
+A schedule lowers the rate as the run goes on. With mini-batches, each step takes its gradient from
+a few rows. An epoch shuffles the rows and splits them into batches, of which the last may be short.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -20,7 +24,7 @@ class Schedule:
     title: str
     rule: str
     multiplier: Callable[[int, int], float]
-    """Of the first rate, after this many steps of a run of that length."""
+    """From the step and the run's length, the number that multiplies the first rate."""
 
 
 SCHEDULES = {
@@ -51,7 +55,7 @@ class Method:
 
     @property
     def is_linear(self) -> bool:
-        """Whether every step is the same linear map, so that the curvature settles its fate."""
+        """Whether every step is the same linear map, so that the curvature predicts the run."""
         return (
             bool(self.kind.stability_bound) and self.schedule == "constant" and not self.batch_size
         )
@@ -85,27 +89,28 @@ def _epochs(rows: int, seed: int) -> Iterator[Indices]:
 
 
 def batches_at(rows: int, method: Method, steps: Indices) -> list[Indices]:
-    """The rows of the batch that follows each of these steps, which never fall."""
+    """The rows of the batch that follows each of these steps. The steps must be in order."""
     epochs = pausing_for_other_threads(_epochs(rows, method.shuffle_seed))
-    order, dealt, found = np.arange(0), 0, []
+    order, shuffles, found = np.arange(0), 0, []
     for step in steps.tolist():
-        epoch, place = divmod(step, -(-rows // method.batch_size))
-        if epoch >= dealt:
-            order, dealt = next(islice(epochs, epoch - dealt, None)), epoch + 1
+        epoch, place = divmod(step, math.ceil(rows / method.batch_size))
+        if epoch >= shuffles:
+            order, shuffles = next(islice(epochs, epoch - shuffles, None)), epoch + 1
         found.append(order[place * method.batch_size :][: method.batch_size].copy())
     return found
 
 
 def rows_seen(rows: int, method: Method, steps: Indices) -> Indices:
+    """How many rows a run has read after each of these steps."""
     size = method.batch_size or rows
-    epochs, places = np.divmod(steps, -(-rows // size))
+    epochs, places = np.divmod(steps, math.ceil(rows / size))
     return epochs * rows + places * size
 
 
 def steps_within(rows: int, method: Method, seen: Indices) -> Indices:
     """How many steps have ended once that many rows have been seen."""
     size = method.batch_size or rows
-    return seen // rows * -(-rows // size) + seen % rows // size
+    return seen // rows * math.ceil(rows / size) + seen % rows // size
 
 
 def batch_gradient(problem: Problem, design: Array, target: Array, coefficients: Array) -> Array:

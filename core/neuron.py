@@ -1,7 +1,8 @@
-"""The smallest neural network, y = v tanh(w x), whose loss is no bowl.
+"""The smallest neural network, y = v tanh(w x), whose loss is not quadratic.
 
-Turning the signs of both w and v changes no prediction, so every minimum has a twin, with a saddle
-between them at zero. Where a straight line fits best there is no minimum: v grows as w shrinks.
+Changing the signs of both w and v changes no prediction. So the minima come in pairs, with a saddle
+point between them at zero. Where a straight line fits best there is no minimum: v grows as w
+shrinks.
 """
 
 import numpy as np
@@ -16,7 +17,7 @@ def neuron_losses(x: Array, y: Array, inner: Array, outer: Array) -> Array:
 
 
 def neuron_path(x: Array, y: Array, start: Array, learning_rate: float, steps: int) -> Array:
-    """Plain descent, as (w, v) at each step. With no bowl to sum them up, it reads every row."""
+    """Plain descent, as (w, v) at each step. This loss has no summary, so it reads every row."""
     path = [start]
     for _ in range(steps):
         w, v = path[-1]

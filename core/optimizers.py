@@ -15,7 +15,7 @@ from core.problem import QuadraticLoss
 
 
 class StepContext(NamedTuple):
-    """What an update may know. The arrays have a row for each run."""
+    """What an update needs besides its gradient and memory. The arrays have a row for each run."""
 
     rate: Array
     momentum: Array
@@ -29,11 +29,26 @@ Update = Callable[[Array, Memory, StepContext], tuple[Array, Memory]]
 
 
 @dataclass(frozen=True)
+class Formula:
+    """One line of an optimizer's rule, for display. Braces mark where a number can be put in.
+
+    θ is the coefficients, g the gradient, α the rate, β the momentum and t the step.
+    """
+
+    symbol: str
+    template: str
+    corrects: tuple[str, float] | None = None
+    """For a bias correction: the symbol of the running average, and its decay."""
+
+
+@dataclass(frozen=True)
 class Optimizer:
+    """What is known of an update. As a decorator, it adds the update to `OPTIMIZERS`."""
+
     title: str
     purpose: str
-    rule: tuple[str, ...]
-    """For a reader: θ is the coefficients, g the gradient, α the rate and β the momentum."""
+    rule: tuple[Formula, ...]
+    """A line for each memory, in order, then any bias corrections, and last the step."""
     memories: int = 0
     """How many arrays it remembers. They start at zero."""
     stability_bound: Callable[[Array], Array] | None = None
@@ -42,12 +57,11 @@ class Optimizer:
     Only an update that is linear in its gradient and its memory has one.
     """
     has_rate: bool = True
-    """One that has none finds its own from the whole bowl, and so cannot use batches."""
+    """Without one, it finds the length of a step from the Hessian, and so cannot use batches."""
+    has_momentum: bool = False
+    has_epsilon: bool = False
+    """Whether it adds a tiny ε to a divisor, which could otherwise be zero."""
     aliases: tuple[str, ...] = ()
-
-    @property
-    def has_momentum(self) -> bool:
-        return any("β" in line for line in self.rule)
 
     def __call__(self, update: Update) -> Update:
         name = update.__name__.replace("_", "-")
@@ -62,7 +76,7 @@ UPDATES: dict[str, Update] = {}
 @Optimizer(
     "Plain descent",
     "Steps straight downhill: simple and predictable, but slow along a narrow valley.",
-    ("θ ← θ − α g",),
+    (Formula("θ", "{θ} − {α} × {g}"),),
     stability_bound=lambda momentum: np.full_like(momentum, 2.0),
     aliases=("gd", "sgd", "gradient-descent"),
 )
@@ -73,7 +87,8 @@ def plain(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array,
 @Optimizer(
     "Momentum",
     "Gathers speed along a narrow valley, while its swings from side to side cancel out.",
-    ("v ← β v + g", "θ ← θ − α v"),
+    (Formula("v", "{β} × {v} + {g}"), Formula("θ", "{θ} − {α} × {v}")),
+    has_momentum=True,
     memories=1,
     stability_bound=lambda momentum: 2 * (1 + momentum),
 )
@@ -84,8 +99,9 @@ def momentum(gradient: Array, memory: Memory, context: StepContext) -> tuple[Arr
 
 @Optimizer(
     "Nesterov",
-    "Momentum that looks a step ahead, and so brakes before it overshoots.",
-    ("v ← β v + g", "θ ← θ − α (g + β v)"),
+    "Momentum that looks a step ahead, and so slows down before it overshoots.",
+    (Formula("v", "{β} × {v} + {g}"), Formula("θ", "{θ} − {α} × ({g} + {β} × {v})")),
+    has_momentum=True,
     memories=1,
     stability_bound=lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum),
 )
@@ -97,7 +113,8 @@ def nesterov(gradient: Array, memory: Memory, context: StepContext) -> tuple[Arr
 @Optimizer(
     "AdaGrad",
     "Gives each coefficient its own shrinking rate, for features of very different sizes.",
-    ("s ← s + g²", "θ ← θ − α g / (√s + ε)"),
+    (Formula("s", "{s} + {g}²"), Formula("θ", "{θ} − {α} × {g} / (√{s} + ε)")),
+    has_epsilon=True,
     memories=1,
 )
 def adagrad(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
@@ -107,8 +124,9 @@ def adagrad(gradient: Array, memory: Memory, context: StepContext) -> tuple[Arra
 
 @Optimizer(
     "RMSProp",
-    "AdaGrad that forgets old gradients, so that it never stalls, and may never settle.",
-    ("s ← 0.99 s + 0.01 g²", "θ ← θ − α g / (√s + ε)"),
+    "AdaGrad that forgets old gradients, so its steps do not shrink. It may never converge.",
+    (Formula("s", "0.99 × {s} + 0.01 × {g}²"), Formula("θ", "{θ} − {α} × {g} / (√{s} + ε)")),
+    has_epsilon=True,
     memories=1,
 )
 def rmsprop(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
@@ -125,12 +143,13 @@ def unbiased(average: Array, decay: float, count: Indices | int) -> Array:
     "Adam",
     "Momentum and RMSProp together: the usual first choice for a neural network.",
     (
-        "m ← 0.9 m + 0.1 g",
-        "s ← 0.999 s + 0.001 g²",
-        "M = m / (1 − 0.9ᵗ)",
-        "S = s / (1 − 0.999ᵗ)",
-        "θ ← θ − α M / (√S + ε)",
+        Formula("m", "0.9 × {m} + 0.1 × {g}"),
+        Formula("s", "0.999 × {s} + 0.001 × {g}²"),
+        Formula("M", "{m} / (1 − 0.9{t})", corrects=("m", 0.9)),
+        Formula("S", "{s} / (1 − 0.999{t})", corrects=("s", 0.999)),
+        Formula("θ", "{θ} − {α} × {M} / (√{S} + ε)"),
     ),
+    has_epsilon=True,
     memories=2,
 )
 def adam(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:
@@ -140,7 +159,7 @@ def adam(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, 
 
 
 def _ratio(above: Array, below: Array) -> Array:
-    """Of two sums over the coefficients. At the minimum both are zero, and so is this."""
+    """sum(above) / sum(below), over the coefficients. At the minimum both are 0, and so is this."""
     top, bottom = above.sum(axis=-1, keepdims=True), below.sum(axis=-1, keepdims=True)
     return top / np.where(bottom > 0, bottom, np.inf)
 
@@ -154,7 +173,7 @@ def _to_lowest_point(direction: Array, gradient: Array, quadratic: QuadraticLoss
 @Optimizer(
     "Exact line search",
     "Goes downhill to the lowest point on that line, so it needs no rate, but still zigzags.",
-    ("θ ← θ − g (g·g) / (g·H g)",),
+    (Formula("θ", "{θ} − g (g·g) / (g·H g)"),),
     has_rate=False,
     aliases=("exact-line-search",),
 )
@@ -165,7 +184,7 @@ def line_search(gradient: Array, memory: Memory, context: StepContext) -> tuple[
 @Optimizer(
     "Conjugate gradient",
     "Never undoes an earlier step, so it needs only as many steps as there are coefficients.",
-    ("d ← g − d (g·H d) / (d·H d)", "θ ← θ − d (g·d) / (d·H d)"),
+    (Formula("d", "g − d (g·H d) / (d·H d)"), Formula("θ", "{θ} − d (g·d) / (d·H d)")),
     memories=1,
     has_rate=False,
     aliases=("cg",),
@@ -181,8 +200,8 @@ def conjugate_gradient(
 
 @Optimizer(
     "Newton",
-    "Uses the whole curvature H to land on the minimum at once, which is costly for large models.",
-    ("θ ← θ − H⁻¹ g",),
+    "Uses the whole curvature H to reach the minimum at once, which is costly for large models.",
+    (Formula("θ", "{θ} − H⁻¹ g"),),
     has_rate=False,
 )
 def newton(gradient: Array, memory: Memory, context: StepContext) -> tuple[Array, Memory]:

@@ -1,4 +1,9 @@
-"""The loss to be minimised: the mean squared error of a linear model."""
+"""The loss to be minimised: the mean squared error of a linear model.
+
+The textbook loop computes  L(t) = mean((X t - y)²)  and its gradient from all the rows of X, at
+every step. `QuadraticLoss` gives the same values from a `Summary`, whose size does not depend on
+the number of rows. A `Problem` adds the exact answer and the way back to original units.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,13 +19,15 @@ from core.threads import cached_property
 
 @dataclass(frozen=True)
 class Convention:
+    """A way to total the squared errors. All have the same minimum, but each needs its own rate."""
+
     label: str
     title: str
     multiplier: float = 1.0
     is_mean: bool = True
 
     def weight(self, rows: int) -> float:
-        """This loss over the mean squared error, for that many rows."""
+        """This loss divided by the mean squared error, for that many rows."""
         return self.multiplier if self.is_mean else self.multiplier * rows
 
 
@@ -40,19 +47,19 @@ class QuadraticLoss:
     """MSE as a function of the coefficients t:  L(t) = least_loss + |R t - z|^2.
 
     That is mean((y - X t)^2) with the rows already summed, so nothing here costs anything per
-    row. Multiplied out it would cancel near the minimum and go negative, so it stays a square.
+    row. It is kept as a square: multiplied out, rounding could make it negative near the minimum.
     Every method takes one vector of coefficients or any stack of them, of shape (..., size).
     """
 
     factor: Array
     """R, the triangular factor of X / sqrt(rows)."""
     projection: Array
-    """z, the part of y / sqrt(rows) that X can reach, in the same rotated axes."""
+    """z, the part of y / sqrt(rows) that X can fit, in the same rotated axes."""
     least_loss: float
-    """The mean square of the part that it cannot reach."""
+    """The mean square of the part that X cannot fit."""
 
     def rotated_residuals(self, coefficients: Array) -> Array:
-        """R t - z: what is left to correct."""
+        """R t - z: the part of the errors that other coefficients could remove."""
         return coefficients @ self.factor.T - self.projection
 
     def excess(self, coefficients: Array) -> Array:
@@ -82,19 +89,20 @@ class QuadraticLoss:
         return np.linalg.svd(self.factor)[1:]
 
     def times(self, weight: float) -> "QuadraticLoss":
+        """This loss, multiplied by a constant."""
         root = np.sqrt(weight)
         return QuadraticLoss(root * self.factor, root * self.projection, weight * self.least_loss)
 
 
 @dataclass(frozen=True)
 class Problem(QuadraticLoss):
-    """A data set's bowl, in the coordinates that descent will see."""
+    """A data set's loss, in the coordinates that descent will see."""
 
     scaling: Scaling
     exact: Array
     """The least-squares coefficients, in those coordinates."""
     target_size: float
-    """The spread of y, as the root of a loss."""
+    """The standard deviation of y, on the scale of the square root of this loss."""
     natural_sizes: Array
     """For each coefficient in original units, a value that moves y by that much."""
     rows: int
@@ -151,7 +159,7 @@ def least_squares_problem(
 ) -> Problem:
     """The problem of fitting a summary's target to its features.
 
-    Without an intercept nothing can absorb a shift, so standardising only divides by the root
+    Without an intercept, centring would change the fit, so standardising only divides by the root
     mean square. `basis` is an upper triangular matrix that takes the coefficients of the
     summary's columns to the ones reported; by default they are the same.
     """
@@ -163,9 +171,9 @@ def least_squares_problem(
     scales = sizes if standardise else np.ones(len(means))
     factor, projection = columns[:-1, :-1] / scales, columns[:-1, -1]
     if intercept:
-        # The ones take the first row, which holds each column's mean. The rest is their spread.
-        factor, spread = np.eye(len(columns)), factor
-        factor[0, 1:], factor[1:, 1:] = (means - centres) / scales, spread
+        # The first row holds each column's mean. The other rows hold the centred columns' factor.
+        factor, centred = np.eye(len(columns)), factor
+        factor[0, 1:], factor[1:, 1:] = (means - centres) / scales, centred
         projection = np.concatenate([summary.means[-1:], projection])
 
     if basis is None:
@@ -191,9 +199,9 @@ def least_squares_problem(
 def quadratic_loss_of(summary: Summary, scaling: Scaling) -> QuadraticLoss:
     """The loss of other rows, such as a test set, in the coordinates of a problem."""
     means = np.append(scaling.design(summary.means[None, :-1]), summary.means[-1])
-    spread = np.pad(summary.factor[:, :-1] / scaling.scales, [(0, 0), (int(scaling.intercept), 0)])
-    spread = np.column_stack([scaling.mixed(spread), summary.factor[:, -1]])
-    factor = triangular_factor(np.vstack([means, spread]))
+    centred = np.pad(summary.factor[:, :-1] / scaling.scales, [(0, 0), (int(scaling.intercept), 0)])
+    centred = np.column_stack([scaling.mixed(centred), summary.factor[:, -1]])
+    factor = triangular_factor(np.vstack([means, centred]))
     return QuadraticLoss(factor[:-1, :-1], factor[:-1, -1], float(factor[-1, -1] ** 2))
 
 

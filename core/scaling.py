@@ -1,4 +1,9 @@
-"""Standardising: a change of coordinates that knows how to undo itself."""
+"""Standardising the features, and converting coefficients back to original units.
+
+Features of very different sizes, or far from zero, give the loss very unequal curvatures, and
+descent is then slow. Standardising gives each feature a mean of 0 and a standard deviation of 1.
+The best fit is the same, but descent reaches it in fewer steps.
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,20 @@
-"""The descent loop. It takes many runs at once, which differ in their rate and momentum."""
+"""The descent loop for any optimizer, and a faster way to the same numbers.
+
+`step_by_step` is the textbook loop again: take the gradient, turn it into a move, subtract the
+move. It takes many runs at once, which differ in their rate and momentum.
+
+For this loss the gradient is a linear function of the coefficients. So a plain step is always the
+same matrix M, applied to the state z, and k steps are the matrix M^k. Squaring gives M², M⁴, M⁸ and
+so on, and each product doubles the number of steps that are known:
+
+    z1             = M  z0
+    z2, z3         = M² (z0, z1)
+    z4, z5, z6, z7 = M⁴ (z0, z1, z2, z3)
+
+Ten such products give a thousand steps, and none is skipped. `_by_squaring` does this. It works for
+momentum and Nesterov too, but not where the step changes with a batch, a schedule or an adaptive
+rate. `step_blocks` chooses between the two ways.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -26,17 +42,18 @@ def step_by_step(
     coefficients = np.tile(start, (len(rates), 1))
     memory = (np.zeros_like(coefficients),) * method.kind.memories
     yield coefficients, *memory
-    for step, gradient in zip(range(steps), gradients, strict=False):
+    for step, gradient_at in zip(range(steps), gradients, strict=False):
         context = StepContext(rates * multiplier(step, steps), momenta, step + 1, problem)
-        move, memory = update(gradient(coefficients), memory, context)
+        move, memory = update(gradient_at(coefficients), memory, context)
         coefficients = coefficients - move
         yield coefficients, *memory
 
 
 def _step_matrix(problem: Problem, method: Method, rates: Array, momenta: Array) -> Array:
-    """For each run, the matrix E with which a linear step is  z -> z + E z.
+    """For each run, the matrix E = M - I, with which a step is  z -> z + E z.
 
-    z holds the coefficients, the memory and a 1. E is the update itself, tried on each unit vector.
+    The state z holds the coefficients, the memory and a 1, which carries the gradient's constant
+    part. E comes from applying the optimizer's own update to each unit vector.
     """
     size = len(problem.exact)
     width = size * (1 + method.kind.memories)
@@ -51,28 +68,28 @@ def _step_matrix(problem: Problem, method: Method, rates: Array, momenta: Array)
     return changes.mT
 
 
-def _by_squaring(stride: Array, start: Array, steps: int) -> Iterator[Array]:
-    """The same numbers as step by step, far sooner.
-
-    Two strides z -> z + E z in a row are one with the matrix 2E + E E. So steps 0 to 3 give steps 4
-    to 7 at a stroke, those eight give the next eight, and a thousand steps take ten passes.
-    """
-    runs, width, _ = stride.shape
+def _by_squaring(change: Array, start: Array, steps: int) -> Iterator[Array]:
+    """The states that `step_by_step` would give, in blocks. `change` is E, for each run."""
+    runs, width, _ = change.shape
     values = BLOCK_VALUES * min(1 + steps // BLOCK_STEPS, 5)
     length = min(BLOCK_STEPS, max(16, values // (runs * width)), 2 * steps + 1)
-    block, known = np.zeros((runs, width, 2 ** int(math.log2(length)))), 1
+    block = np.zeros((runs, width, 2 ** int(math.log2(length))))
     block[:, : len(start), 0], block[:, -1, 0] = start, 1.0
     identity = np.eye(width)
-    leap = identity + stride
+
+    # Fill the first block. `power` is always M^known.
+    power, known = identity + change, 1
     while known < block.shape[-1]:
-        np.matmul(leap, block[..., :known], out=block[..., known : 2 * known])
-        # E is doubled, and not I + E, in which a slow fall would be lost to rounding.
-        stride, known = stride + stride @ leap, 2 * known
-        leap = identity + stride
+        np.matmul(power, block[..., :known], out=block[..., known : 2 * known])
+        # (I + E)² = I + E + E (I + E). E is kept apart, since adding I rounds a small E away.
+        change = change + change @ power
+        power, known = identity + change, 2 * known
+
+    # Each later block is the one before it, moved on by `known` steps.
     for first in range(0, steps + 1, known):
         if first:
             before, block = block, np.empty_like(block)
-            np.matmul(leap[:, :-1], before, out=block[:, :-1])
+            np.matmul(power[:, :-1], before, out=block[:, :-1])
             block[:, -1] = 1.0
         yield block[:, :-1, : steps + 1 - first].mT
 
@@ -84,15 +101,14 @@ def step_blocks(
 
     Each block of coefficients comes with one for each of the optimizer's memories.
     """
-    # A leap multiplies matrices for each run, which for many large runs costs more than it saves.
-    if method.is_linear and len(rates) * len(start) ** 3 < 3e7:
-        for leap in _by_squaring(_step_matrix(problem, method, rates, momenta), start, steps):
-            yield [leap[..., at : at + len(start)] for at in range(0, leap.shape[-1], len(start))]
+    size = len(start)
+    # Each run has a matrix to square, which for many large runs is slower than the loop.
+    if method.is_linear and len(rates) * size**3 < 3e7:
+        for joined in _by_squaring(_step_matrix(problem, method, rates, momenta), start, steps):
+            yield [joined[..., at : at + size] for at in range(0, joined.shape[-1], size)]
         return
-    states, length = (
-        pausing_for_other_threads(step_by_step(problem, method, rates, momenta, start, steps)),
-        8,
-    )
+    states = pausing_for_other_threads(step_by_step(problem, method, rates, momenta, start, steps))
+    length = 8
     while block := list(islice(states, length)):
         yield [np.array(part).swapaxes(0, 1) for part in zip(*block, strict=True)]
         length = min(2 * length, 128)

@@ -16,7 +16,7 @@ from core.threads import CHUNK_ROWS, chunks_of, in_threads
 # Blocks of this many rows stay in the processor's cache, where QR is several times faster.
 BLOCK_ROWS = 512
 Progress = Callable[[float], object]
-"""It is told the share of the rows that has been read."""
+"""It is called with the share of the rows that has been read."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def summarise_chunks(
     rows: int,
     on_progress: Progress | None = None,
 ) -> Summary:
-    """`fetch` gives the features and the target of some rows, so they never all need memory."""
+    """`fetch` gives the features and the target of a chunk of rows, so only a few are in memory."""
     if rows == 0:
         raise ValueError("The features and the target need at least one row.")
     # Measuring from the first row keeps the digits of a column with a huge offset, and leaves a
@@ -106,7 +106,7 @@ def summarise_chunks(
             on_progress(done / len(chunks))
     if not np.isfinite(factor).all():
         raise ValueError("The features and the target must be finite numbers.")
-    # Taking the column of ones out of the others is centring: its row holds their means.
+    # QR removes the column of ones from the others, which centres them. Row 0 holds their means.
     return Summary(rows, origin + factor[0, 1:] / factor[0, 0], factor[1:, 1:] / np.sqrt(rows))
 
 

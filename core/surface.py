@@ -22,10 +22,10 @@ class Surface:
 
 
 def profile(quadratic: QuadraticLoss, kept: list[int]) -> QuadraticLoss:
-    """The bowl of some coefficients, with all the others at their best for each point.
+    """The loss over some coefficients, with all the others at their best for each point.
 
-    With those as the last columns of a triangular factor, the other coefficients can cancel every
-    row above, and the corner is what remains.
+    Put the kept coefficients in the last columns of a triangular factor. The others can then make
+    every row above them zero, so only the bottom right corner counts.
     """
     others = [index for index in range(len(quadratic.projection)) if index not in kept]
     factor = triangular_factor(
@@ -38,29 +38,29 @@ def profile(quadratic: QuadraticLoss, kept: list[int]) -> QuadraticLoss:
 def travel_range(problem: Problem, start: Array, into: Array | None = None) -> Array:
     """About how far each coefficient gets from the minimum, over all stable runs from this start.
 
-    A coefficient that hardly moves is given room enough to show its curve. `into` is a matrix that
+    A coefficient that hardly moves still gets a range that shows its curve. `into` is a matrix that
     takes the problem's coordinates to others, in which the answer is wanted.
     """
     curvature, offset = curvature_of(problem), start - problem.exact
     into = np.eye(len(start)) if into is None else into
     # After k steps, the distance along an axis has been multiplied by (1 - rate * curvature)^k.
-    falls = SHARES_OF_LIMIT[:, None] * curvature.stability_limit * curvature.eigenvalues
-    distances = (1.0 - falls) ** STEP_COUNTS[:, None, None] * (curvature.axes @ offset)
+    shrinkages = SHARES_OF_LIMIT[:, None] * curvature.stability_limit * curvature.eigenvalues
+    distances = (1.0 - shrinkages) ** STEP_COUNTS[:, None, None] * (curvature.axes @ offset)
     travelled = np.abs(distances @ (curvature.axes @ into.T)).max(axis=(0, 1))
 
-    # A target far from zero is the intercept's journey, and no reason to widen the slopes.
+    # A target far from zero moves the intercept a long way, but must not widen the slopes' range.
     rise = np.clip(
         np.sqrt(problem.excess(start)), 1e-2 * problem.target_size, 2 * problem.target_size
     )
     equal_rise = rise / column_norms(problem.factor)
-    room = 0.3 * np.minimum(equal_rise, max(np.hypot.reduce(offset), equal_rise.min()))
-    return np.maximum(travelled, np.abs(np.diag(into)) * room)
+    least_range = 0.3 * np.minimum(equal_rise, max(np.hypot.reduce(offset), equal_rise.min()))
+    return np.maximum(travelled, np.abs(np.diag(into)) * least_range)
 
 
 def loss_surface(
     plane: QuadraticLoss, centre: Array, half_widths: Array, size: int = 100
 ) -> Surface:
-    """A size x size grid over a bowl of two coefficients."""
+    """A size x size grid over the loss of two coefficients."""
     across, up = centre[:, None] + half_widths[:, None] * (
         np.arange(1.0 - size, size, 2.0) / (size - 1)
     )

@@ -16,14 +16,14 @@ from core.verdict import divergence_threshold, is_unstable, within
 
 TRIAL_RATES, TRIAL_STEPS, BATCH_TRIAL_STEPS = 32, 1000, 250
 FEW_STEPS = 100
-"""Arriving within this many steps is as good as any sooner."""
+"""All rates that converge within this many steps count as equally good."""
 
 
 @dataclass(frozen=True)
 class Sweep:
     rates: Array
     steps: Array
-    """The step from which on each run stays converged. NaN for one that does not."""
+    """The first step after which each run stays converged. NaN for one that does not."""
     diverged: NDArray[np.bool_]
     excess: Array
     """The loss above its minimum, averaged over the last few steps."""
@@ -40,26 +40,26 @@ def sweep(
     """A run for each rate. With `momenta`, each has its own momentum too."""
     method, threshold = method.suited_to(problem), divergence_threshold(problem, start)
     momenta = np.full(len(rates), method.momentum) if momenta is None else momenta
-    arrivals, taken = np.zeros(len(rates)), 0
+    converged_at, taken = np.zeros(len(rates)), 0
     is_over_threshold, is_settled = np.zeros((2, len(rates)), dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
         for block, *_ in step_blocks(problem, method, rates, momenta, start, steps):
             taken += block.shape[1]
-            # Only a run that ends the block inside needs a look at the steps before.
+            # The earlier steps matter only for a run that ends the block inside the tolerance.
             is_inside = within(problem, block[:, -1])
             runs = np.flatnonzero(is_inside & ~is_settled)
             outside = ~within(problem, block.mT[runs].mT)
             was_outside = outside.any(axis=1)
-            arrivals[~is_inside] = taken
-            arrivals[runs[was_outside]] = taken - outside[was_outside, ::-1].argmax(axis=1)
-            # A linear run that has stayed inside for a long block is too damped to leave again.
+            converged_at[~is_inside] = taken
+            converged_at[runs[was_outside]] = taken - outside[was_outside, ::-1].argmax(axis=1)
+            # A linear run that stayed inside for a long block oscillates too little to leave again.
             is_settled[runs] = ~was_outside & (method.is_linear and block.shape[1] >= 128)
             is_over_threshold |= ~(problem.loss(block[:, -1]) <= threshold)
         excess = problem.excess(block[:, -16:]).mean(axis=1)
-    has_converged = (arrivals <= steps) & ~is_over_threshold
+    has_converged = (converged_at <= steps) & ~is_over_threshold
     diverged = ~has_converged & (is_over_threshold | is_unstable(problem, method, rates, momenta))
     excess[diverged] = np.inf
-    return Sweep(rates, np.where(has_converged, arrivals, np.nan), diverged, excess)
+    return Sweep(rates, np.where(has_converged, converged_at, np.nan), diverged, excess)
 
 
 def highest_rate(problem: Problem, method: Method, start: Array) -> float:
@@ -74,7 +74,7 @@ def highest_rate(problem: Problem, method: Method, start: Array) -> float:
 
 
 def good_rate(problem: Problem, method: Method, start: Array) -> float:
-    """The gentlest rate that does about as well as any in a short trial, to two digits."""
+    """The lowest rate that does about as well as any in a short trial, to two digits."""
     method = method.suited_to(problem)
     if not method.kind.has_rate:
         return 1.0
@@ -83,7 +83,7 @@ def good_rate(problem: Problem, method: Method, start: Array) -> float:
     top = highest_rate(problem, method, start) * (0.6 if method.kind.stability_bound else 2.0)
     if method.batch_size and not problem.convention.is_mean and method.kind.stability_bound:
         top *= problem.rows / method.batch_size
-    # With batches the best rate is the one that only just arrives, so their trial is shorter.
+    # With batches the best rate is the one that only just converges, so their trial is shorter.
     steps = BATCH_TRIAL_STEPS if method.batch_size else TRIAL_STEPS
     steps = min(steps, max(1, step_limit(problem, method) // TRIAL_RATES))
     # A schedule would fall sooner in the trial than in the run, and hide a rate that is too high.
@@ -92,7 +92,7 @@ def good_rate(problem: Problem, method: Method, start: Array) -> float:
     if np.isfinite(tried.steps).any():
         is_good = tried.steps <= max(1.3 * float(np.nanmin(tried.steps)), FEW_STEPS)
     elif steady.is_linear:
-        # The floor of the valley holds them all up, and the highest rate crosses it soonest.
+        # The flattest axis slows every run, and the highest rate is the fastest along it.
         is_good = tried.rates >= top
     else:
         is_good = tried.excess <= (2.0 if method.batch_size else 1.0) * tried.excess.min()

@@ -1,4 +1,7 @@
-"""Sharing work among the cores. NumPy lets other threads run while it computes."""
+"""Threads: sharing work among the cores, and not making other threads wait.
+
+NumPy lets other threads run while it computes. Nothing here changes a result.
+"""
 
 import os
 import time

@@ -1,7 +1,7 @@
-"""Whether a run has arrived.
+"""Whether a run has converged.
 
-A small gradient or a flat loss proves nothing, since a narrow valley fakes both. So a run is
-judged by its coefficients, in original units, against the exact ones.
+A small gradient or a flat loss proves nothing: along an axis of low curvature, both occur far from
+the minimum. So a run's coefficients are compared with the exact ones, in original units.
 """
 
 from enum import StrEnum
@@ -33,9 +33,9 @@ def error_scales(problem: Problem) -> Array:
 
 
 def relative_errors(problem: Problem, coefficients: Array) -> Array:
-    """Each coefficient's distance from the exact one, in original units, over its yardstick."""
+    """Each coefficient's distance from the exact one, divided by its error scale."""
     measure = problem.scaling.undo / error_scales(problem)[:, None]
-    # With the steps side by side in memory, all that follows runs along them, which is far quicker.
+    # With the steps side by side in memory, the operations that follow are much faster.
     errors = measure @ np.atleast_2d(coefficients - problem.exact).mT
     return np.abs(errors, out=errors).mT.reshape(coefficients.shape)
 
@@ -48,7 +48,7 @@ def within(
 
 
 def convergence_step(problem: Problem, history: Array) -> int:
-    """The step from which on a converged run stays within the tolerance."""
+    """The first step after which a converged run stays within the tolerance."""
     outside = np.flatnonzero(~within(problem, history))
     return int(outside[-1]) + 1 if len(outside) else 0
 
@@ -60,7 +60,7 @@ def divergence_threshold(problem: Problem, start: Array) -> float:
 def is_unstable(
     problem: Problem, method: Method, rates: Array, momenta: Array | None = None
 ) -> NDArray[np.bool_]:
-    # A rate on the limit bounces between two points for ever, whichever way the limit is rounded.
+    # A rate on the limit alternates between two points for ever, however the limit is rounded.
     return np.asarray(rates >= method.stability_limit(problem, momenta) * (1.0 - 1e-12))
 
 
@@ -78,14 +78,14 @@ def judge(
         return Verdict.CONVERGED
     if is_over_threshold or is_unstable(problem, method, np.array(learning_rate)):
         return Verdict.DIVERGED
-    # A stable linear run, or one that searches its line, is sure to arrive in the end.
+    # A stable linear run, or one that finds its own rate, always converges in the end.
     if method.is_linear or not method.kind.has_rate or len(history) <= 20:
         return Verdict.UNFINISHED
     late = history[len(history) // 2 :]
     before, after = (float(problem.excess(half).mean()) for half in np.array_split(late, 2))
     if after > 4 * max(before, float(problem.loss(history[0]))):
         return Verdict.DIVERGED
-    # A falling rate narrows the circling that batches cause, but does not end it.
+    # A falling rate reduces the oscillation that batches cause, but does not end it.
     is_narrowing = bool(method.batch_size) and method.schedule != "constant"
     is_level = is_narrowing or after > before / 4
     return Verdict.HOVERING if is_level and _is_oscillating(problem, late) else Verdict.UNFINISHED

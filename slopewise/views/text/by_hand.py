@@ -1,13 +1,13 @@
 """One step worked out with its numbers, as a student would on paper."""
 
-import re
+from string import Formatter
 
 import numpy as np
 
 from core import Array, Indices
 from core.descent import Run, memory_at
 from core.method import SCHEDULES, batch_gradient
-from core.optimizers import unbiased
+from core.optimizers import Formula, unbiased
 from slopewise.stage.payload import Cell, Readout, Slot
 from slopewise.views.charts.look import shortened
 from slopewise.views.descent.subject import Subject
@@ -17,26 +17,30 @@ from slopewise.views.text.formulas import (
     chain,
     derivative,
     factor,
+    rule_lines,
     side_by_side,
 )
 from slopewise.views.text.numbers import brief
 
 MOST_ROWS = 10
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-SCALED_UP = re.compile(r"\w = (?P<average>\w) / \(1 − (?P<decay>[\d.]+)ᵗ\)")
+SUBTRACT_MOVE = Formula("θ", "{θ} − {d}")
 
 
 def _written(value: float) -> str:
     """NaN is left blank."""
-    return "" if value != value else f"{value:z.6g}".replace("-", "−", int(value < 0))
+    if value != value:
+        return ""
+    return f"−{-value:.6g}" if value < 0 else f"{value:z.6g}"
 
 
 class _Columns(dict[str, list[str]]):
     def slot(self, values: Array, bracketed: bool = False) -> str:
         """Keep a number for each frame, and give the name of their column."""
-        texts = map(_written, values.tolist())
-        self[name := f"hand {len(self)}"] = [
-            f"({text})" if bracketed and text[:1] == "−" else text for text in texts
+        name = f"hand {len(self)}"
+        self[name] = [
+            f"({_written(value)})" if bracketed and value < 0 else _written(value)
+            for value in values.tolist()
         ]
         return name
 
@@ -45,9 +49,9 @@ def _inputs(subject: Subject) -> list[str]:
     """What each coefficient multiplies."""
     x, intercept = "z" if subject.is_rescaled else "x", subject.problem.scaling.intercept
     count = len(subject.terms) - intercept
-    return [""] * intercept + [
-        f"{x}{at if count > 1 else ''}".translate(SUBSCRIPTS) for at in range(1, count + 1)
-    ]
+    numbered = [f"{x}{at}".translate(SUBSCRIPTS) for at in range(1, count + 1)]
+    names = [x] if count == 1 else numbered
+    return ["", *names] if intercept else names
 
 
 def _meanings(subject: Subject, letters: list[str], shown: list[int]) -> str:
@@ -70,7 +74,7 @@ def _meanings(subject: Subject, letters: list[str], shown: list[int]) -> str:
 def _table(
     subject: Subject, now: Array, batches: list[Indices], shown: list[int], columns: _Columns
 ) -> tuple[list[str], list[list[Cell]]]:
-    """The rows that each step reads. Under a short batch, the rest stay blank."""
+    """The rows that each step reads. If a batch is short, the last rows are blank."""
     inputs, read = _inputs(subject), batches or [np.arange(subject.rows)] * len(now)
     shown, width = [at for at in shown if inputs[at]], max(map(len, read))
     design, observed = subject.problem.some_rows(
@@ -115,31 +119,30 @@ def _optimizer_lines(
     *rules, update = kind.rule
     if not kind.has_rate:
         # These rules mix the coefficients, so they have no line for just one.
-        rules, update, known = [], "θ ← θ − d", known | {"d": known["θ"] - after}
+        rules, update, known = [], SUBTRACT_MOVE, known | {"d": known["θ"] - after}
     columns["hand power"] = [str(step + 1).translate(SUPERSCRIPTS) for step in steps.tolist()]
 
-    def filled(rule: str, result: Array, at: int) -> str:
-        """Its right side, and what that comes to."""
-        side = re.sub(r"(?<=[\dαβ]) (?=[(a-zA-Z])", " × ", rule[len("θ ← ") :])
-        side = re.sub(
-            "[θαa-zA-Z]",
-            lambda letter: f"[{columns.slot(known[letter[0]][:, at], True)}]",
-            side.replace("β", f"{run.method.momentum:g}"),
-        )
-        return f"{side.replace('ᵗ', '[hand power]')} = [{columns.slot(result[:, at])}]"
+    def filled(rule: Formula, result: Array, at: int) -> str:
+        """Its right side with numbers, and its value."""
+        numbers = {"β": f"{run.method.momentum:g}", "t": "[hand power]"}
+        for _, symbol, _, _ in Formatter().parse(rule.template):
+            if symbol in known:
+                numbers[symbol] = f"[{columns.slot(known[symbol][:, at], True)}]"
+        return f"{rule.template.format_map(numbers)} = [{columns.slot(result[:, at])}]"
 
     lines: dict[int, list[str]] = {at: [] for at in letters}
     ends = np.column_stack([steps, following]).ravel()
     memories = list(memory_at(subject.problem, run, ends)) if rules else []
     for rule in rules:
-        if scaled := SCALED_UP.fullmatch(rule):
-            result = unbiased(known[scaled["average"]], float(scaled["decay"]), steps[:, None] + 1)
+        if rule.corrects:
+            average, decay = rule.corrects
+            result = unbiased(known[average], decay, steps[:, None] + 1)
         else:
             memory = memories.pop(0)
-            known[rule[0]], result = memory[::2], np.where(is_taken, memory[1::2], np.nan)
+            known[rule.symbol], result = memory[::2], np.where(is_taken, memory[1::2], np.nan)
         for at, letter in letters.items():
-            lines[at].append(f"“for {letter}:\u00a0” {rule[0]} ← {filled(rule, result, at)}")
-        known[rule[0]] = result
+            lines[at].append(f"“for {letter}:\u00a0” {rule.symbol} ← {filled(rule, result, at)}")
+        known[rule.symbol] = result
     updates = [f"{letter} ← {filled(update, after, at)}" for at, letter in letters.items()]
     return [line for own in lines.values() for line in own] + updates
 
@@ -169,7 +172,8 @@ def worked_step(
     )
     columns["hand count"] = [f"{count:,}" for count in counts.tolist()]
     columns["hand next"] = [
-        f"{step + 1:,}" + ", if the run went on" * (step == run.steps) for step in steps.tolist()
+        f"{step + 1:,}, if the run went on" if step == run.steps else f"{step + 1:,}"
+        for step in steps.tolist()
     ]
 
     def slot(values: Array, bracketed: bool = False) -> str:
@@ -178,7 +182,9 @@ def worked_step(
     terms = [
         f"{letters[at]} {inputs[at]}" for at in (shown if len(letters) <= 2 else sorted(shown))
     ]
-    formulas = ["ŷ = " + " + ".join(terms) + " + …" * (len(letters) > 2)]
+    if len(letters) > 2:
+        terms.append("…")
+    formulas = ["ŷ = " + " + ".join(terms)]
     general, counted = (factor(problem.convention, 2, n) for n in ("n", "[hand count]"))
     for at in shown:
         total = slot(gradients[:, at] / weights, bracketed=True)
@@ -199,14 +205,15 @@ def worked_step(
     else:
         known = {"θ": now, "g": gradients, "α": np.broadcast_to(rates[:, None], now.shape)}
         named = {at: letters[at] for at in shown}
-        written.append(
-            side_by_side(line.replace("θ", notation.weights) for line in method.kind.rule)
-        )
+        written.append(side_by_side(rule_lines(method.kind, notation.weights)))
         written += map(chain, _optimizer_lines(subject, run, steps, known, named, columns))
 
     lines: list[list[str | Slot]] = [["From step ", Slot("step text"), " to ", Slot("hand next")]]
-    remarks = [_meanings(subject, letters, shown), "The sums are over the batch." * bool(batches)]
-    remarks.append("ε is next to zero." * ("ε" in method.kind.rule[-1]))
+    remarks = [_meanings(subject, letters, shown)]
+    if batches:
+        remarks.append("The sums are over the batch.")
+    if method.kind.has_epsilon:
+        remarks.append("ε is almost zero.")
     header: list[str] = []
     rows: list[list[Cell]] = []
     if counts.max() <= MOST_ROWS:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.descent import Run
 from core.method import SCHEDULES
+from core.optimizers import Optimizer
 from core.problem import Convention
 from slopewise.views.descent.subject import Subject
 from slopewise.views.text.numbers import brief
@@ -27,7 +28,7 @@ class Notation:
 
     def names(self, subject: Subject) -> list[str]:
         """A letter for each coefficient."""
-        first = [self.intercept] * subject.problem.scaling.intercept
+        first = [self.intercept] if subject.problem.scaling.intercept else []
         count = len(subject.terms) - len(first)
         numbered = [f"{self.weights}{at}".translate(SUBSCRIPTS) for at in range(1, count + 1)]
         return first + ([self.slope] if count == 1 else numbered)
@@ -72,35 +73,53 @@ def derivative(letter: str) -> str:
 
 
 def factor(convention: Convention, times: int, count: str = "n") -> str:
-    """What stands before the sum: in the loss at 1 time, and in its derivative at 2."""
+    """The number before the sum. `times` is 1 for the loss, and 2 for its derivative."""
     value = times * convention.multiplier
     if not convention.is_mean:
         return "" if value == 1 else f"{value:g}"
     return f"{{{value:g}|{count}}}" if value >= 1 else f"{{1|{1 / value:g}{count}}}"
 
 
+def rule_lines(optimizer: Optimizer, letter: str) -> list[str]:
+    """An optimizer's rule in symbols, with this letter for the coefficients."""
+    symbols = {each: each for each in ("α", "β", "g", *(line.symbol for line in optimizer.rule))}
+    symbols |= {"θ": letter, "t": "ᵗ"}
+    return [
+        f"{symbols[line.symbol]} {'=' if line.corrects else '←'} "
+        + line.template.format_map(symbols).replace(" × ", " ")
+        for line in optimizer.rule
+    ]
+
+
 def update_rule(run: Run, letter: str) -> list[str]:
     """The optimizer's own lines, and what their letters stand for."""
-    method, kind = run.method, run.method.kind
-    lines = [line.replace("θ", letter) for line in kind.rule]
-    lines.append("g = ∇L" + "“\u00a0of the batch”" * bool(method.batch_size))
-    lines += [f"β = {method.momentum:g}"] * kind.has_momentum
+    method = run.method
+    lines = rule_lines(method.kind, letter)
+    lines.append("g = ∇L“\u00a0of the batch”" if method.batch_size else "g = ∇L")
+    if method.kind.has_momentum:
+        lines.append(f"β = {method.momentum:g}")
     return lines
 
 
 def rate_lines(run: Run) -> list[str]:
+    if not run.method.kind.has_rate:
+        return []
     rule, rate = SCHEDULES[run.method.schedule].rule, brief(run.learning_rate, 6)
-    return ([rule, f"α₀ = {rate}"] if rule else [f"α = {rate}"]) * run.method.kind.has_rate
+    return [rule, f"α₀ = {rate}"] if rule else [f"α = {rate}"]
 
 
 def rule_of(subject: Subject, run: Run, notation: Notation) -> list[str]:
     intercept, x = subject.problem.scaling.intercept, "z" if subject.is_rescaled else "x"
     is_single = len(subject.terms) == 1 + intercept
     slope = notation.slope if is_single else notation.weights
-    model = f"{slope}{'' if is_single else '·'}{x}" + f" − {notation.intercept}" * intercept
+    model, letters = f"{slope}{'' if is_single else '·'}{x}", [slope]
+    if intercept:
+        model += f" − {notation.intercept}"
+        letters.append(notation.intercept)
     lines = update_rule(run, notation.weights)
     if run.method.optimizer == "plain":
-        letters = [slope, *[notation.intercept] * intercept]
         lines = [f"{each} ← {each} − α {derivative(each)}" for each in letters]
     lines += [f"L = {factor(subject.problem.convention, 1)} ∑ (y − {model})²", *rate_lines(run)]
-    return list(map(math, lines + ["z = “the features, rescaled”"] * subject.is_rescaled))
+    if subject.is_rescaled:
+        lines.append("z = “the features, rescaled”")
+    return list(map(math, lines))
