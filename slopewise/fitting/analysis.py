@@ -1,4 +1,4 @@
-"""All that can be said of one fit. Each part is computed when it is first asked for."""
+"""The tests, diagnostics and hold-out of one fit. Each part is computed when it is first asked for."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from slopewise.fitting.diagnostics.residuals import Residuals, residuals_of
 from slopewise.fitting.inference import Confidence, Inference, infer
 from slopewise.fitting.model import Model
 from slopewise.fitting.predicting.predictor import Predictor
-from slopewise.fitting.uncertainty import PERFECT, Uncertainty, classical, why_no_noise_estimate
+from slopewise.fitting.uncertainty import Uncertainty, classical, why_no_noise_estimate
 from slopewise.reading.omission import Lines, spans_of
 from slopewise.reading.table import Table
 
@@ -55,7 +55,8 @@ class Analysis:
     @cached_property
     def inference(self) -> Inference:
         found = infer(self.model, self.uncertainty, self.confidence.level)
-        if self.why_no_noise_estimate == PERFECT:
+        is_perfect = bool(self.why_no_noise_estimate) and self.model.residual_df > 0
+        if is_perfect:
             return replace(found, std_errors=np.zeros(len(found.t)), residual_std_error=0.0)
         return found
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array
 from core.scaling import Scaling, scaling_by
-from slopewise.fitting.features import Feature, Indicators, Powers, basis_of
+from slopewise.fitting.features import Feature, Indicators, Powers, basis_of, written_power
 
 FEWEST_DIGITS, CALCULATOR_DIGITS, ALL_DIGITS = 6, 12, 17
 ACCURACY = 1e-6
@@ -31,8 +31,14 @@ class Equation:
     definitions: list[str]
     """What its symbols stand for, where a column's name alone does not say."""
 
+    def written(self, separator: str) -> str:
+        """The formula, and after the separator its definitions, if it has any."""
+        if not self.definitions:
+            return self.formula
+        return f"{self.formula}{separator}where {'; '.join(self.definitions)}"
+
     def __str__(self) -> str:
-        return self.formula + ("\nwhere " + "; ".join(self.definitions)) * bool(self.definitions)
+        return self.written("\n")
 
 
 def _symbol(name: str) -> str:
@@ -46,19 +52,19 @@ def _factors(feature: Feature, centred: bool) -> list[tuple[str, float]]:
     x, size = _symbol(feature.name), feature.size
     powers = range(1, feature.degree + 1)
     if not centred or feature.degree == 1:
-        return [(x + f"^{power}" * (power > 1), size**power) for power in powers]
+        return [(written_power(x, power), size**power) for power in powers]
     sign = "-" if feature.centre >= 0 else "+"
     u = f"(({x} {sign} {abs(feature.centre):.15g}) / {feature.scale:g})"
     if feature.intercept:
-        return [(u + f"^{power}" * (power > 1), 1.0) for power in powers]
-    return [(x + f" * {u}" * (power > 1) + f"^{power - 1}" * (power > 2), size) for power in powers]
+        return [(written_power(u, power), 1.0) for power in powers]
+    return [(x, size), *((f"{x} * {written_power(u, power)}", size) for power in powers[:-1])]
 
 
 def _formula(fit: EquationInputs, target_size: float, centred: bool) -> tuple[str, int]:
     intercept = fit.scaling.intercept
-    factors = [("", 1.0)] * intercept + [
-        each for feature in fit.features for each in _factors(feature, centred)
-    ]
+    factors = [each for feature in fit.features for each in _factors(feature, centred)]
+    if intercept:
+        factors.insert(0, ("", 1.0))
     basis = basis_of(fit.features, intercept, centred)
     scaling = scaling_by(fit.scaling.centres, fit.scaling.scales, intercept, basis)
     exact, sizes = scaling.to_original(fit.coefficients), [size for _, size in factors]
@@ -69,15 +75,18 @@ def _formula(fit: EquationInputs, target_size: float, centred: bool) -> tuple[st
         written = [f"{abs(value):.{digits}g}" for value in exact]
         if np.abs(np.array(written, dtype=float) - np.abs(exact)) @ sizes <= allowed:
             break
-    parts = [
-        f"{'-' if value < 0 else '+'} {text}{f' * {factor}' * bool(factor)}"
-        for value, text, (factor, _) in zip(exact, written, factors, strict=True)
-        if value or not factor or len(factors) < 3
-    ]
-    first = (parts or ["+ 0"])[0].replace(" ", "", 1).removeprefix("+")
+    right_side = ""
+    for value, text, (factor, _) in zip(exact, written, factors, strict=True):
+        if not value and factor and len(factors) > 2:
+            continue
+        if right_side:
+            right_side += " - " if value < 0 else " + "
+        elif value < 0:
+            right_side = "-"
+        right_side += f"{text} * {factor}" if factor else text
     # Terms that cancel need their digits in the arithmetic too, however round the coefficients.
     cancelled = int(np.log10(max(float(np.abs(exact) @ sizes) / allowed, 1.0)))
-    return f"{_symbol(fit.target)} = {' '.join([first, *parts[1:]])}", max(digits, cancelled)
+    return f"{_symbol(fit.target)} = {right_side or 0}", max(digits, cancelled)
 
 
 def written_equation(fit: EquationInputs, target_size: float) -> Equation:

@@ -14,6 +14,10 @@ from slopewise.reading.limits import MOST_LEVELS
 from slopewise.reading.refusal import Refusal, quoted
 
 
+def written_power(base: str, power: int) -> str:
+    return base if power == 1 else f"{base}^{power}"
+
+
 @dataclass(frozen=True)
 class Powers:
     """A number, or a date as days from its day zero, and its powers up to a degree.
@@ -26,7 +30,7 @@ class Powers:
     kind: str
     written_unit: str
     parse_format: str
-    """As `Column.parse_format`."""
+    """The decimal mark, date order or kind of clock that its column was read with, if any."""
     low: float
     high: float
     """The range of the fitted rows."""
@@ -38,7 +42,7 @@ class Powers:
 
     @property
     def terms(self) -> list[str]:
-        return [self.name + f"^{power}" * (power > 1) for power in range(1, self.degree + 1)]
+        return [written_power(self.name, power) for power in range(1, self.degree + 1)]
 
     @property
     def coordinates(self) -> list[str]:
@@ -89,7 +93,7 @@ class Powers:
         return (self.centre, self.scale) if degree > 1 and self.intercept else (0.0, 1.0)
 
     def without(self, column: int) -> "Powers":
-        """The higher powers go with it: the model has no term without the ones below."""
+        """The higher powers are left out too, since a power needs all the lower ones."""
         return replace(self, degree=column)
 
 
@@ -99,7 +103,7 @@ class Indicators:
 
     name: str
     reference: str | None
-    """None where every level has an indicator, and together they stand in for the intercept."""
+    """None where every level has an indicator, and together they replace the intercept."""
     levels: dict[int, str]
     """Those with an indicator, by their codes in the column."""
     seen: dict[int, str]

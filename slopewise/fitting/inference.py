@@ -27,7 +27,7 @@ class Inference:
     low: Array
     high: Array
     f: float
-    """For the claim that no feature matters: the fit is a constant or, if it has none, zero."""
+    """It tests the fit against a constant or, if the model has no constant, against zero."""
     f_df: tuple[int, int]
     f_p_value: float
     adjusted_r_squared: float
@@ -41,7 +41,7 @@ def _wald(model: Model, uncertainty: Uncertainty) -> float:
     """
     slopes = slice(int(model.intercept), None)
     exact, root = model.problem.exact[slopes], uncertainty.covariance_root[slopes]
-    # In the bowl's own axes V is as well conditioned as the residuals allow.
+    # In the axes of the loss's factor, V is as well conditioned as the residuals allow.
     corner = model.problem.factor
     if model.has_constant:
         # The factor of the centred columns takes any constant to zero.

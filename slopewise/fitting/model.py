@@ -37,12 +37,13 @@ class Model:
     redundant: dict[str, str]
     """The terms that were left out, each with the reason."""
     unused: dict[str, str]
-    """Likewise the columns that a first choice of features passed over."""
+    """Likewise the columns that were not chosen as features by default."""
     omissions: list[Omission]
 
     @property
     def terms(self) -> list[str]:
-        return ["intercept"] * self.intercept + [t for each in self.features for t in each.terms]
+        terms = [term for each in self.features for term in each.terms]
+        return ["intercept", *terms] if self.intercept else terms
 
     @property
     def degree(self) -> int:

@@ -14,7 +14,7 @@ ROUNDING = 4 * float(np.finfo(float).eps)
 def is_constant(values: Array) -> bool:
     """0.1 + 0.2 beside 0.3 is the same value."""
     rounding = 4 * ROUNDING * np.abs(values[0])
-    # The first few values nearly always settle it.
+    # The first few values are nearly always enough to tell.
     return bool(np.ptp(values[:100]) <= rounding and np.ptp(values) <= rounding)
 
 

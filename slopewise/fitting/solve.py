@@ -29,7 +29,7 @@ def _check_size(rows: int, dropped: int, features: list[Feature], intercept: boo
     if rows < size:
         left_out = f" ({dropped:,} more are left out)" if dropped else ""
         raise Refusal(
-            f"{rows} rows cannot settle {size} coefficients{left_out}. Add rows, or choose fewer "
+            f"{rows} rows are too few for {size} coefficients{left_out}. Add rows, or choose fewer "
             "features or a lower degree."
         )
 
@@ -53,7 +53,7 @@ def fit(table: Table, choices: Choices, on_progress: Progress | None = None) -> 
         )
 
     references = {table.column(name): level for name, level in choices.references}
-    asked, varying = ["intercept"] * choices.intercept, []
+    asked, varying = ["intercept"] if choices.intercept else [], []
     features: list[Feature] = []
     redundant: dict[str, str] = {}
     for index, (column, values) in enumerate(zip(columns, split.used.inputs, strict=True)):

@@ -11,7 +11,7 @@ from core.summary import Summary, column_norms
 from slopewise.fitting.redundancy import ROUNDING
 
 NO_RESIDUAL_DF = "there are as many coefficients as rows"
-PERFECT = "the fit is perfect, which leaves no scatter to measure them by"
+PERFECT = "the fit is perfect, so the noise cannot be estimated"
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def two_sided(t: Array | float, residual_df: int) -> Array:
 
 
 def why_no_noise_estimate(problem: Problem, summary: Summary) -> str:
-    """Why the residuals say nothing of the noise, or nothing if they do."""
+    """Why the residuals cannot estimate the noise, or an empty string if they can."""
     if summary.rows == len(problem.exact):
         return NO_RESIDUAL_DF
     weights = np.append(problem.exact[int(problem.scaling.intercept) :] / problem.scaling.scales, 1)

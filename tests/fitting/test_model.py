@@ -228,7 +228,7 @@ def test_where_descent_cannot_arrive_it_says_why_and_the_exact_answer_stands(fit
 @pytest.mark.parametrize(
     ("table", "options", "cause"),
     [
-        ("a,b,c,d,y / 1,4,2,7,10 / 3,1,5,2,14 / 6,2,1,4,9", "", "3 rows cannot settle 5 coeff"),
+        ("a,b,c,d,y / 1,4,2,7,10 / 3,1,5,2,14 / 6,2,1,4,9", "", "3 rows are too few for 5 coeff"),
         ("x,y / 1,5 / 2,5 / 3,5", "", "'y' has the same value in every row"),
         ("x,y / 2,1 / 2,5 / 2,6", "", "'x' has the same value in every row"),
         ("a,b / red,hot / blue,cold", "", "No column holds numbers"),

@@ -1,1 +1,1 @@
-"""Checks of a fit: patterns in its residuals, stray rows, overlap and the hold-out."""
+"""Checks of a fit: patterns in its residuals, outliers, overlap and the hold-out."""

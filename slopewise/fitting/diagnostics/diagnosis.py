@@ -1,8 +1,8 @@
 """What is wrong with a fit, where something is.
 
 Each finding is a test at 1% or 2%, corrected for the number of rows or features that it looked at.
-On a large table any trifle passes such a test, so each must also be large enough to matter. A
-missed curve or a stray row leaves patterns of its own, and is taken out before the other tests.
+On a large table even a tiny effect passes such a test, so each must also be large enough to matter.
+A missed curve or an outlier causes other patterns, so it is removed before the other tests.
 """
 
 import numpy as np

@@ -5,9 +5,9 @@ from enum import Enum, StrEnum, auto
 
 SIGNIFICANCE = 0.01
 INFLUENTIAL, HIGH_LEVERAGE = 0.5, 0.9
-"""From this Cook's distance, or this leverage, a row drives the fit."""
+"""From this Cook's distance, or this leverage, a row has a large effect on the fit."""
 LEAST_RESIDUAL_DF = 6
-"""With fewer, the residuals are too tied to each other to show a spread or a correlation."""
+"""With fewer, the residuals depend on each other too much to show a spread or a correlation."""
 
 
 class Kind(StrEnum):

@@ -20,7 +20,7 @@ from slopewise.reading.omission import Lines
 class Holdout:
     model: Model
     rows: Rows
-    """The held-out rows, but for those with a level that no training row has."""
+    """The held-out rows, except those with a level that no training row has."""
     summary: Summary
 
     def test_loss(self, problem: Problem) -> QuadraticLoss:
@@ -57,11 +57,11 @@ def _columns_of(part: list[Feature], whole: list[Feature]) -> list[int]:
 
 
 def highest_degree(model: Model, rows: int) -> int:
-    """The highest that so many rows can settle, or 0 where no feature is a number."""
+    """The highest that so many rows can determine, or 0 where no feature is a number."""
     numbers = sum(isinstance(each, Powers) for each in model.features)
     others = model.intercept + sum(len(each.terms) for each in at_degree(model.features, 0))
-    room = min(rows, MOST_TERMS) - others
-    return min(room // numbers, MOST_DEGREE) if numbers else 0
+    available = min(rows, MOST_TERMS) - others
+    return min(available // numbers, MOST_DEGREE) if numbers else 0
 
 
 def _excluding(rows: Rows, lines: Lines) -> Rows:
@@ -69,9 +69,9 @@ def _excluding(rows: Rows, lines: Lines) -> Rows:
 
 
 def degree_curve(holdout: Holdout, outliers: Lines) -> DegreeCurve:
-    """The errors of the exact fit at each degree that the training rows can settle.
+    """The errors of the exact fit at each degree that the training rows can determine.
 
-    Stray rows take no part, since they would choose the degree by themselves.
+    Outliers are left out, since they would choose the degree by themselves.
     A lower degree's columns are among a higher one's, so the rows are read once for them all.
     """
     model, tested = holdout.model, _excluding(holdout.rows, outliers)

@@ -1,6 +1,6 @@
 """Rows that would decide a hold-out's choice of degree by themselves.
 
-A high degree can bend towards a stray row: by chance where the row is held out, and by fitting it
+A high degree can bend towards an outlier: by chance where the row is held out, and by fitting it
 where it is not. So rows are judged by the lowest degree that leaves no curve in the training rows,
 whichever degree was chosen. A row that the next degree explains is evidence for that degree.
 """
@@ -50,7 +50,7 @@ def _refit(model: Model, degree: int, used: Rows) -> Model:
 
 @dataclass(frozen=True)
 class _Reference:
-    """A fit to the training rows, less any that are stray."""
+    """A fit to the training rows, without their outliers."""
 
     model: Model
     outliers: tuple[int, ...]

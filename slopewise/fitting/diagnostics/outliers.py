@@ -1,4 +1,4 @@
-"""Tests for single rows that drive a fit, by their residual or by their leverage."""
+"""Tests for single rows with a large effect on a fit: outliers, and rows of high leverage."""
 
 from dataclasses import dataclass
 
@@ -36,7 +36,7 @@ def rounding_noise(model: Model) -> float:
 
 
 def outlier_threshold(model: Model, residual_df: int) -> float:
-    """The t statistic from which a row is stray. Fitted and held-out rows share the one test."""
+    """The t statistic from which a row is an outlier. Fitted and held-out rows share the one test."""
     return float(-special.stdtrit(residual_df, SIGNIFICANCE / (2 * rows_tested(model))))
 
 
@@ -62,29 +62,28 @@ class LeaveOutFit:
 def leave_out_fit(residuals: Residuals, rows: Indices) -> LeaveOutFit:
     model, df = residuals.model, residuals.model.residual_df - len(rows)
     axes = model.standardised_design(model.used.at(rows)) @ whitening_of(model).T
-    room = np.eye(len(rows)) - axes @ axes.T
-    if np.linalg.eigvalsh(room)[0] < (1.0 - FULL_LEVERAGE) / 2:
+    # I - H, for these rows.
+    complement = np.eye(len(rows)) - axes @ axes.T
+    if np.linalg.eigvalsh(complement)[0] < (1.0 - FULL_LEVERAGE) / 2:
         # Without them, as without all the rows of one level, there is no fit.
         return LeaveOutFit(np.zeros(len(rows)), df, 0.0 * axes[0], 0.0, 0.0)
-    inverse, size = np.linalg.inv(room), np.sqrt(model.problem.least_loss * model.summary.rows)
+    inverse = np.linalg.inv(complement)
+    size = np.sqrt(model.problem.least_loss * model.summary.rows)
     errors = residuals.values[rows] / size
     prediction_errors = inverse @ errors
     share, move = float(errors @ prediction_errors), prediction_errors @ axes
     noise, rounding = np.sqrt(max(1.0 - share, 1e-30) / df), rounding_noise(model) / size
     t = np.abs(prediction_errors) / (max(noise, rounding) * np.sqrt(inverse.diagonal()))
     if noise < 0.01 * rounding:
-        # Where the others fit exactly, the noise comes from the step, which is one more fact.
+        # Where the others fit exactly, the noise comes from the rounding step. That adds one df.
         df += 1
     return LeaveOutFit(t, df, move, float(move @ move * model.residual_df / len(move)), share)
 
 
 def _largest(values: Array, count: int, residuals: Residuals) -> Indices:
-    """Rows that stand alone are passed over."""
-    values = (
-        np.where(residuals.has_full_leverage, 0.0, values)
-        if residuals.has_full_leverage.any()
-        else values
-    )
+    """Rows with a leverage of 1 are skipped."""
+    if residuals.has_full_leverage.any():
+        values = np.where(residuals.has_full_leverage, 0.0, values)
     return extremes(values, count)[:count]
 
 
@@ -103,8 +102,8 @@ def outlying_rows(residuals: Residuals) -> Finding | None:
         return None
     limit, sizes = outlier_threshold(model, df), np.abs(residuals.standardised)
     if most := min(MOST_CANDIDATES, df // 6):
-        # Rows can hide each other, so the likeliest are left out together. Choosing them so
-        # flatters the rest, and they must lie much further out.
+        # Rows can hide each other, so the likeliest are left out together. That choice makes
+        # the rest look less noisy than they are, so the limit is stricter.
         candidates = np.unique(
             [_largest(each, most, residuals) for each in (sizes, residuals.leverage)]
         )
@@ -127,10 +126,9 @@ def high_leverage_rows(residuals: Residuals) -> Finding | None:
     model, row = residuals.model, int(residuals.leverage.argmax())
     rows, slopes = model.summary.rows, max(model.model_df, 1)
     beyond = residuals.leverage[row] - model.has_constant / rows
-    # F is the row's squared distance from the others, for each term. Powers raise it to theirs.
-    f = (beyond / residuals.variance_shares[row] * model.residual_df / slopes) ** (
-        1 / max(model.degree, 1)
-    )
+    # F is the row's squared distance from the others, for each term. Powers exaggerate it.
+    f = beyond / residuals.variance_shares[row] * model.residual_df / slopes
+    f **= 1 / max(model.degree, 1)
     if residuals.leverage[row] < HIGH_LEVERAGE or f < LEAST_DISTANCE**2:
         return None
     # The p-value is for normal features. Skewed ones pass it far more often.

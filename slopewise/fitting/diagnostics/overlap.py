@@ -1,4 +1,4 @@
-"""Variance inflation: how much of each feature the others already hold."""
+"""Variance inflation: how well the other features predict each feature."""
 
 from dataclasses import dataclass
 
@@ -20,9 +20,9 @@ class Overlap:
     depends on neither the reference level nor the way the powers are written.
     """
     nearest: str
-    """The other feature that it leans on most."""
+    """The other feature with which it has the largest partial correlation."""
     p_value: float
-    """For the claim that it is unrelated to the others."""
+    """For the hypothesis that it is unrelated to the others."""
 
 
 def _wilks_p_value(log_ratio: float, own: int, others: int, rows: int) -> float:

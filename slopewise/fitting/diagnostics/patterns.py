@@ -18,12 +18,12 @@ from slopewise.fitting.uncertainty import two_sided
 
 LEAST_CURVE, LEAST_CORRELATION = 0.01, 0.1
 MOST_IN_ONE_ROW = 0.99
-"""A bend that lies this much in one row is no curve."""
+"""A term with this share of its squares in one row shows an outlier, and not a curve."""
 LEAST_DF_FOR_A_CURVE = 3
-"""With fewer spare rows, rounded readings often lie exactly on a bend by chance."""
+"""With fewer degrees of freedom, rounded readings often lie exactly on a curve by chance."""
 
 Candidates = Callable[[slice], Array]
-"""Columns that could join the design, as rows, for a batch of the data."""
+"""Columns that could join the design, as rows, for a chunk of the data."""
 
 
 def _numeric(model: Model) -> list[tuple[Powers, Array]]:
@@ -51,13 +51,13 @@ def _curve_terms(residuals: Residuals) -> tuple[list[tuple[str, ...]], Candidate
             columns[-1] = ((fitted[chunk] - centre) / size) ** 2
         return columns
 
-    return names + [()] * has_square, candidates
+    return [*names, ()] if has_square else names, candidates
 
 
 def _is_plainly_straight(model: Model, candidates: Candidates, errors: Array) -> bool:
-    """A quick bound for a large table, where it mostly spares the test a pass over the design.
+    """A quick bound for a large table, which usually saves the test a pass over the design.
 
-    A bend removes (bend · errors)² over the squares that the design leaves of it, and the design
+    A term removes (term · errors)² over the squares that the design leaves of it, and the design
     leaves no more of it on some of the rows than on all.
     """
     some = slice(None, None, len(errors) // SAMPLE_ROWS)
@@ -94,7 +94,7 @@ def missed_curve(residuals: Residuals, errors: Array) -> tuple[Finding, Array] |
     if share < LEAST_CURVE or p_value >= SIGNIFICANCE:
         return None
 
-    # One stray row or a growing spread can pass for a curve, but not under HC3 errors.
+    # One outlier or a growing spread can look like a curve, but not under HC3 errors.
     term = np.concatenate(
         over_chunks(model, lambda chunk, axes: candidates(chunk)[best] - along[:, best] @ axes)
     )
@@ -121,7 +121,7 @@ def serial_correlation(model: Model, errors: Array, curved: tuple[str, ...]) -> 
     sorted_by = {f.name: values for f, values in _numeric(model) if _is_sorted(values)}
     if _is_sorted(model.used.observed) and not sorted_by:
         return None
-    # Fitting pulls the correlation of independent errors below zero, by this much.
+    # Fitting biases the correlation of independent errors below zero, by this much.
     bias = sum(over_chunks(model, lambda _, axes: float(np.vdot(axes[:, 1:], axes[:, :-1]))))
     if curved and curved[0] in sorted_by:
         # What is left of a missed curve would make neighbours alike, so more of it is taken out.

@@ -1,6 +1,6 @@
-"""What each row leaves over, and how hard it pulls on the fit.
+"""Each row's residual, leverage and influence.
 
-With X = QR, the hat matrix is QQ'. Q is as large as the table, so it is made a batch at a time.
+With X = QR, the hat matrix is QQ'. Q is as large as the table, so it is made a chunk at a time.
 """
 
 from collections.abc import Callable
@@ -15,9 +15,9 @@ from slopewise.fitting.model import Model
 from slopewise.reading.omission import Mask
 
 FULL_LEVERAGE = 1.0 - 1e-9
-"""From this leverage on, a row settles a coefficient by itself, and its residual is zero."""
+"""From this leverage on, a row determines a coefficient by itself, and its residual is zero."""
 SAMPLE_ROWS = 4096
-"""Enough of a large table to stand for all of it."""
+"""Enough of a large table to represent all of it."""
 
 
 def whitening_of(model: Model) -> Array:
@@ -26,7 +26,7 @@ def whitening_of(model: Model) -> Array:
 
 
 def over_chunks(model: Model, work: Callable[[slice, Array], Result]) -> list[Result]:
-    """`work` gets each batch of the fitted rows, and its part of Q'."""
+    """`work` gets each chunk of the fitted rows, and its part of Q'."""
     whitening = whitening_of(model)
 
     def of_chunk(chunk: slice) -> Result:

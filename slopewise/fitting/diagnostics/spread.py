@@ -21,7 +21,7 @@ SPREAD_SIGNIFICANCE = 2 * SIGNIFICANCE
 LEAST_SPREAD = 1.2
 LEAST_SQUARES = 4.0
 """No squared error counts as less than this, over the rows, times their mean. In a small table a
-few equal readings would otherwise pass for a very precise group."""
+few equal readings would otherwise look like a very precise group."""
 RANGES = 16
 SLOPES = np.sinh(np.linspace(-3.0, 3.0, 81)) / 2
 """Of the log variance against a score from -1 to 1. The likeliest of these is taken."""
@@ -134,7 +134,7 @@ def _finding(grouping: _Grouping, pattern: int, p_value: float) -> Finding | Non
 
 
 def uneven_spread(residuals: Residuals, errors: Array, is_kept: Mask) -> Finding | None:
-    """The surest pattern: along a number, at both of its ends, or in one level of a category."""
+    """The most significant pattern: along a number, at both of its ends, or in one level of a category."""
     groupings = [each for each in _groupings(residuals, errors, is_kept) if each.sums.shape[1] > 1]
     found = []
     for grouping in groupings:

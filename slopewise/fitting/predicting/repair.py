@@ -1,4 +1,4 @@
-"""Mending the saved models in which release 0.2.0 took a polynomial's first column for x.
+"""Repairing the saved models in which release 0.2.0 took a polynomial's first column for x.
 
 Where a polynomial with an intercept lost all but its first power, that release saved the mean and
 the spread of u = (x - centre) / scale as those of x. Standardised, u and x are the same column, so
@@ -33,7 +33,7 @@ class _Moments(NamedTuple):
         centre, scale = self.feature.centre, self.feature.scale
         return _Moments(self.feature, centre + scale * self.mean, scale * self.spread)
 
-    def room(self, rows: int) -> tuple[float, float]:
+    def margins(self, rows: int) -> tuple[float, float]:
         """How far the variance is above the least possible and below the most, in roundings.
 
         It is least with one row at each end of the range and the others together, and most with
@@ -47,13 +47,13 @@ class _Moments(NamedTuple):
         return (variance - least) / rounding, (below * above - variance) / rounding
 
     def is_possible(self, rows: int) -> bool:
-        return min(self.room(rows)) >= -1
+        return min(self.margins(rows)) >= -1
 
     def has_two_values(self, rows: int) -> bool:
-        return abs(self.room(rows)[1]) <= 1
+        return abs(self.margins(rows)[1]) <= 1
 
 
-def _suspects(predictor: Predictor) -> dict[int, _Moments]:
+def _possibly_affected(predictor: Predictor) -> dict[int, _Moments]:
     """By their columns, the features of degree 1 whose u is not x itself."""
     features, scaling = predictor.features, predictor.scaling
     return {
@@ -77,13 +77,13 @@ def _equation(predictor: Predictor) -> str:
 
 def repaired(predictor: Predictor, equation: str) -> tuple[Predictor, str]:
     """A model of that release and its equation. They change only where the fault is certain."""
-    suspects, rows = _suspects(predictor), predictor.rows
-    of_x = {column: each.from_u() for column, each in suspects.items()}
-    # One degree was asked of all features, so either every suspect has the fault or none has.
-    if not suspects or not all(each.is_possible(rows) for each in of_x.values()):
+    affected, rows = _possibly_affected(predictor), predictor.rows
+    of_x = {column: each.from_u() for column, each in affected.items()}
+    # One degree was asked of all features, so either each of these has the fault or none has.
+    if not affected or not all(each.is_possible(rows) for each in of_x.values()):
         return predictor, equation
     has_powers = any(isinstance(each, Powers) and each.degree > 1 for each in predictor.features)
-    if not has_powers and all(each.is_possible(rows) for each in suspects.values()):
+    if not has_powers and all(each.is_possible(rows) for each in affected.values()):
         if any(each.has_two_values(rows) for each in of_x.values()):
             predictor = replace(predictor, caution=IN_DOUBT)
         return predictor, equation

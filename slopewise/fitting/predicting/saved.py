@@ -21,7 +21,7 @@ from slopewise.reading.refusal import Refusal
 
 FORMAT, VERSION = "slopewise-model", 1
 REVISION = 1
-"""A file without one is from release 0.2.0, and may need mending."""
+"""A file without one is from release 0.2.0, and may need repair."""
 MOST_MODEL_BYTES = 64 * MEGABYTE
 RANGE = ("low", "high", "zero", "centre", "scale")
 
@@ -176,13 +176,13 @@ def loads(data: bytes) -> tuple[Predictor, str]:
     again = "Save the model again from its table"
     if len(data) > MOST_MODEL_BYTES:
         raise Refusal(
-            f"The file is over {MOST_MODEL_BYTES // MEGABYTE} MB, so it is no saved model."
+            f"The file is over {MOST_MODEL_BYTES // MEGABYTE} MB, so it is not a saved model."
         )
     try:
         document = json.loads(data)
     except (ValueError, RecursionError):
         raise Refusal(
-            f"The saved model is damaged: it is not whole JSON. {again}."
+            f"The saved model is damaged: it is not valid JSON. {again}."
             if FORMAT.encode() in data[:200]
             else "The model's file is not a saved model. Give the JSON file that Slopewise saved."
         ) from None

@@ -1,4 +1,4 @@
-"""Everything that can be taken away from a fit. The page and the command line share this list."""
+"""The files that can be saved from a fit. The page and the command line share this list."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

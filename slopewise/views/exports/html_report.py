@@ -34,7 +34,9 @@ def _table(label: str, rows: tables.Rows, has_prose: bool = False) -> str:
 
 def _stage(analysis: Analysis, training: Training) -> str:
     if not (training.plan.standardise or can_draw_raw(training.model)):
-        return _paragraphs("The descent is not drawn: raw powers this high lose the curve.")
+        return _paragraphs(
+            "The descent is not drawn: with raw powers this high, rounding distorts it."
+        )
     subject, framing = (
         subject_of(analysis, training.plan.standardise, training.plan.loss),
         first_framing(training),

@@ -42,8 +42,11 @@ def _rows(rows: list[list[str]], tag: str, has_prose: bool) -> str:
 def html_table(label: str, rows: list[list[str]], headers: int = 1, has_prose: bool = False) -> str:
     """With `has_prose`, the last column is set as text and not as numbers."""
     head, body = _rows(rows[:headers], "th", has_prose), _rows(rows[headers:], "td", has_prose)
+    classes = f"columns-{len(rows[0])}"
+    if has_prose:
+        classes = f"with-prose {classes}"
     return (
         f'<div class="slopewise-table" tabindex="0"><table aria-label="{escape(label)}" '
-        f'class="{"with-prose " * has_prose}columns-{len(rows[0])}"><thead>{head}</thead>'
+        f'class="{classes}"><thead>{head}</thead>'
         f"<tbody>{body}</tbody></table></div>"
     )

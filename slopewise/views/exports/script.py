@@ -29,8 +29,7 @@ import numpy as np
 
 TARGET = {target}
 TERMS = {terms}
-NOTES = {notes}
-LEARNING_RATE = {rate!r}
+{notes}LEARNING_RATE = {rate!r}
 STEPS = {steps}
 
 # The exact least-squares fit, and how near to it counts as converged. Descent uses neither.
@@ -73,12 +72,12 @@ if __name__ == "__main__":
 '''
 SCALING = {
     (True, True): """
-    # Standardised features make a rounder bowl. The column of ones carries the intercept.
+    # Standardised features need fewer steps. The column of ones is for the intercept.
     centres, scales = x.mean(axis=0), x.std(axis=0)
     design = np.column_stack([np.ones(len(y)), (x - centres) / scales])
 """,
     (True, False): """
-    # With no intercept to absorb a shift, the features are scaled but not centred.
+    # With no intercept, centring would change the fit, so the features are only scaled.
     scales = np.sqrt((x**2).mean(axis=0))
     design = x / scales
 """,
@@ -96,8 +95,8 @@ UNDO = {
     weights = weights / scales""",
 }
 DECORRELATE = """
-    # Some features nearly repeat others, which makes a valley too narrow for plain descent.
-    # With design = Q R, the columns of Q are uncorrelated, and their bowl is round.
+    # Some features nearly repeat others, which makes plain descent far too slow.
+    # With design = Q R, the columns of Q are uncorrelated, so it converges quickly on them.
     q, r = np.linalg.qr(design)
     design, r = q * np.sqrt(len(y)), r / np.sqrt(len(y))
 """
@@ -113,11 +112,11 @@ TO_POWERS = [
 
 
 def _listed(texts: list[str] | list[float]) -> str:
-    return "[" + "".join(f"\n    {text!a}," for text in texts) + "\n" * bool(texts) + "]"
+    return "[\n" + "".join(f"    {text!a},\n" for text in texts) + "]"
 
 
-def _numbers(model: Model, standardise: bool, batch: slice) -> pa.Table:
-    rows = model.used.at(batch)
+def _numbers(model: Model, standardise: bool, chunk: slice) -> pa.Table:
+    rows = model.used.at(chunk)
     design = (design_of if standardise else raw_design_of)(model.features, rows.inputs)
     return pa.table([*design.T, rows.observed], [""] * (design.shape[1] + 1))
 
@@ -129,7 +128,7 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
     rate, steps, case = float(run.learning_rate), run.steps, (standardise, model.intercept)
     scaling, undo, basis = SCALING[case], UNDO.get(case, ""), ""
     if not is_same and (run.verdict != Verdict.CONVERGED or steps > MOST_STEPS):
-        # The bowl is then round, and each step at this rate halves the distance to its minimum.
+        # All curvatures are then equal, and a step at this rate halves the distance to the minimum.
         rate, steps = 0.25 / convention.weight(problem.rows), DECORRELATED_STEPS
         scaling, undo = scaling + DECORRELATE, CORRELATE + undo
     if model.is_polynomial and standardise:
@@ -137,13 +136,14 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
         basis = BASIS.format(rows="".join(f"    {row},\n" for row in matrix))
         undo += "\n    weights = TO_POWERS @ weights"
     remarks = set_aside_notes(model) if is_same else [OTHER_METHOD, *set_aside_notes(model)]
+    definitions, factor = equation_of(model).definitions, f"{2 * convention.multiplier:g}"
     code = TEMPLATE.format(
         remarks="".join(textwrap.fill(each, 100) + "\n" for each in remarks),
-        factor=f"{2 * convention.multiplier:g}" + " / len(y)" * convention.is_mean,
+        factor=f"{factor} / len(y)" if convention.is_mean else factor,
         loss=f"The loss: {convention.title[0].lower()}{convention.title[1:]}.",
         target=ascii(model.target),
         terms=_listed(model.terms),
-        notes=_listed(equation_of(model).definitions),
+        notes=f"NOTES = {_listed(definitions)}\n" if definitions else "",
         rate=rate,
         steps=steps,
         best=_listed(model.problem.estimates.tolist()),
@@ -152,7 +152,7 @@ def script_of(analysis: Analysis, training: Training) -> bytes:
         scaling=scaling,
         start=f"np.array({start.tolist()})" if np.any(start) else "np.zeros(design.shape[1])",
         undo=undo,
-        but=" but the intercept" * model.intercept,
+        but=" but the intercept" if model.intercept else "",
     )
     numbers = written(partial(_numbers, model, standardise), len(model.used), with_header=False)
-    return b"".join([code.replace("NOTES = []\n", "", 1).encode(), *numbers, END.encode()])
+    return b"".join([code.encode(), *numbers, END.encode()])

@@ -43,7 +43,7 @@ def _as_text(cells: pa.StringArray) -> pa.StringArray:
 
 
 def written(part: Callable[[slice], pa.Table], rows: int, with_header: bool) -> list[pa.Buffer]:
-    """Writing out the digits is most of the work, and batches of rows share it among the cores."""
+    """Writing out the digits is most of the work, and chunks of rows share it among the cores."""
 
     def write(chunk: slice) -> pa.Buffer:
         text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions()
@@ -81,12 +81,12 @@ def _csv(columns: Columns, remarks: Remarks) -> bytes:
 
 
 def for_excel(csv: bytes) -> bytes:
-    """Without the byte order mark, Excel garbles all but ASCII."""
+    """Without the byte order mark, Excel misreads all text that is not ASCII."""
     return csv if csv.isascii() else "\ufeff".encode() + csv
 
 
 def _after(own: Columns, results: Columns) -> Columns:
-    """The user's columns, and then the results. One with a result's name gives way to it."""
+    """The user's columns, and then the results. A column with a result's name is renamed."""
     taken = {name for name, _ in results} | REMARK_NAMES
     return [(f"{n} (input)" if name_key(n) in taken else n, cells) for n, cells in own] + results
 
@@ -154,7 +154,7 @@ def predictions_csv(analysis: Analysis, _: Training) -> bytes:
 
 
 def _stride(training: Training) -> int:
-    """A run of a set length keeps every step. Nobody chose the length of any other."""
+    """A run of a set length keeps every step. A long automatic one keeps only some."""
     if training.plan.iterations is not None or training.run.steps <= WHOLE_HISTORY:
         return 1
     # An odd stride shows both sides of a zigzag.

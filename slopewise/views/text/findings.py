@@ -40,17 +40,21 @@ def _chance(finding: Finding) -> str:
 
 def _curve(finding: Finding, analysis: Analysis) -> Words:
     model, share = analysis.model, f"{min(finding.size, 0.99):.0%}"
-    bend = (
-        f"A bend in {quoted(finding.names[0])}" if finding.names else "A bend in the fitted values"
-    )
-    tries = ["a higher degree"] * (0 < model.degree < MOST_DEGREE)
-    tries += ["an intercept"] * (not model.has_constant)
-    tries += ["the target's logarithm"] * bool(finding.names and model.used.observed.min() > 0)
-    tries += ["a column that multiplies two features"] * (not finding.names)
+    if finding.size > 0.99:
+        share = f"over {share}"
+    along = quoted(finding.names[0]) if finding.names else "the fitted values"
+    tries = []
+    if 0 < model.degree < MOST_DEGREE:
+        tries.append("a higher degree")
+    if not model.has_constant:
+        tries.append("an intercept")
+    if not finding.names:
+        tries.append("a column that multiplies two features")
+    elif model.used.observed.min() > 0:
+        tries.append("the target's logarithm")
     return (
         "A curve was missed",
-        f"{bend} would remove {'over ' * (finding.size > 0.99)}{share} of the squared error "
-        f"({_chance(finding)}).",
+        f"A curve in {along} would remove {share} of the squared error ({_chance(finding)}).",
         f"Try {', or '.join(tries) or 'another kind of model'}.",
     )
 
@@ -105,7 +109,7 @@ def _check_rows(finding: Finding, analysis: Analysis) -> str:
     return step
 
 
-def _holdout_stray(finding: Finding, analysis: Analysis) -> Words:
+def _holdout_outlier(finding: Finding, analysis: Analysis) -> Words:
     role = "held-out" if finding.is_held_out else "training"
     title, lies = f"A {role} row is far from the others", f"lies {_how_far(finding.size)}"
     if len(finding.rows) > 1:
@@ -121,7 +125,7 @@ def _holdout_stray(finding: Finding, analysis: Analysis) -> Words:
 
 def _row(finding: Finding, analysis: Analysis) -> Words:
     if finding.degree is not None:
-        return _holdout_stray(finding, analysis)
+        return _holdout_outlier(finding, analysis)
     residuals, (row, *others) = analysis.residuals, finding.rows
     line = line_list(analysis.lines_of(finding)).capitalize()
     if finding.p_value is None:
@@ -129,7 +133,7 @@ def _row(finding: Finding, analysis: Analysis) -> Words:
             "Single rows drive the fit" if others else "One row drives the fit",
             f"{line} {'each have' if others else 'has'} a leverage of 1: the fit passes through "
             f"{'each' if others else 'it'}, whatever its value, and no other row can check it.",
-            "Add more rows like it, or leave out the feature in which it stands alone.",
+            "Add more rows like it, or leave out the feature in which it differs from the rest.",
         )
     step = _check_rows(finding, analysis)
     if finding.kind == Kind.LEVERAGE:
@@ -165,7 +169,8 @@ def _overlap(finding: Finding, _: Analysis) -> Words:
         "Features overlap",
         f"{name} nearly follows from the other features, {nearest} most of all: its variance "
         f"inflation is {brief(finding.size)} ({_chance(finding)}).",
-        "Predictions stand, but the single coefficients are unsteady. To read them, leave one out.",
+        "Predictions are not affected, but each coefficient is uncertain. To interpret them, "
+        "leave one of these features out.",
     )
 
 
@@ -199,11 +204,13 @@ def advice_on(analysis: Analysis) -> list[Advice]:
 def all_clear(analysis: Analysis) -> str:
     """What to say where there is no finding."""
     if analysis.why_no_noise_estimate:
-        cause = "The fit is perfect" if analysis.model.residual_df else "No row is to spare"
+        cause = "The fit is perfect"
+        if not analysis.model.residual_df:
+            cause = "There are as many coefficients as rows"
         return f"{cause}, so there are no residuals to check."
     if analysis.model.residual_df < LEAST_RESIDUAL_DF:
         return "No findings, though with so few rows most faults would not show."
-    return "No findings: no sign of a curve, uneven spread, stray row, overlap or correlation."
+    return "No findings: no sign of a curve, uneven spread, outlier, overlap or correlation."
 
 
 def held_out_note(analysis: Analysis) -> str:

@@ -43,13 +43,13 @@ def forecast_of(problem: Problem, method: Method, rate: float, start: Array) -> 
     zone, curvature = zone_of(problem, rate), curvature_of(problem)
     if zone == Zone.DIVERGES:
         return f"Diverges: the limit is {rounded_down(curvature.stability_limit)}."
-    # In a narrow valley the fastest rate is so near the limit that rounding up would cross it.
+    # With unequal curvatures the fastest rate is so near the limit that rounding up would cross it.
     is_close = curvature.condition_number > 100
     fastest = (rounded_down if is_close else brief)(curvature.fastest_rate)
     needed = steps_needed(problem, rate, start)
     is_stuck = zone != Zone.CRAWLS and (needed is None or needed > 100_000)
     name = "Crawls along the valley" if is_stuck else zone.capitalize()
-    return f"{name}: needs {_steps(needed)}. Fastest: {fastest}.".replace("e-", "e\u2011")
+    return f"{name}: needs {_steps(needed)}. Fastest rate: {fastest}.".replace("e-", "e\u2011")
 
 
 def loss_hint(problem: Problem) -> str:

@@ -8,7 +8,6 @@ from slopewise.reading.refusal import quoted
 from slopewise.reading.table import Table
 from slopewise.views.text.numbers import counted
 
-PLAIN_KINDS = ("number", "number, decimal point")
 SEPARATED = {"aligned": "two or more spaces", "space": "spaces"}
 
 
@@ -23,8 +22,9 @@ def layout_note(table: Table) -> str:
         rows = counted(len(table.lines), "row")
         return f"A DataFrame of {rows}. A row's line is its position, from 0."
     if table.sheet:
-        others = f" (of {', '.join(map(quoted, table.sheets))})" * (len(table.sheets) > 1)
-        source = f"Sheet {quoted(table.sheet)}{others}"
+        source = f"Sheet {quoted(table.sheet)}"
+        if len(table.sheets) > 1:
+            source += f" (of {', '.join(map(quoted, table.sheets))})"
     else:
         separator = SEPARATED.get(table.separator, f"{table.separator}s")
         source = f"Text separated by {separator}, read as {table.encoding}"
@@ -72,12 +72,15 @@ def file_notes(table: Table, model: Model) -> list[str]:
     return [layout_note(table), *table.notes_on(used)]
 
 
+def _holds_plain_numbers(column: Column) -> bool:
+    return column.kind == "number" and column.way in ("", "point") and not column.unit
+
+
 def reading_notes(table: Table, model: Model) -> list[str]:
-    used = [model.target, *(feature.name for feature in model.features)]
-    kinds = {name: column_note(table.column(name)) for name in used}
+    used = map(table.column, [model.target, *(feature.name for feature in model.features)])
     return [
         *file_notes(table, model),
-        *(f"{name}: {kind}." for name, kind in kinds.items() if kind not in PLAIN_KINDS),
+        *(f"{each.name}: {column_note(each)}." for each in used if not _holds_plain_numbers(each)),
         *map(omission_note, model.omissions),
         *model_notes(model),
     ]

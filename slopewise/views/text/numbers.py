@@ -4,6 +4,8 @@ import math
 
 from core import Array
 
+LEAST_P = 1e-16
+
 
 def column(values: Array, size: float) -> list[str]:
     """Numbers with the decimals that suit one of this size, so a changing one does not jitter."""
@@ -44,12 +46,12 @@ def digits_within(value: float | None, margin: float | None) -> str:
 
 
 def p_value(value: float | None) -> str:
-    """Smaller ones would claim more than any assumption about the noise can bear."""
-    return "<1e-16" if value is not None and value < 1e-16 else digits(value, 3)
+    """No assumption about the noise is accurate enough to support a smaller one."""
+    return f"<{LEAST_P}" if value is not None and value < LEAST_P else digits(value, 3)
 
 
 def p_equals(value: float) -> str:
-    return f"p = {p_value(value)}".replace("= <", "< ")
+    return f"p < {LEAST_P}" if value < LEAST_P else f"p = {p_value(value)}"
 
 
 def percent(share: float) -> str:

@@ -12,14 +12,19 @@ from slopewise.views.text.formulas import Notation, rule_of
 from slopewise.views.text.numbers import column
 
 
-def _equation(subject: Subject, written: list[list[str]]) -> list[str]:
-    """A line's equation at every frame."""
+def _equation(subject: Subject, coefficients: Array, sizes: Array) -> list[str]:
+    """A line's equation at every frame. Each coefficient has a row, in original units."""
     name = subject.inputs[0].name
     feature = name if name == "x" else f" × {name}"
-    tails = [""] * len(written[0])
-    if subject.problem.scaling.intercept:
-        tails = [f" − {b[1:]}" if b[0] == "-" else f" + {b}" for b in written[0]]
-    return [f"{w}{feature}{tail}" for w, tail in zip(written[-1], tails, strict=True)]
+    equations = [slope + feature for slope in column(coefficients[-1], sizes[-1])]
+    if not subject.problem.scaling.intercept:
+        return equations
+    intercepts = zip(coefficients[0].tolist(), column(abs(coefficients[0]), sizes[0]), strict=True)
+    (zero,) = column(np.zeros(1), sizes[0])
+    return [
+        f"{start} {'−' if value < 0 and text != zero else '+'} {text}"
+        for start, (value, text) in zip(equations, intercepts, strict=True)
+    ]
 
 
 def readout(
@@ -37,10 +42,13 @@ def readout(
     def row(name: str, key: str, values: Array, size: float) -> list[str | Slot]:
         written = column(values, size)
         columns[key] = written[:frames]
-        return [shortened(name, 16), Slot(key), *written[frames:]]
+        return [name, Slot(key), *written[frames:]]
 
     original, sizes = problem.scaling.to_original(points).T, error_scales(problem)
-    terms = [row(name, f"term {i}", original[i], sizes[i]) for i, name in enumerate(subject.terms)]
+    terms = [
+        row(shortened(name, 16), f"term {at}", original[at], sizes[at])
+        for at, name in enumerate(subject.terms)
+    ]
     is_perfect = problem.least_loss < 1e-9 * problem.target_size**2
     loss_size = 1e-3 * problem.target_size**2 if is_perfect else problem.least_loss
     losses = [row(label, "MSE", problem.loss(points), loss_size)]
@@ -49,8 +57,7 @@ def readout(
     gradients, size = problem.gradient(points), problem.target_size
     lines: list[list[str | Slot]] = [["Step ", Slot("step text"), f" of {steps[-1]:,}"]]
     if subject.is_line:
-        written = [columns[f"term {index}"] for index in range(len(terms))]
-        columns["equation"] = _equation(subject, written)
+        columns["equation"] = _equation(subject, original[:, :frames], sizes)
         lines.append([f"{subject.target} = ", Slot("equation")])
         names = zip(
             [f"∂L/∂{notation.slope}", f"∂L/∂{notation.intercept}"], gradients.T[::-1], strict=False
@@ -62,8 +69,8 @@ def readout(
         ]
         if subject.is_rescaled:
             # The derivatives are with respect to these, and not to the slope and intercept above.
-            own = zip([notation.slope, notation.intercept], points.T[::-1], strict=False)
-            rows += [row(f"{name}, of z", f"own {name}", each, size) for name, each in own]
+            own = zip(["slope", "intercept"], points.T[::-1], strict=False)
+            rows += [row(f"{name} (standardised)", f"own {name}", each, size) for name, each in own]
     else:
         rows = [
             *losses,

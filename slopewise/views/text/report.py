@@ -17,7 +17,7 @@ from slopewise.views.text.verdict import STANDARDISE, Assessment, assess, descri
 def verdict_of(training: Training) -> Assessment:
     advice = "standardise the features"
     if training.plan.standardise:
-        advice = "some features nearly repeat others, but the exact answer stands"
+        advice = "some features nearly repeat others, but the exact answer is still right"
     problem = training.problem
     most = step_limit(problem, training.run.method)
     remedy = None if training.plan.standardise else STANDARDISE
@@ -30,7 +30,7 @@ def headline(name: str, model: Model) -> list[str]:
         facts.append(f"{counted(others, 'other line')} skipped")
     if model.redundant:
         facts.append(f"left out {', '.join(model.redundant)}")
-    return [str(equation_of(model)).replace("\n", ", "), " · ".join([*facts, name])]
+    return [equation_of(model).written(", "), " · ".join([*facts, name])]
 
 
 def descent_notes(training: Training) -> list[str]:

@@ -44,7 +44,7 @@ def term_rows(analysis: Analysis, training: Training | None = None) -> list[dict
 def term_table(analysis: Analysis, training: Training) -> Rows:
     level, robust = percent(analysis.confidence.level), analysis.confidence.robust
     error = "robust error" if robust else "std error"
-    rows = [["term", "exact", error, "t", "p", f"{level} low", f"{level} high", "descent"]]
+    rows = [["term", "estimate", error, "t", "p", f"{level} low", f"{level} high", "descent"]]
     noise = dict(
         zip(training.model.terms, 1e-13 * training.model.problem.natural_sizes, strict=True)
     )
@@ -71,28 +71,24 @@ def statistics_table(analysis: Analysis) -> Rows:
     model, inference = analysis.model, analysis.inference
     is_perfect = bool(analysis.why_no_noise_estimate)
     mse, mae = (0, 0) if is_perfect else (model.problem.least_loss, analysis.mean_absolute_error)
-    df, around = model.residual_df, "its mean" if model.has_constant else "zero"
-    chance = f"{p_equals(inference.f_p_value)} " * (defined(inference.f) is not None)
+    explained = "share of the variation that the model explains"
+    if not model.has_constant:
+        explained = "share of the variation around zero that the model explains"
+    f_test = "undefined"
+    if defined(inference.f) is not None:
+        f_test = f"F test against no features: {p_equals(inference.f_p_value)}"
     rows = [
-        (
-            notes.r_squared_label(model),
-            model.r_squared,
-            f"explained, of the variation about {around}",
-        ),
-        ("adjusted R²", inference.adjusted_r_squared, "the same, less what chance explains"),
+        (notes.r_squared_label(model), model.r_squared, explained),
+        ("adjusted R²", inference.adjusted_r_squared, "R², corrected for the number of terms"),
         ("MSE", mse, "mean squared error"),
-        ("RMSE", mse**0.5, "its root, in the target's unit"),
+        ("RMSE", mse**0.5, "square root of the MSE, in the target's unit"),
         ("MAE", mae, "mean absolute error"),
         (
             "residual std error",
             inference.residual_std_error,
-            f"the noise, on {counted(df, 'degree')} of freedom",
+            f"size of the noise, on {counted(model.residual_df, 'degree')} of freedom",
         ),
-        (
-            "F({:,}, {:,})".format(*inference.f_df),
-            inference.f,
-            f"{chance}if no feature mattered" if chance else "undefined",
-        ),
+        ("F({:,}, {:,})".format(*inference.f_df), inference.f, f_test),
     ]
     return [["measure", "value", "meaning"], *([a, digits(b), c] for a, b, c in rows)]
 
@@ -132,10 +128,12 @@ def holdout_notes(analysis: Analysis) -> list[str]:
         )
     if curve and holdout:
         # A mean of m squared errors is itself uncertain by about sqrt(2 / m) of its size, and
-        # the least of many is lucky, so a lead counts only past twice that.
+        # the least of many is low partly by chance. So a difference must be twice that to count.
         is_as_good = curve.test <= curve.test.min() * (1 + 2 * (2 / len(holdout.rows)) ** 0.5)
         best, lowest = (int(curve.degrees[at]) for at in (curve.test.argmin(), is_as_good.argmax()))
-        but = f", but its lead over the simpler degree {lowest} may be chance" * (lowest < best)
+        but = ""
+        if lowest < best:
+            but = f", but its advantage over the simpler degree {lowest} may be chance"
         lines.append(
             f"The test error is least at degree {best}{but}. This fit has degree {model.degree}."
         )

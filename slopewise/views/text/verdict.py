@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.curvature import Curvature, curvature_of
 from core.descent import Run
-from core.problem import Problem
+from core.problem import CONVENTIONS, Problem
 from core.sweep import good_rate
 from core.verdict import TOLERANCE, Verdict, convergence_step, relative_errors
 from slopewise.stage.payload import Action
@@ -14,10 +14,19 @@ from slopewise.views.text.numbers import brief, counted, rounded_down
 
 @dataclass(frozen=True)
 class Assessment:
-    sentence: str
+    observation: str
+    """What happened, as a sentence."""
+    advice: str = ""
+    """What would help, as a clause. A lesson leaves it for the student to find."""
     better_rate: float | None = None
     """A learning rate to offer, where one would help."""
     remedy: Action | None = None
+
+    @property
+    def sentence(self) -> str:
+        if not self.advice:
+            return self.observation
+        return f"{self.observation.removesuffix('.')}; {self.advice}."
 
     def action(self, rate_key: str = "lr") -> Action | None:
         rate = self.better_rate
@@ -25,7 +34,7 @@ class Assessment:
 
 
 def tone_of(run: Run) -> str:
-    """A run of no steps has earned no verdict."""
+    """A run of no steps has no verdict yet."""
     return run.verdict if run.planned_steps else "waiting"
 
 
@@ -33,11 +42,14 @@ STANDARDISE = Action("Standardise", {"standardise": True})
 
 
 def particulars(run: Run) -> list[str]:
-    """A run's settings, but for its optimizer and those that are as usual."""
-    method, kind = run.method, run.method.kind
-    parts = [f"learning rate {run.learning_rate:g}"] * kind.has_rate
-    parts += [f"momentum {method.momentum:g}"] * kind.has_momentum
-    parts += [f"batches of {method.batch_size:,}"] * bool(method.batch_size)
+    """A run's settings, except its optimizer and those at their defaults."""
+    method, parts = run.method, []
+    if method.kind.has_rate:
+        parts.append(f"learning rate {run.learning_rate:g}")
+    if method.kind.has_momentum:
+        parts.append(f"momentum {method.momentum:g}")
+    if method.batch_size:
+        parts.append(f"batches of {method.batch_size:,}")
     if method.schedule != "constant":
         parts.append(f"{method.schedule.replace('-', ' ')} schedule")
     return parts
@@ -45,14 +57,18 @@ def particulars(run: Run) -> list[str]:
 
 def described(run: Run, problem: Problem) -> str:
     """What follows a count of steps."""
-    name = f" of {run.method.kind.title}" * (run.method.optimizer != "plain")
-    parts = particulars(run)
-    loss = f", for the {problem.convention.label}" * (problem.convention.label != "MSE")
-    return name + f" at {', '.join(parts)}" * bool(parts) + loss
+    text = ""
+    if run.method.optimizer != "plain":
+        text += f" of {run.method.kind.title}"
+    if parts := particulars(run):
+        text += f" at {', '.join(parts)}"
+    if problem.convention != CONVENTIONS["mse"]:
+        text += f", for the {problem.convention.label}"
+    return text
 
 
 def _steps_to_settle(curvature: Curvature, learning_rate: float) -> float:
-    """Roughly how long the slowest axis of the bowl takes to shrink by the tolerance."""
+    """Roughly how many steps the slowest axis needs to come within the tolerance."""
     fall = min(learning_rate * curvature.flattest, 2.0 - learning_rate * curvature.steepest)
     return -math.log(TOLERANCE) / fall if fall > 0 else math.inf
 
@@ -70,16 +86,16 @@ def _shortfall(problem: Problem, terms: list[str], run: Run) -> str:
 
 
 def _of_another_method(problem: Problem, terms: list[str], run: Run) -> Assessment:
-    """The curvature says less of these, so a better rate is one that did well in a trial."""
+    """The curvature does not predict these, so a better rate is one that did well in a trial."""
     method, rate, shortfall = run.method, run.learning_rate, _shortfall(problem, terms, run)
     if run.verdict == Verdict.HOVERING:
         cause, cure = "its steps do not shrink near the minimum", "a lower rate"
         if method.batch_size:
-            cause, cure = "each batch pulls its own way", "a lower rate, a larger batch"
+            cause, cure = "each batch has a different gradient", "a lower rate, a larger batch"
         cure += " or a falling schedule" if method.schedule == "constant" else " or more steps"
         return Assessment(
-            f"Hovering: {cause}, so it circles the best fit. At the end {shortfall}; {cure} would "
-            "bring it closer."
+            f"Hovering: {cause}, so it circles the best fit. At the end {shortfall}.",
+            f"{cure} would bring it closer",
         )
     good = good_rate(problem, method, run.coefficients[0]) if method.kind.has_rate else rate
     if run.verdict == Verdict.DIVERGED:
@@ -88,12 +104,12 @@ def _of_another_method(problem: Problem, terms: list[str], run: Run) -> Assessme
         return Assessment(
             f"The run diverged: at learning rate {brief(rate, 6)} its steps overshoot more and "
             f"more, and it needs {need}.",
-            good if good < rate else float(brief(rate / 10, 2)),
+            better_rate=good if good < rate else float(brief(rate / 10, 2)),
         )
     is_far = not 0.5 < rate / good < 2
     return Assessment(
-        f"Unfinished: after {counted(run.steps, 'step')} {shortfall}; it needs "
-        f"{'another rate or ' * is_far}more steps.",
+        f"Unfinished: after {counted(run.steps, 'step')} {shortfall}.",
+        "it needs another rate or more steps" if is_far else "it needs more steps",
         good if is_far else None,
     )
 
@@ -106,7 +122,7 @@ def assess(
     narrow_advice: str,
     remedy: Action | None = None,
 ) -> Assessment:
-    """The advice and the remedy are for a valley that no rate can cross in time."""
+    """The advice and the remedy are for data on which no rate converges within `most_steps`."""
     curvature, steps, rate = curvature_of(problem), counted(run.steps, "step"), run.learning_rate
     good = curvature.good_rate
     if not run.planned_steps:
@@ -118,7 +134,8 @@ def assess(
         return Assessment(f"Converged: {since}, every coefficient is within 0.01% of the best fit.")
     if run.verdict == Verdict.DIVERGED and not run.method.kind.has_rate:
         return Assessment(
-            f"The run diverged: in so narrow a valley, rounding spoils its steps; {narrow_advice}.",
+            "The run diverged: the curvatures are so unequal that rounding spoils its steps.",
+            narrow_advice,
             remedy=remedy,
         )
     if not run.method.is_textbook:
@@ -127,19 +144,20 @@ def assess(
         return Assessment(
             f"The run diverged: at learning rate {brief(rate, 6)} each step overshoots the valley, "
             f"and this data needs a rate below {rounded_down(curvature.stability_limit)}.",
-            good,
+            better_rate=good,
         )
 
-    start = f"Unfinished: after {steps} {_shortfall(problem, terms, run)}"
+    unfinished = f"Unfinished: after {steps} {_shortfall(problem, terms, run)}."
     is_rate_poor = _steps_to_settle(curvature, rate) > 1.5 * _steps_to_settle(curvature, good)
     is_hopeless = _steps_to_settle(curvature, curvature.fastest_rate) > most_steps
     has_steps_left = run.steps < most_steps
     if is_hopeless or not (has_steps_left or is_rate_poor):
-        return Assessment(
-            f"{start}; the valley is too narrow for plain descent: {narrow_advice}.", remedy=remedy
-        )
+        advice = f"the valley is too narrow for plain descent: {narrow_advice}"
+        return Assessment(unfinished, advice, remedy=remedy)
     if not is_rate_poor:
-        return Assessment(f"{start}; it needs more steps.")
+        return Assessment(unfinished, "it needs more steps")
     if rate > good:
-        return Assessment(f"{start}; it zigzags, and needs a lower rate.", good)
-    return Assessment(f"{start}; it needs a higher rate{' or more steps' * has_steps_left}.", good)
+        return Assessment(unfinished, "it zigzags, and needs a lower rate", good)
+    if has_steps_left:
+        return Assessment(unfinished, "it needs a higher rate or more steps", good)
+    return Assessment(unfinished, "it needs a higher rate", good)

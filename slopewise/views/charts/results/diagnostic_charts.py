@@ -65,7 +65,7 @@ class _Drawn:
         return Chart(name, title, data, layout, [], note=note)
 
     def within_residual_chart(self, fitted: Array, errors: Array) -> tuple[Array, Array]:
-        """An excluded row is often far out. It is drawn at the edge, so the others keep room."""
+        """An excluded row is often far out. It is drawn at the edge, to keep the scale."""
         residuals = self.analysis.residuals
         x, y = residuals.fitted[self.rows], residuals.values[self.rows]
         (left, right), (low, high) = look.padded(x, share=0.05), look.padded(y, -y, share=0.07)
@@ -74,8 +74,8 @@ class _Drawn:
 
 def _drawn(analysis: Analysis) -> _Drawn:
     residuals = analysis.residuals
-    pulls = np.nan_to_num(residuals.cooks_distance)
-    return _Drawn(analysis, drawn_rows(residuals.values, residuals.leverage, pulls, ends=25))
+    distances = np.nan_to_num(residuals.cooks_distance)
+    return _Drawn(analysis, drawn_rows(residuals.values, residuals.leverage, distances, ends=25))
 
 
 def _residual_chart(drawn: _Drawn) -> Chart:
@@ -86,19 +86,21 @@ def _residual_chart(drawn: _Drawn) -> Chart:
     up = look.axis("residual", look.padded(y, -y, share=0.1))
     chart = drawn.chart("residuals", "Residuals against fitted values", [points], across, up)
     chart.layout["shapes"] = [look.level_line(0.0, GUIDE)]
-    aside = model.excluded.at(model.has_known_levels(model.excluded))
-    if not len(aside):
+    left_out = model.excluded.at(model.has_known_levels(model.excluded))
+    if not len(left_out):
         return chart
-    aside = aside.at(drawn_rows(aside.observed))
-    fitted = model.predicted(aside)
-    errors = aside.observed - fitted
+    left_out = left_out.at(drawn_rows(left_out.observed))
+    fitted = model.predicted(left_out)
+    errors = left_out.observed - fitted
     at_x, at_y = drawn.within_residual_chart(fitted, errors)
     texts = [
-        f"fitted {digits(a)}<br>residual {digits(b, 4)}" + "<br>(beyond the chart)" * bool(is_out)
-        for a, b, is_out in zip(fitted, errors, (at_x != fitted) | (at_y != errors), strict=True)
+        f"fitted {digits(a)}<br>residual {digits(b, 4)}"
+        for a, b in zip(fitted, errors, strict=True)
     ]
+    for at in np.flatnonzero((at_x != fitted) | (at_y != errors)):
+        texts[at] += "<br>(beyond the chart)"
     excluded = drawn.points(at_x, at_y, "%{text}") | {"name": "Excluded", "marker": EXCLUDED_MARK}
-    excluded |= {"customdata": aside.lines, "meta": "restore", "text": texts}
+    excluded |= {"customdata": left_out.lines, "meta": "restore", "text": texts}
     return replace(chart, data=[points, excluded], legend=[EXCLUDED_KEY])
 
 
@@ -190,10 +192,10 @@ class Box:
             return self._on_fit_chart(analysis, model.excluded)
         if self.chart != "residuals" or analysis.why_no_noise_estimate:
             return model.excluded.lines[:0]
-        aside = model.excluded.at(model.has_known_levels(model.excluded))
-        fitted = model.predicted(aside)
-        x, y = _drawn(analysis).within_residual_chart(fitted, aside.observed - fitted)
-        return aside.lines[self._holds(x, y)]
+        left_out = model.excluded.at(model.has_known_levels(model.excluded))
+        fitted = model.predicted(left_out)
+        x, y = _drawn(analysis).within_residual_chart(fitted, left_out.observed - fitted)
+        return left_out.lines[self._holds(x, y)]
 
 
 def pickable(chart: Chart) -> Chart:

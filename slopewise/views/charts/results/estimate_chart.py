@@ -41,12 +41,12 @@ def _chart(analysis: Analysis, name: str, title: str, across: str, units: Array)
     layout = look.flat_layout(look.axis(across, span), up)
     layout["xaxis"] |= {"zeroline": True, "zerolinecolor": look.MUTED}
     layout["height"] = 130 + 22 * len(drawn)
-    note = f"the {len(drawn)} largest effects" * (len(drawn) < len(slopes))
+    note = f"the {len(drawn)} largest effects" if len(drawn) < len(slopes) else ""
     return Chart(name, title, data, layout, [], legend, note)
 
 
 def estimate_charts(analysis: Analysis) -> list[Chart]:
-    """The intercept is left out, since its size would flatten the rest."""
+    """The intercept is left out, since its size would make the others hard to see."""
     model, problem = analysis.model, analysis.model.problem
     change = f"change in {look.plain(model.target, 24)}"
     ones, sizes = np.ones(len(model.terms)), problem.target_size / problem.natural_sizes

@@ -16,9 +16,8 @@ from slopewise.views.descent.frames import frames_of
 LEGEND = [Key("Training", "solid", look.PATH), Key("Test", "dashed", look.TEST)]
 
 
-def _chart(title: str, across: str, x: Numbers, losses: Array, label: str) -> Chart:
-    name, mode = f"{across}s", "lines+markers" if across == "degree" else "lines"
-    shared = {"type": "scatter", "mode": mode, "x": x}
+def _chart(name: str, title: str, across: str, x: Numbers, losses: Array, label: str) -> Chart:
+    shared = {"type": "scatter", "mode": "lines+markers" if name == "degrees" else "lines", "x": x}
     shared["hovertemplate"] = f"{across} %{{x:,}}<br>{label} %{{y:.6~g}}"
     dashed = {"color": look.TEST, "dash": "dash"}
     data: list[Json] = [
@@ -38,11 +37,13 @@ def holdout_charts(analysis: Analysis, training: Training) -> list[Chart]:
     run, problem, frames = training.run, training.problem, frames_of(training.run.steps)
     test = analysis.holdout.test_loss(problem).loss(run.coefficients[frames])
     losses = drawable(problem, np.array([run.losses[frames], test]))
-    charts = [_chart("Error over the steps", "step", frames, losses, problem.convention.label)]
+    label = problem.convention.label
+    charts = [_chart("steps", "Error over the steps", "step", frames, losses, label)]
     if curve := analysis.degree_curve:
         losses = drawable(problem, np.array([curve.training, curve.test]))
         title = "Error of the exact fit, by degree"
-        strays = analysis.holdout_outliers.left_out
-        note = f"without {line_list(strays, 3)}" if len(strays) else ""
-        charts.append(replace(_chart(title, "degree", curve.degrees, losses, "MSE"), note=note))
+        outliers = analysis.holdout_outliers.left_out
+        note = f"without {line_list(outliers, 3)}" if len(outliers) else ""
+        chart = _chart("degrees", title, "degree", curve.degrees, losses, "MSE")
+        charts.append(replace(chart, note=note))
     return charts

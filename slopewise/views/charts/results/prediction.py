@@ -1,6 +1,7 @@
 """One typed prediction, in words and on a chart, and many as a table."""
 
 import math
+import re
 
 import numpy as np
 
@@ -36,7 +37,9 @@ def typical_text(predictor: Predictor, feature: Powers) -> str:
         decimals = min(decimals, 0)
     text = written_value(feature, round(middle, decimals))
     # 1.125 could be read as a thousand, and a fourth decimal shows that it is not.
-    return text + "0" * (text[-4:-3] == "." and "e" not in text)
+    if re.search(r"\.\d{3}$", text):
+        text += "0"
+    return text
 
 
 def understood(predictor: Predictor, predictions: Predictions) -> str:
@@ -96,7 +99,7 @@ def slice_chart(predictor: Predictor, predictions: Predictions, index: int) -> C
     layout["shapes"] = [upright | {"x0": end, "x1": end} for end in ends]
     legend = [Key("Typed", "dot", look.PATH), Key("Fitted range", "upright", look.MUTED)]
     legend += band_keys(predictor.level) if predictor.uncertainty else []
-    note = "the other features as typed" * (len(predictor.features) > 1)
+    note = "the other features as typed" if len(predictor.features) > 1 else ""
     return Chart("slice", "Prediction", data, layout, [], legend, note)
 
 
@@ -109,7 +112,7 @@ def tally(predictions: Predictions) -> list[str]:
 
 
 def first_rows(predictions: Predictions, most: int) -> Rows:
-    """The columns that the model reads, and what it makes of them."""
+    """The columns that the model reads, and its predictions."""
     margins = predictions.estimates.confidence[:most].tolist()
     columns = [
         ("line", predictions.rows.lines[:most].tolist()),
