@@ -1,4 +1,4 @@
-"""The tests, diagnostics and hold-out of one fit. Each part is computed when it is first asked for."""
+"""The tests, diagnostics and hold-out of one fit. Each is computed when it is first asked for."""
 
 from dataclasses import dataclass, replace
 

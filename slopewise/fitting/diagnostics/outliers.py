@@ -36,7 +36,7 @@ def rounding_noise(model: Model) -> float:
 
 
 def outlier_threshold(model: Model, residual_df: int) -> float:
-    """The t statistic from which a row is an outlier. Fitted and held-out rows share the one test."""
+    """The t statistic from which a row is an outlier, for both fitted and held-out rows."""
     return float(-special.stdtrit(residual_df, SIGNIFICANCE / (2 * rows_tested(model))))
 
 

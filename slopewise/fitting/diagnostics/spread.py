@@ -134,7 +134,7 @@ def _finding(grouping: _Grouping, pattern: int, p_value: float) -> Finding | Non
 
 
 def uneven_spread(residuals: Residuals, errors: Array, is_kept: Mask) -> Finding | None:
-    """The most significant pattern: along a number, at both of its ends, or in one level of a category."""
+    """The most significant pattern: along a number, at both its ends, or in one level."""
     groupings = [each for each in _groupings(residuals, errors, is_kept) if each.sums.shape[1] > 1]
     found = []
     for grouping in groupings:

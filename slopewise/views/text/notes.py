@@ -73,7 +73,8 @@ def file_notes(table: Table, model: Model) -> list[str]:
 
 
 def _holds_plain_numbers(column: Column) -> bool:
-    return column.kind == "number" and column.way in ("", "point") and not column.unit
+    has_only_a_point = column.parse_format == "point" and not column.unit
+    return column.kind == "number" and (not column.style or has_only_a_point)
 
 
 def reading_notes(table: Table, model: Model) -> list[str]:
