@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from core.batches import batches_at
 
 from core import threads
 from core.descent import descend
-from core.method import Method
+from core.method import Method, batches_at
 from slopewise.fitting.choices import Choices
 from slopewise.fitting.solve import fit
 from slopewise.reading.options import Options
