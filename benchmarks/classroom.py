@@ -59,17 +59,17 @@ def our_input(student: Student, number: int, chance: random.Random) -> None:
     is_rare = chance.random() < 0.15
     if student.page == "compare":
         edit = {"run": chance.randint(1, 4), "lr": chance.randint(2, 56) / 2000}
-        student.tell({"race": chance.choice(RACES)} if is_rare else edit)
+        student.ask({"race": chance.choice(RACES)} if is_rare else edit)
     elif student.page == "fit" and (is_rare or not student.answer):
         student.upload("mine.csv", table_of(number, 2000, chance.randrange(10**6)))
         if f"secret_of_{number}_" not in student.answer["motion"]["outcome"]["headline"][0]:
             raise RuntimeError("A student did not get their own table.")
     elif student.page == "fit":
-        student.tell({"lr": chance.randint(1, 50) / 100})
+        student.ask({"lr": chance.randint(1, 50) / 100})
     else:
         _, key, value = _slider(chance)
         student.ask({key: value})
-    sent = student.elements["bidi_component"][0].bytes
+    sent = student.received
     if sent.count(b"secret_of_") != sent.count(f"secret_of_{number}_".encode()):
         raise RuntimeError("A student got a part of another's table.")
 
@@ -87,8 +87,6 @@ def _attend(
             start = time.perf_counter()
             act(student, number, chance)
             times.append(1000 * (time.perf_counter() - start))
-            if student.answer.get("route"):
-                student.tell({})
     return times
 
 
@@ -124,10 +122,10 @@ def longest_descents(url: str, seconds: float) -> None:
     end = time.monotonic() + seconds
     with closing(Student(url, "fit")) as student:
         student.upload("tiny.csv", table_of(STUDENTS, 5, 0, 2))
-        student.tell({"optimizer": "adam"})
-        student.tell({"batch_size": 4, "schedule": "cosine"})
+        student.ask({"optimizer": "adam"})
+        student.ask({"batch_size": 4, "schedule": "cosine"})
         for number in count():
-            student.tell({"iterations": (steps := MAX_STEPS - number)})
+            student.ask({"iterations": (steps := MAX_STEPS - number)})
             if f"{steps:,}" not in json.dumps(student.answer["motion"]):
                 raise RuntimeError("The longest descent was not taken.")
             if time.monotonic() > end:

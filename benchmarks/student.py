@@ -43,6 +43,11 @@ class Student:
         self.session = ""
         self.answer: dict[str, Any] = {}
         """The stage's latest message."""
+        self.received = b""
+        """The same, as it was sent."""
+        self.stage: dict[str, Any] = {}
+        """The stage's route, and the token for it."""
+        self.requests = 0
         self.rerun()
 
     def _note(self, element: Element, fragment: str) -> None:
@@ -54,7 +59,8 @@ class Student:
             return
         self.elements[part.label if kind == "slider" else kind] = part, fragment
         if kind == "bidi_component":
-            self.answer = json.loads(part.bytes)
+            page, _, self.received = part.bytes.partition(b"\n")
+            self.stage, self.answer = json.loads(page), json.loads(self.received)
 
     def _until(self, kind: str) -> ForwardMsg:
         while True:
@@ -83,30 +89,27 @@ class Student:
         state.double_array_value.data.append(value)
         self.rerun(state)
 
-    def _request(self, values: dict[str, Any]) -> dict[str, Any]:
-        query = self.answer["link"]["query"] if self.answer["route"] else None
-        has = self.answer["prints"]
-        return {
+    def ask(self, values: dict[str, Any]) -> None:
+        """An input to the stage."""
+        self.requests += 1
+        request = {
             "id": uuid.uuid4().hex,
+            "number": self.requests,
             "values": values,
             "settled": True,
-            "has": has,
-            "query": query,
+            "has": self.answer["prints"],
+            "query": self.answer["link"]["query"] if self.answer["link"] else None,
         }
-
-    def tell(self, values: dict[str, Any]) -> None:
-        """An input to the stage, through Streamlit."""
-        (stage, fragment), request = self.elements["bidi_component"], self._request(values)
-        self.rerun(WidgetState(id=stage.id, json_value=json.dumps({"request": request})), fragment)
+        response = self.http.post(
+            f"{self.url}/{self.stage['route'].removeprefix('./')}",
+            json=request,
+            headers={"Slopewise-Visit": self.stage["token"]},
+            timeout=PATIENCE,
+        )
+        response.raise_for_status()
+        self.received, self.answer = response.content, response.json()
         if self.answer["answers"] != request["id"]:
             raise RuntimeError("The stage got an answer to another request.")
-
-    def ask(self, values: dict[str, Any]) -> None:
-        """An input to the stage, through its own route. A browser then calls `tell` with none."""
-        address = f"{self.url}/{self.answer['route'].removeprefix('./')}"
-        response = self.http.post(address, json=self._request(values), timeout=PATIENCE)
-        response.raise_for_status()
-        self.answer = response.json()
 
     def upload(self, name: str, data: bytes) -> None:
         """In place of the file before."""

@@ -21,6 +21,7 @@ from slopewise.dashboard.fit.export import show_exports
 from slopewise.dashboard.fit.predict import show_predict, show_saved
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.patches import Container
+from slopewise.dashboard.stage import show_descent
 from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import Fit, workspace
 from slopewise.fitting.analysis import Analysis
@@ -30,7 +31,6 @@ from slopewise.fitting.solve import fit
 from slopewise.reading.omission import Omission
 from slopewise.reading.refusal import Refusal
 from slopewise.reading.table import Table
-from slopewise.screens.table_descent import show_descent
 
 MANY_ROWS = 100_000
 

@@ -10,9 +10,10 @@ import re
 from fractions import Fraction
 
 import pytest
-import streamlit as st
 
 from slopewise.screens import opening_view, settings
+from slopewise.screens.context import Context
+from slopewise.screens.examples import fitted_example
 from slopewise.screens.lessons.stages import STAGES
 from slopewise.screens.link import Settings
 from slopewise.stage.exchange import MOST_VALUES, request_from
@@ -94,8 +95,8 @@ def odd_value(chance, setting):
 @pytest.mark.parametrize("name", STAGES)
 def test_any_link_and_any_events_give_a_scene_whose_link_comes_back(name, seed):
     chance, stage = random.Random(seed), STAGES[name]
-    table, rules = stage.rules.table, stage.rules
-    st.session_state.clear()
+    context = Context(table=chance.choice([None, fitted_example("Restaurant tips", 3)]))
+    table, rules = stage.table, stage.rules(context)
 
     def given(more):
         keys = chance.sample([*table, *more], chance.randint(1, 9))
@@ -106,9 +107,11 @@ def test_any_link_and_any_events_give_a_scene_whose_link_comes_back(name, seed):
     values, _ = rules.read(settings.defaults(table), link)
     for _ in range(2):
         before, (values, errors) = values, rules.change(values, given(GESTURES))
-        update = stage.play(Settings(values, chance.choice([before, values]), errors)).update
-        motion = update.motion[1]()
-        encode({"scene": update.scene[1](), "motion": motion, "controls": update.controls})
+        update = stage.screen(
+            Settings(values, chance.choice([before, values]), errors), context
+        ).update()
+        motion = update.motion.make()
+        encode({"scene": update.scene.make(), "motion": motion, "controls": update.controls})
         words = [motion.outcome.sentence, *(each.hint for each in update.controls)]
         assert not re.search(r"\b(nan|inf)\b", str([words, motion.readout.rows]))
         assert rules.read(settings.defaults(table), rules.query(values)) == (values, {})
@@ -171,9 +174,9 @@ def test_any_sizes_and_offsets_give_the_exact_line_or_a_refusal(run_fit, tmp_pat
 )
 def test_a_setting_is_taken_at_its_limit_and_refused_past_it(key, most, text):
     stage = STAGES["explore"]
-    usual = settings.defaults(stage.rules.table)
+    usual = settings.defaults(stage.table)
     (values, errors), (kept, refusals) = (
-        stage.rules.change(usual, {key: text(n)}) for n in (most, most + 1)
+        stage.rules(Context()).change(usual, {key: text(n)}) for n in (most, most + 1)
     )
     assert (errors, kept, key in refusals) == ({}, usual, True)
-    assert len(stage.play(Settings(values, values)).update.scene[1]()) == 4
+    assert len(stage.screen(Settings(values, values), Context()).update().scene.make()) == 4

@@ -13,6 +13,7 @@ from scipy.stats import zscore
 from slopewise.reading.refusal import Refusal
 from slopewise.screens import settings
 from slopewise.screens.compare import race_settings
+from slopewise.screens.context import Context
 from slopewise.screens.lessons.files import BUILT_IN, library, parse
 from slopewise.screens.lessons.lesson import LessonScreen, Place
 from slopewise.screens.link import Settings
@@ -20,6 +21,7 @@ from slopewise.stage.payload import encode
 from slopewise.views.text.facts import FACTS
 from tests.test_views import validated
 
+CONTEXT = Context()
 LESSONS, FAULTS = library()
 PARTS = [(name, at + 1) for name, each in LESSONS.items() for at in range(len(each.parts))]
 MANUAL = (Path(__file__).parents[1] / "docs/lessons.md").read_text("utf-8")
@@ -27,17 +29,17 @@ EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
 
 
 def taught(place, changes=None):
-    rules = place.rules
+    rules = place.rules(CONTEXT)
     values, errors = rules.change(settings.defaults(rules.table), changes or {})
     assert not errors
-    return LessonScreen(place, Settings(values, values))
+    return LessonScreen(place, Settings(values, values), CONTEXT)
 
 
-def shown(teaching):
-    update = teaching.update
-    scene, motion = update.scene[1](), update.motion[1]()
+def shown(screen):
+    update = screen.update()
+    scene, motion = update.scene.make(), update.motion.make()
     validated(encode({"scene": scene}))
-    assert {chart.name for chart in scene} >= set(teaching.place.setup.charts)
+    assert {chart.name for chart in scene} >= set(screen.place.setup.charts)
     assert not re.search(
         r"[{}]|\b(nan|inf)\b", " ".join([*update.panel.paragraphs, update.panel.remark])
     )
@@ -118,7 +120,7 @@ def test_a_damaged_file_is_a_lesson_that_plays_or_a_refusal():
             outcomes.add("refused")
             continue
         place = Place({"a": lesson}, "a", chance.randint(1, 4), 1)
-        outcomes.add(taught(place).update.panel.title[:4])
+        outcomes.add(taught(place).update().panel.title[:4])
     assert outcomes == {"refused", "Part"}
 
 
@@ -134,9 +136,9 @@ def test_every_link_in_the_teachers_guide_is_valid():
 
 @pytest.mark.parametrize(("example", "count"), [("Iris petals", 2), ("Restaurant tips", 0)])
 def test_the_neurons_crosses_are_its_minima_where_it_has_any(example, count):
-    teaching = taught(Place(LESSONS, "8-many-features", 3), {"example": example})
-    crosses = shown(teaching)[0].scene[1]()[1].data[-1]
-    subject = teaching.playing.subject
+    screen = taught(Place(LESSONS, "8-many-features", 3), {"example": example})
+    crosses = shown(screen)[0].scene.make()[1].data[-1]
+    subject = screen.screen.stage.subject
     x, y = zscore(subject.design[:, 1]), zscore(subject.observed)
     (w, v), _ = curve_fit(lambda x, w, v: v * np.tanh(w * x), x, y, maxfev=10_000)
     assert (abs(v) < 10) == bool(count)

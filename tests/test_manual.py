@@ -10,6 +10,7 @@ import pytest
 from slopewise import cli
 from slopewise.screens import explore, settings
 from slopewise.screens.compare import race_settings
+from slopewise.screens.context import Context
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -28,7 +29,7 @@ def test_every_command_on_a_file_runs(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("path", "page", "rules"),
-    [("", "explore", explore.RULES), ("compare", "compare", race_settings.RULES)],
+    [("", "explore", explore.RULES), ("compare", "compare", race_settings.rules(Context()))],
 )
 def test_a_pages_example_links_are_valid_and_its_parameters_are_listed(path, page, rules):
     (query,) = re.findall(rf"`/{path}\?(.*?)`", MANUAL)

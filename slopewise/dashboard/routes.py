@@ -1,17 +1,12 @@
-"""What the server answers beside Streamlit's own routes: files, the first page, Explore's input."""
-
-import json
+"""What the server answers beside Streamlit's own routes: files, the first page and inputs."""
 
 import streamlit as st
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from slopewise.dashboard import patches, reconnect, visits
+from slopewise.dashboard import inputs, patches, reconnect, visits
 from slopewise.dashboard.assets import ASSETS, SCRIPTS, asset_folder, compressed
-from slopewise.screens import explore
-from slopewise.stage.exchange import MOST_TEXT, request_from
 
 
 def _asset(request: Request) -> Response:
@@ -21,27 +16,6 @@ def _asset(request: Request) -> Response:
     headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     return Response(compressed(name), headers=headers, media_type=kind)
-
-
-async def _explore(request: Request) -> Response:
-    """Another site cannot post JSON here without leave, which is never given."""
-    if request.headers.get("content-type") != "application/json":
-        return Response(status_code=415)
-    body = b""
-    async for chunk in request.stream():
-        if len(body := body + chunk) > 3 * MOST_TEXT:
-            return Response(status_code=413)
-    try:
-        asked = request_from(json.loads(body))
-    except (ValueError, RecursionError):
-        return Response(status_code=400)
-    # On one machine, compressing an answer only makes it later.
-    is_local = request.url.hostname in ("127.0.0.1", "localhost")
-    return Response(
-        await run_in_threadpool(explore.respond, asked),
-        headers={"Content-Encoding": "identity"} if is_local else None,
-        media_type="application/json",
-    )
 
 
 def _leave(request: Request) -> Response:
@@ -61,6 +35,6 @@ def _first_page(_: Request) -> Response:
 def routes(page_paths: list[str]) -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     pages = [Route(f"{base}/{path}", _first_page) for path in page_paths]
-    direct = Route(f"{base}/{explore.ROUTE}", _explore, methods=["POST"])
+    direct = Route(f"{base}/{inputs.ROUTE}/{{screen}}", inputs.take_input, methods=["POST"])
     leave = Route(f"{base}/{reconnect.LEAVE_ROUTE}/{{token}}", _leave, methods=["POST"])
     return [direct, leave, Route(base + "/slopewise/{version}/{name:path}", _asset), *pages]

@@ -1,11 +1,23 @@
-"""The stage as one Streamlit component that stays mounted. `bridge.js` is the browser's half."""
+"""The stage as one Streamlit component that stays mounted. `bridge.js` is the browser's half.
 
+A run of the page sends the first message. Inputs do not come through here, but through `inputs.py`.
+"""
+
+import json
 from collections.abc import Callable
+from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
+from slopewise.dashboard import inputs
 from slopewise.dashboard.assets import asset_folder
-from slopewise.stage.exchange import Request, ScreenUpdate, Sharing, answer, request_from
+from slopewise.dashboard.work.workspace import visit, workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.fitting.model import Model
+from slopewise.fitting.training import Training
+from slopewise.screens import table_descent
+from slopewise.stage.exchange import Lazy, Request, ScreenUpdate, answer, request_from
 from slopewise.stage.payload import Chart
 
 # Streamlit sends a component's code again with every update, so this only names the real module.
@@ -15,28 +27,51 @@ export default async (component) => (await bridge).render(component);
 """
 
 
-def take_request(key: str) -> Request:
-    """The request of the stage with this key. Its values are given out until it is answered."""
-    request = request_from((st.session_state.get(key) or {}).get("request"))
-    return Request(request.id) if request.id == st.session_state.get(f"{key} answered") else request
-
-
-def show_stage(
-    key: str, request: Request, update: ScreenUpdate, sharing: Sharing | None = None
-) -> None:
+def _mount(key: str, update: ScreenUpdate, **page: object) -> None:
     component = st.components.v2.component(
         "slopewise_stage", js=LOADER.format(folder=asset_folder()), isolate_styles=False
     )
-    state = component(
-        key=key, data=answer(request, update, sharing), on_request_change=lambda: None
-    )
-    st.session_state[f"{key} answered"] = held = request_from(state.get("request")).id
-    if held != request.id:
-        # A request from before a restart shows only now. It may have been carried out already, so
-        # it is not again, but the stage may be waiting for its answer.
-        st.rerun()
+    first_line = json.dumps({"run": uuid4().hex, **page}).encode()
+    data = first_line + b"\n" + answer(Request(), update)
+    component(key=key, data=data, on_picks_change=lambda: None)
+
+
+def _show_stage(name: str, update: ScreenUpdate, query: dict[str, str] | None = None) -> None:
+    _mount(name, update, route=f"./{inputs.ROUTE}/{name}", token=visit().token, query=query)
+
+
+def show_screen(name: str) -> None:
+    """Explore, Compare or Lessons, with the settings in the URL."""
+    space = workspace()
+    # A visit to another page clears the URL.
+    if st.session_state.pop("has arrived", False) and not st.query_params and space.links.get(name):
+        st.query_params.from_dict(space.links[name])
+    query = st.query_params.to_dict()
+    _show_stage(name, inputs.linked_update(name, Request(query=query), space), query)
+
+
+def show_descent(analysis: Analysis, identity: object, name: str) -> None:
+    """`identity` is whatever the analysis depends on, and `name` is its file's."""
+    space = workspace()
+    inputs.open_descent(space, analysis, identity, name)
+    if update := inputs.descent_update(Request(), space):
+        _show_stage(inputs.DESCENT, update)
+
+
+def current_training(model: Model) -> Training:
+    """With the settings that were chosen on the descent's stage."""
+    space = workspace()
+    with space.input_lock:
+        chosen = space.descent
+    return table_descent.training_of(model, chosen, space.cache)
 
 
 def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) -> None:
-    """Still charts. What is picked on them comes through `take_request`."""
-    show_stage(key, take_request(key), ScreenUpdate((depends_on, make), replay_on=depends_on))
+    """Still charts."""
+    _mount(key, ScreenUpdate(Lazy(depends_on, make), replay_on=depends_on))
+
+
+def picks_on(key: str) -> dict[str, Any]:
+    """What was picked on the board with this key, if a pick began this run of the page."""
+    picks = (st.session_state.get(key) or {}).get("picks")
+    return request_from({"values": picks, "has": {}}).values

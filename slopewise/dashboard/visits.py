@@ -51,7 +51,7 @@ class Holdings(Protocol):
 class Visit:
     holdings: Holdings
     token: str = field(default_factory=secrets.token_hex)
-    """With which its page says that it was closed."""
+    """With which its page sends inputs, and says that it was closed."""
     absent_since: float | None = None
     has_left: bool = False
     has_given_way: bool = False
@@ -75,6 +75,13 @@ def arrive(make: Callable[[], Holdings]) -> Visit:
 
 def of_session(session: str) -> Visit | None:
     return _by_session.get(session)
+
+
+def with_token(token: str) -> Visit | None:
+    for visit in list(_by_session.values()):
+        if secrets.compare_digest(visit.token.encode(), token.encode()):
+            return visit
+    return None
 
 
 def leave(token: str) -> None:

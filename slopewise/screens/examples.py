@@ -1,14 +1,21 @@
 """Tables to try before bringing one's own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import plotly.data
 
 from core.generator import noisy_line
+from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.choices import Choices
+from slopewise.fitting.inference import Confidence
+from slopewise.fitting.solve import fit
+from slopewise.reading.table import read_table
+from slopewise.screens.context import FittedTable
+from slopewise.screens.table_descent import fitted_table
 
 GENERATED = "Generated data."
 
@@ -74,3 +81,13 @@ EXAMPLES = [
         Choices("score", ("hours",)),
     ),
 ]
+
+
+@cache
+def fitted_example(title: str, features: int) -> FittedTable:
+    """With the first few of its features."""
+    example = next(each for each in EXAMPLES if each.title == title)
+    table = read_table(example.table().to_csv(index=False).encode())
+    choices = replace(example.choices, features=(example.choices.features or ())[:features])
+    analysis = Analysis(table, fit(table, choices), Confidence())
+    return fitted_table(analysis, (title, features), title)

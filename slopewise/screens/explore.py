@@ -6,17 +6,16 @@ from functools import partial
 import numpy as np
 
 from core.curvature import curvature_of
-from core.descent import Run, descend
+from core.descent import descend
 from core.method import TEXTBOOK
 from core.threads import cached_property
 from slopewise.screens import made_up, settings
-from slopewise.screens.link import Errors, Rules, Settings, resolved
+from slopewise.screens.context import SINGLE_USER, Context
+from slopewise.screens.descent_stage import DescentStage, framing_of
+from slopewise.screens.link import Errors, Rules, Settings, apply_request
 from slopewise.screens.settings import Table, Values
 from slopewise.stage.exchange import Request, ScreenUpdate, answer
-from slopewise.stage.payload import Control, Motion
-from slopewise.views.charts.window import Framing
-from slopewise.views.descent import single_run
-from slopewise.views.descent.subject import Subject
+from slopewise.stage.payload import Control
 from slopewise.views.text import forecast
 from slopewise.views.text.verdict import STANDARDISE, assess
 
@@ -46,7 +45,6 @@ TABLE: Table = {
     "resamples": settings.Number("Other samples", 0, 0, 500, whole=True),
     **made_up.START,
 }
-ROUTE = "slopewise/explore"
 FAR_FROM_ZERO: Values = {"x_min": 1000, "x_max": 3000, "standardise": False, "lr": "good"}
 
 
@@ -67,82 +65,42 @@ RULES = Rules(TABLE, partial(made_up.read, TABLE), _change, made_up.implied)
 @dataclass(frozen=True)
 class Explore:
     settings: Settings
+    context: Context
 
     @cached_property
-    def subject(self) -> Subject:
-        return made_up.subject_of(self.settings.values)
-
-    @cached_property
-    def run(self) -> Run:
-        values = self.settings.values
-        start = np.array(made_up.start_of(values))
-        return descend(
-            self.subject.problem, values["lr"], values["iterations"] * values["descent"], start
+    def stage(self) -> DescentStage:
+        values, anchored = self.settings.values, made_up.anchored(self.settings)
+        subject, start = made_up.subject_of(values), np.array(made_up.start_of(values))
+        steps = values["iterations"] if values["descent"] else 0
+        run = descend(subject.problem, values["lr"], steps, start)
+        advice = (made_up.MOST_ITERATIONS, "standardise x", STANDARDISE)
+        return DescentStage(
+            values,
+            made_up.data_of(anchored),
+            subject,
+            framing_of(values, made_up.start_of(self.settings.settled), run),
+            run,
+            partial(assess, subject.problem, subject.terms, run, *advice),
+            anchor=made_up.subject_of(anchored),
+            start_handle=made_up.START_HANDLE,
         )
 
-    @property
-    def runs(self) -> list[Run]:
-        return [self.run]
-
-    def _motion(self, anchor: Subject, framing: Framing) -> Motion:
-        values, subject = self.settings.values, self.subject
-        advice = "standardise x"
-        assessment = assess(
-            subject.problem, subject.terms, self.run, made_up.MOST_ITERATIONS, advice, STANDARDISE
-        )
-        log_loss, notation = values["log_loss"], values["notation"]
-        return single_run.motion(
-            subject, framing, self.run, assessment, log_loss, notation=notation, anchor=anchor
-        )
-
-    def _controls(self) -> list[Control]:
-        values, problem = self.settings.values, self.subject.problem
-        slider = forecast.rate_slider(problem, TEXTBOOK)
+    def update(self) -> ScreenUpdate:
+        values, subject = self.settings.values, self.stage.subject
+        slider = forecast.rate_slider(subject.problem, TEXTBOOK)
         table = {**TABLE, "lr": replace(settings.LEARNING_RATE, slider=slider)}
-        if not self.subject.region:
-            del table["bands"], table["zoom"]
-        if values["standardise"]:
-            del table["equal_axes"]
-        hints = {
-            "loss": forecast.loss_hint(problem),
-            "lr": forecast.forecast_of(problem, TEXTBOOK, values["lr"], self.run.coefficients[0]),
-            "standardise": self.subject.standardising,
-            "hands": made_up.hands_hint(values, self.subject),
-        }
-        controls = settings.controls(table, values, self.settings.errors, hints)
+        hands = made_up.hands_hint(values, subject)
+        controls = self.stage.controls(table, self.settings.errors, hands=hands)
         example = Control(
             "far", "Try x from 1,000 to 3,000", "", settings.MATHEMATICS, sets=FAR_FROM_ZERO
         )
         controls.insert([each.key for each in controls].index("loss"), example)
-        return controls + made_up.edit_buttons(values)
-
-    @property
-    def update(self) -> ScreenUpdate:
-        values = self.settings.values
-        framing = Framing(
-            made_up.start_of(self.settings.settled),
-            standardised=values["standardise"],
-            equal_axes=values["equal_axes"],
-            bands=values["bands"],
-            zoomed=values["zoom"],
-            valley=values["valley"],
-            by_hand=values["by_hand"],
-            hands=values["hands"],
-            squares=values["squares"],
-            answers=values["lines"] != "none",
-        )
-        anchored = made_up.anchored(self.settings)
-        anchor = made_up.subject_of(anchored)
-        scene = partial(single_run.scene, anchor, framing, made_up.START_HANDLE)
-        return ScreenUpdate(
-            scene=((made_up.data_of(anchored), framing), scene),
-            motion=(values, partial(self._motion, anchor, framing)),
-            controls=self._controls(),
-            route=f"./{ROUTE}",
-        )
+        return self.stage.update(controls + made_up.edit_buttons(values))
 
 
-def respond(request: Request) -> bytes:
-    """What the page would answer. A link is all of its state, so this needs no session."""
-    current, _ = resolved(RULES, request.query or {}, request)
-    return answer(request, Explore(current).update, current.sharing)
+def update(request: Request, context: Context = SINGLE_USER) -> ScreenUpdate:
+    return apply_request(RULES, request, lambda current: Explore(current, context).update())
+
+
+def respond(request: Request, context: Context = SINGLE_USER) -> bytes:
+    return answer(request, update(request, context))

@@ -1,17 +1,14 @@
-"""A page's settings live in its URL, and a drag in progress lies on top.
+"""A screen's state is its link, with the changes of a drag in progress laid over it.
 
 The keys of its table are the URL's parameters. Shared links depend on them and on their defaults.
 """
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-import streamlit as st
-
-from slopewise.dashboard.markdown import literal
 from slopewise.screens import opening_view, settings
 from slopewise.screens.settings import Table, Values
-from slopewise.stage.exchange import Request, Sharing
+from slopewise.stage.exchange import Request, ScreenUpdate
 from slopewise.stage.payload import Link
 
 Errors = dict[str, str]
@@ -41,57 +38,38 @@ class Rules:
 class Settings:
     values: Values
     settled: Values
-    """As they were before any drag in progress. The charts hold still around these."""
+    """As they were before any drag in progress. The charts' axes are chosen for these."""
     errors: Errors = field(default_factory=dict)
     """What was wrong with the last thing typed."""
-    sharing: Sharing | None = None
+    inputs: frozenset[str] = frozenset()
+    """The names of the request's inputs."""
 
 
-def _save(query: dict[str, str]) -> None:
-    if query != st.query_params.to_dict():
-        st.query_params.from_dict(query)
+def _warning(key: str, error: str, table: Table) -> str:
+    warning = f"The link’s {key} is not valid. {error} Using the default"
+    if key in table and (default := settings.written(table[key].default)):
+        return f"{warning}, {default}."
+    return f"{warning}."
 
 
-def restore_link(page: str) -> None:
-    """A visit to another page clears the URL."""
-    if st.session_state.pop("has arrived", False) and not st.query_params:
-        _save(st.session_state.get(f"{page} link", {}))
+def apply_request(
+    rules: Rules,
+    request: Request,
+    show: Callable[[Settings], ScreenUpdate],
+    link_errors: Errors | None = None,
+) -> ScreenUpdate:
+    """Show the request's link with its inputs applied, and give the update its new link.
 
-
-def resolved(rules: Rules, query: Values, request: Request) -> tuple[Settings, Errors]:
-    """A link's settings with a request laid over them, and what is wrong with the link."""
-    saved, wrong = rules.read(settings.defaults(rules.table), query)
-    opening, misplaced = opening_view.read(query)
-    wrong |= misplaced
-    values, errors = rules.change(saved, request.values) if request.values else (saved, {})
-    if request.values and request.settled:
-        saved, wrong = values, {}
-    return Settings(values, saved, errors, Sharing(Link(rules.query(saved)), opening)), wrong
-
-
-def linked_settings(
-    page: str, rules: Rules, request: Request, known: Errors | None = None
-) -> Settings:
-    """Read the URL, apply the stage's request, and write the URL back once the input settles.
-
-    `known` holds faults that were already found in the URL.
+    `link_errors` are those that were already found in the link.
     """
-    restore_link(page)
-    query = st.query_params.to_dict() if request.query is None else request.query
-    current, wrong = resolved(rules, query, request)
-    st.session_state[f"{page} link"] = link = rules.query(current.settled)
-    if request.query is not None or (request.values and request.settled):
-        _save(link)
-    else:
-        wrong |= known or {}
-    # The slot is always there, so that the stage keeps its place in the page and stays mounted.
-    slot = st.empty()
-    if wrong:
-        usual = {key: settings.written(each.default) for key, each in rules.table.items()}
-        complaints = (
-            f"The link’s {key} is not valid. {error} Using the default"
-            + (f", {text}." if (text := usual.get(key)) else ".")
-            for key, error in sorted(wrong.items())
-        )
-        slot.warning("  \n".join(map(literal, complaints)))
-    return current
+    query = request.query or {}
+    settled, wrong = rules.read(settings.defaults(rules.table), query)
+    pose, wrong_in_pose = opening_view.read(query)
+    wrong |= wrong_in_pose | (link_errors or {})
+    values, errors = rules.change(settled, request.values) if request.values else (settled, {})
+    if request.values and request.settled:
+        settled, wrong = values, {}
+    update = show(Settings(values, settled, errors, frozenset(request.values)))
+    link = Link(rules.query(settled), update.link.note if update.link else "")
+    warnings = [_warning(key, error, rules.table) for key, error in sorted(wrong.items())]
+    return replace(update, link=link, pose=pose, warnings=[*update.warnings, *warnings])

@@ -82,7 +82,7 @@ def subject_of(values: Values) -> Subject:
 
 
 def anchored(current: Settings) -> Values:
-    """The values that the scene shows: those of before a point was taken hold of."""
+    """The values that the scene shows: those from before a point was dragged."""
     earlier = current.values | {"edits": current.settled["edits"]}
     # With fewer points, the earlier deletions may leave no line.
     return earlier if earlier == current.values or _has_a_line(earlier) else current.values
@@ -156,4 +156,6 @@ def edit_buttons(values: Values) -> list[Control]:
         Control("undo", "Undo", "", "fit", sets={"edits": undone}),
         Control("reset", "Reset", "", "fit", sets={"edits": ""}),
     ]
-    return buttons if values["hands"] == "points" else buttons[1:] * bool(values["edits"])
+    if values["hands"] == "points":
+        return buttons
+    return buttons[1:] if values["edits"] else []

@@ -29,7 +29,8 @@ class Number:
 
     @property
     def wanted(self) -> str:
-        return f"a {'whole ' * self.whole}number from {self.low:,.12g} to {self.high:,.12g}"
+        kind = "whole number" if self.whole else "number"
+        return f"a {kind} from {self.low:,.12g} to {self.high:,.12g}"
 
     def parse(self, text: str) -> Value | None:
         text = text.strip().replace("−", "-")

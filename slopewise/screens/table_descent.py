@@ -1,26 +1,27 @@
-"""The descent on a user's table: its settings, and its stage."""
+"""The descent on a user's table: its settings, and its stage.
 
-from dataclasses import replace
+It has no link. The host keeps the settings that were chosen, and passes them in as `chosen`.
+"""
 
-import streamlit as st
+from dataclasses import dataclass, replace
+from functools import partial
 
 from core.descent import step_limit
 from core.method import Method
-from slopewise.dashboard.stage import show_stage, take_request
-from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.model import Model
 from slopewise.fitting.training import Plan, Training
 from slopewise.screens import settings
+from slopewise.screens.context import Cache, FittedTable
+from slopewise.screens.descent_stage import DescentStage, framing_of
+from slopewise.screens.link import Errors
 from slopewise.screens.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
 from slopewise.stage.exchange import ScreenUpdate
-from slopewise.stage.payload import Motion, Slider
-from slopewise.views.charts.window import Framing
-from slopewise.views.descent import single_run
+from slopewise.stage.payload import Slider
 from slopewise.views.descent.model_subject import can_draw_raw, first_framing, subject_of
-from slopewise.views.text import forecast, report
+from slopewise.views.text import report
 
-KEY, OPTIMIZER = "fit stage", "Optimizer"
+OPTIMIZER = "Optimizer"
 ALWAYS_STANDARDISED = "Always on here: raw powers this high lose the curve to rounding."
 METHOD: Table = {
     "optimizer": settings.OPTIMIZER,
@@ -28,7 +29,7 @@ METHOD: Table = {
     "batch_size": settings.BATCH_SIZE,
     "schedule": settings.SCHEDULE,
 }
-SHAPING: Table = {
+RANGE_SETTINGS: Table = {
     "standardise": Switch("Standardise the features", True, MATHEMATICS),
     "loss": settings.LOSS,
     "seed": settings.SEED,
@@ -37,7 +38,7 @@ SHAPING: Table = {
 """The settings on which the others' ranges depend."""
 
 
-def _shape(values: Values) -> Plan:
+def _base_plan(values: Values) -> Plan:
     method = Method(**{key: values[key] for key in METHOD})
     return Plan(values["standardise"], loss=values["loss"], method=method)
 
@@ -52,7 +53,7 @@ def _table(model: Model, plan: Plan) -> Table:
     )
     table |= {key: replace(each, place=OPTIMIZER) for key, each in method.items()}
     table |= {"by_hand": settings.BY_HAND, "valley": settings.VALLEY}
-    table |= {key: SHAPING[key] for key in ("standardise", "loss")}
+    table |= {key: RANGE_SETTINGS[key] for key in ("standardise", "loss")}
     table |= {"automatic_rate": Switch("Choose the rate", True)} if "lr" in table else {}
     table |= {
         "notation": settings.NOTATION,
@@ -74,98 +75,102 @@ def _table(model: Model, plan: Plan) -> Table:
     return table
 
 
-def _values(model: Model) -> tuple[Table, Values]:
-    stored = workspace().descent
-    shaping = settings.defaults(SHAPING) | settings.read(SHAPING, stored)[0]
+def _values(model: Model, chosen: Values, cache: Cache) -> tuple[Table, Values]:
+    base = settings.defaults(RANGE_SETTINGS) | settings.read(RANGE_SETTINGS, chosen)[0]
     # It comes last, so that it overrules what was chosen for another model.
     forced: Values = {} if can_draw_raw(model) else {"standardise": True}
-    shape = _shape(shaping | forced)
-    table = workspace().latest("settings", (model, shape), lambda: _table(model, shape))
-    return table, shaping | settings.defaults(table) | settings.read(table, stored)[0] | forced
+    plan = _base_plan(base | forced)
+    table = cache.latest("settings", (model, plan), lambda: _table(model, plan))
+    return table, base | settings.defaults(table) | settings.read(table, chosen)[0] | forced
 
 
-def current_training(model: Model) -> Training:
-    values = _values(model)[1]
+def training_of(model: Model, chosen: Values, cache: Cache) -> Training:
+    values = _values(model, chosen, cache)[1]
     plan = replace(
-        _shape(values),
+        _base_plan(values),
         learning_rate=None if values.get("automatic_rate", True) else values["lr"],
         iterations=None if values["until_converged"] else values["iterations"],
         seed=values["seed"] if values["start"] == "random" else None,
     )
-    return workspace().latest("training", (model, plan), lambda: Training(model, plan))
+    return cache.latest("training", (model, plan), lambda: Training(model, plan))
 
 
-def _apply(model: Model, given: Values) -> dict[str, str]:
-    """Store the valid changes, and return what is wrong with the others."""
-    table, before = _values(model)
-    changes, errors = settings.read(table, given)
-    run = current_training(model).run
-    # What was automatic carries on from its present value.
-    implied: Values = {"lr": run.learning_rate} if before.get("automatic_rate") else {}
-    implied |= {"iterations": run.steps} if before["until_converged"] else {}
-    # A rate means nothing to another optimizer, and a raw one would crawl in the round bowl.
-    implied |= (
-        {"automatic_rate": True} if "optimizer" in changes or changes.get("standardise") else {}
-    )
-    implied |= {"standardised_view": True} if changes.get("standardise") else {}
-    implied |= {"automatic_rate": False} if "lr" in changes else {}
-    implied |= {"until_converged": False} if "iterations" in changes else {}
-    implied |= {"start": "random"} if "seed" in changes else {}
-    for one, other in [("across", "up"), ("up", "across")]:
-        if one in changes:
-            implied[other] = before[one] if changes[one] == before[other] else before[other]
-    workspace().descent |= implied | changes
-    return errors
+def fitted_table(analysis: Analysis, identity: object, name: str) -> FittedTable:
+    """As Compare and Lessons take it."""
+    shown = first_framing(Training(analysis.model, Plan())).shown
+    return FittedTable(name, identity, partial(subject_of, analysis), shown)
 
 
-def _framing(training: Training, values: Values) -> Framing:
-    framing, terms = first_framing(training), training.model.terms
-    if len(terms) > 2:
-        across, up = (terms.index(values[side]) for side in ("across", "up"))
-        framing = replace(framing, shown=(across, up if up != across else int(across == 0)))
-    return replace(
-        framing,
-        standardised=values.get("standardised_view", False),
-        equal_axes=values.get("equal_axes", False),
-        bands=values["bands"],
-        zoomed=values["zoom"],
-        valley=values["valley"],
-        by_hand=values["by_hand"],
-    )
+def _shown(training: Training, values: Values) -> tuple[int, ...]:
+    """The coefficients across and up the bowl."""
+    terms = training.model.terms
+    if len(terms) <= 2:
+        return first_framing(training).shown
+    across, up = (terms.index(values[side]) for side in ("across", "up"))
+    if up == across:
+        up = 1 if across == 0 else 0
+    return across, up
 
 
-@st.fragment
-def show_descent(analysis: Analysis, identity: object, name: str) -> None:
-    """`identity` is whatever the analysis depends on, and `name` is its file's."""
-    request, model = take_request(KEY), analysis.model
-    errors = _apply(model, request.values) if request.values else {}
-    table, values = _values(model)
-    training = current_training(model)
-    plan, run, framing = training.plan, training.run, _framing(training, values)
-    view = (analysis, plan.standardise, plan.loss)
-    subject = workspace().latest("subject", view, lambda: subject_of(*view))
-    headline = workspace().latest("headline", model, lambda: report.headline(name, model))
-    wording = (values["log_loss"], headline, values["notation"])
+@dataclass(frozen=True)
+class TableDescent:
+    analysis: Analysis
+    identity: object
+    """All that the analysis depends on."""
+    name: str
+    """Of its file."""
+    cache: Cache
 
-    def motion() -> Motion:
-        return single_run.motion(subject, framing, run, report.verdict_of(training), *wording)
+    def changed(self, chosen: Values, given: Values) -> tuple[Values, Errors]:
+        """`chosen` with the valid changes made, and what is wrong with the others."""
+        table, before = _values(self.analysis.model, chosen, self.cache)
+        changes, errors = settings.read(table, given)
+        training = training_of(self.analysis.model, chosen, self.cache)
+        implied: Values = {}
+        # What was automatic carries on from its present value.
+        if before.get("automatic_rate"):
+            implied["lr"] = training.run.learning_rate
+        if before["until_converged"]:
+            implied["iterations"] = training.run.steps
+        # A rate means nothing to another optimizer, and a raw one is too low once standardised.
+        if "optimizer" in changes or changes.get("standardise"):
+            implied["automatic_rate"] = True
+        if changes.get("standardise"):
+            implied["standardised_view"] = True
+        if "lr" in changes:
+            implied["automatic_rate"] = False
+        if "iterations" in changes:
+            implied["until_converged"] = False
+        if "seed" in changes:
+            implied["start"] = "random"
+        for one, other in [("across", "up"), ("up", "across")]:
+            if one in changes:
+                implied[other] = before[one] if changes[one] == before[other] else before[other]
+        return chosen | implied | changes, errors
 
-    is_shown = {"bands": subject.bands, "zoom": subject.region, "valley": len(model.terms) > 1}
-    is_shown["equal_axes"] = not (subject.is_line and framing.standardised)
-    table = {key: setting for key, setting in table.items() if is_shown.get(key, True)}
-    effective = {"lr": run.learning_rate} | ({} if plan.iterations else {"iterations": run.steps})
-    hints = {
-        "lr": forecast.forecast_of(
-            training.problem, plan.method, run.learning_rate, training.start
-        ),
-        "loss": forecast.loss_hint(training.problem),
-        "optimizer": plan.method.kind.purpose,
-        "standardise": subject.standardising if can_draw_raw(model) else ALWAYS_STANDARDISED,
-    }
-    update = ScreenUpdate(
-        scene=((identity, view[1:], framing), lambda: single_run.scene(subject, framing)),
-        motion=((plan, wording), motion),
-        controls=settings.controls(table, values | effective, errors, hints),
-        replay_on=identity,
-    )
-    show_stage(KEY, request, update)
+    def update(self, chosen: Values, errors: Errors) -> ScreenUpdate:
+        model, cache = self.analysis.model, self.cache
+        table, values = _values(model, chosen, cache)
+        training = training_of(model, chosen, cache)
+        plan, run = training.plan, training.run
+        view = (self.analysis, plan.standardise, plan.loss)
+        framing = framing_of(
+            values,
+            training.start.tolist(),
+            run,
+            shown=_shown(training, values),
+            standardised=values.get("standardised_view", False),
+        )
+        stage = DescentStage(
+            values,
+            (self.identity, plan.standardise, plan.loss),
+            cache.latest("subject", view, lambda: subject_of(*view)),
+            framing,
+            run,
+            partial(report.verdict_of, training),
+            headline=cache.latest("headline", model, lambda: report.headline(self.name, model)),
+        )
+        in_effect = {"lr": run.learning_rate, "iterations": plan.iterations or run.steps}
+        hints = {} if can_draw_raw(model) else {"standardise": ALWAYS_STANDARDISED}
+        controls = stage.controls(table, errors, in_effect, **hints)
+        return stage.update(controls, replay_on=self.identity)

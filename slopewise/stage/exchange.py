@@ -1,14 +1,14 @@
-"""The stage's requests and their answers. `exchange.js` is the browser's half."""
+"""The stage's requests and their answers. `static/exchange.js` is the browser's half."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 from slopewise.stage.payload import Chart, Control, Link, Motion, Panel, Pose, encode
-from slopewise.stage.standalone import embedded, standalone_page
 
 MOST_VALUES, MOST_TEXT = 100, 30_000
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -16,42 +16,48 @@ class Request:
     """What the stage asked for. Its values come from a browser, and are not yet checked."""
 
     id: str = ""
+    """Empty where the host itself asks, as it does for a page's first message."""
     values: dict[str, Any] = field(default_factory=dict)
     settled: bool = True
-    """False while a drag goes on."""
+    """False during a drag."""
     has: dict[str, Any] = field(default_factory=dict)
     """The fingerprints of the scene and the motion that the stage already holds."""
     query: dict[str, Any] | None = None
-    """The link that its values change, where the stage knows that better than the URL does."""
+    """The link that the values change."""
+    number: int = 0
+    """It rises with each request that a page sends."""
+
+
+@dataclass(frozen=True)
+class Lazy(Generic[Made]):
+    """A scene or a motion. One that the stage already holds is neither made nor sent."""
+
+    depends_on: object
+    make: Callable[[], Made]
 
 
 @dataclass(frozen=True)
 class ScreenUpdate:
-    """The scene and the motion each come as what it depends on, and a function that makes it.
+    """All that a screen shows after a request."""
 
-    One that the stage already holds is neither made nor sent.
-    """
-
-    scene: tuple[object, Callable[[], list[Chart]]]
-    motion: tuple[object, Callable[[], Motion]] | None = None
+    scene: Lazy[list[Chart]]
+    motion: Lazy[Motion] | None = None
     """None for a board."""
     controls: list[Control] = field(default_factory=list)
     replay_on: object = None
     """When this changes, the run plays from its start. Otherwise the playback keeps its place."""
-    panel: Panel | None = None
-    link_note: str = ""
+    restarts: bool = False
+    """Whether this request's input starts the playback again, whatever else has changed."""
     plays: bool = True
-    """Otherwise a new run waits at its start."""
-    route: str | None = None
-    """Where its requests are answered with no rerun."""
+    """False where a new run waits at its start."""
+    panel: Panel | None = None
+    link: Link | None = None
+    """None where the host keeps the settings, as it does for a user's table."""
+    pose: Pose | None = None
+    warnings: Sequence[str] = ()
+    """What is wrong with the link, or with a lesson's file."""
     unmergeable_inputs: tuple[str, ...] = ()
-    """Inputs that change what others mean, such as the chosen run. They keep their turn."""
-
-
-@dataclass(frozen=True)
-class Sharing:
-    link: Link
-    pose: Pose
+    """Inputs that change what others mean, such as the chosen run. Each is sent by itself."""
 
 
 def _plain_values(sent: object) -> dict[str, Any] | None:
@@ -68,34 +74,43 @@ def request_from(sent: object) -> Request:
     name = str(sent.get("id"))[:40]
     values, has, query = (_plain_values(sent.get(key)) for key in ("values", "has", "query"))
     if values is None or has is None:
-        return Request(name)
-    return Request(name, values, bool(sent.get("settled")), has, query)
+        return Request(name, query=query)
+    number = sent["number"] if isinstance(sent.get("number"), int) else 0
+    return Request(name, values, bool(sent.get("settled")), has, query, number)
 
 
 def _fingerprint(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
-def answer(request: Request, update: ScreenUpdate, sharing: Sharing | None = None) -> bytes:
-    """With no `sharing`, the stage has no link."""
+def _offline_page(update: ScreenUpdate, motion: Motion) -> dict[str, str]:
+    # Imported here, since it needs Plotly's package and no other answer does.
+    from slopewise.stage.standalone import embedded, standalone_page
+
+    scene = [chart.without_handles() for chart in update.scene.make()]
+    body = embedded(scene, motion, update.panel)
+    page = standalone_page("Slopewise", body)
+    return {"name": "run.html", "text": page}
+
+
+def answer(request: Request, update: ScreenUpdate) -> bytes:
     message: dict[str, Any] = {
         "answers": request.id,
         "prints": {"replay": _fingerprint(update.replay_on)},
-        "link": sharing and replace(sharing.link, note=update.link_note),
-        "pose": sharing and sharing.pose,
-        **{
-            name: getattr(update, name)
-            for name in ("controls", "panel", "plays", "route", "unmergeable_inputs")
-        },
+        "restarts": update.restarts,
+        "plays": update.plays,
+        "controls": update.controls,
+        "panel": update.panel,
+        "link": update.link,
+        "pose": update.pose,
+        "warnings": update.warnings,
+        "unmergeable_inputs": update.unmergeable_inputs,
     }
-    for name, part in {"scene": update.scene, "motion": update.motion}.items():
+    for name, part in [("scene", update.scene), ("motion", update.motion)]:
         if part:
-            message["prints"][name] = _fingerprint((update.scene[0], part[0]))
+            message["prints"][name] = _fingerprint((update.scene.depends_on, part.depends_on))
             if request.has.get(name) != message["prints"][name]:
-                message[name] = part[1]()
+                message[name] = part.make()
     if update.motion and request.values.get("offline"):
-        scene = [chart.without_handles() for chart in update.scene[1]()]
-        body = embedded(scene, update.motion[1](), update.panel)
-        page = standalone_page("Slopewise", body)
-        message["file"] = {"name": "run.html", "text": page}
+        message["file"] = _offline_page(update, update.motion.make())
     return encode(message).encode()

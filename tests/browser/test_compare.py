@@ -3,15 +3,9 @@ import re
 from playwright.sync_api import expect
 
 HOLD_REQUESTS = """() => {
-  const { send } = WebSocket.prototype;
-  const held = [];
-  WebSocket.prototype.send = function (message) {
-    held.push(send.bind(this, message.slice()));
-  };
-  window.release = () => {
-    WebSocket.prototype.send = send;
-    for (const each of held) each();
-  };
+  const usual = window.fetch;
+  const released = new Promise((resolve) => (window.release = resolve));
+  window.fetch = (...request) => released.then(() => usual(...request));
 }"""
 
 

@@ -94,7 +94,7 @@ def test_every_setting_comes_back_from_the_url(visit, url):
 
 def test_a_wrong_value_is_named_and_not_used(visit, url):
     driver = visit(f"{url}/?lr=![a](http://127.0.0.1:9/a)&points=1&slope=nan&noise=4").finish()
-    warning = driver.alert
+    warning = driver.page.get_by_test_id("warnings")
     for words in ["lr is not valid", "![a](http", "points is not valid", "default, 200", "“nan”"]:
         expect(warning).to_contain_text(words)
     expect(warning.locator("img, a")).to_have_count(0)
@@ -102,6 +102,7 @@ def test_a_wrong_value_is_named_and_not_used(visit, url):
     driver.type("Iterations", "20000")
     expect(driver.stage).to_contain_text("Iterations must be a whole number from 1 to 10,000")
     expect(driver.slider("Iterations")).to_have_value("500")
+    expect(warning).to_be_hidden()
 
 
 def test_the_path_follows_a_dragged_start_in_a_window_that_holds_still(visit, url):

@@ -39,7 +39,7 @@ def test_students_at_once_get_their_own_answers_and_only_their_own_tables(url, m
 
 def test_the_direct_route_takes_only_small_json(url):
     def post(body, kind="application/json"):
-        return requests.post(f"{url}/slopewise/explore", body, headers={"Content-Type": kind})
+        return requests.post(f"{url}/slopewise/input/explore", body, headers={"Content-Type": kind})
 
     asked = {
         "id": "a",
@@ -57,7 +57,7 @@ def test_the_direct_route_takes_only_small_json(url):
 
 def test_a_slow_answer_never_replaces_a_newer_one(visit, url):
     driver, held = visit(url).finish(), []
-    driver.page.route("**/slopewise/explore", lambda route: held.append(route), times=1)
+    driver.page.route("**/slopewise/input/explore", lambda route: held.append(route), times=1)
     for _ in range(5):
         driver.slider("Iterations").press("ArrowRight")
     held[0].continue_()
@@ -85,6 +85,9 @@ def test_after_a_dropped_connection_the_table_and_its_settings_are_still_there(v
     expect(driver.verdict).to_contain_text("Converged")
     driver.page.evaluate(NOTE_SOCKETS)
     driver.type("Iterations", "7")
+    expect(driver.verdict).to_contain_text("after 7 steps")
+    driver.page.get_by_role("tab", name="Export").click()
+    driver.page.get_by_role("tab", name="Descent").click()
     expect(driver.verdict).to_contain_text("after 7 steps")
     driver.page.evaluate("[...sockets][0].close()")
     driver.page.wait_for_function("sockets.size == 2")

@@ -5,11 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from slopewise.dashboard import widgets
-from slopewise.dashboard.stage import show_board
+from slopewise.dashboard.stage import current_training, show_board
 from slopewise.dashboard.tables import show_table
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis
-from slopewise.screens.table_descent import current_training
 from slopewise.views.charts.results.estimate_chart import estimate_charts
 from slopewise.views.text import notes, report, tables
 from slopewise.views.text.equation import equation_of

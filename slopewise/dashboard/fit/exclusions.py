@@ -7,7 +7,7 @@ import streamlit as st
 
 from slopewise.dashboard import widgets
 from slopewise.dashboard.markdown import literal
-from slopewise.dashboard.stage import take_request
+from slopewise.dashboard.stage import picks_on
 from slopewise.dashboard.work.workspace import Source
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.rows import within_spans
@@ -37,7 +37,7 @@ def take_picks(source: Source, shown: Analysis | None) -> None:
 
     A box takes every row in it, drawn or not, of the analysis that the charts now show.
     """
-    picks = take_request(BOARD).values
+    picks = picks_on(BOARD)
     box = Box.parse(str(picks.get("box", "")))
     if shown and shown.table is not source.table:
         shown = None

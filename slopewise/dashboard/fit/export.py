@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from slopewise.dashboard.stage import current_training
 from slopewise.fitting.analysis import Analysis
-from slopewise.screens.table_descent import current_training
 from slopewise.views.exports.exports import EXPORTS
 from slopewise.views.text.notes import set_aside_notes
 

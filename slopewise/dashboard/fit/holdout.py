@@ -4,11 +4,10 @@ import streamlit as st
 
 from slopewise.dashboard import widgets
 from slopewise.dashboard.fit.diagnostics import show_advice
-from slopewise.dashboard.stage import show_board
+from slopewise.dashboard.stage import current_training, show_board
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.diagnostics.findings import Kind
-from slopewise.screens.table_descent import current_training
 from slopewise.views.charts.results.holdout_charts import holdout_charts
 from slopewise.views.text import tables
 from slopewise.views.text.findings import advice_on

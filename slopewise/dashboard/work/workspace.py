@@ -20,6 +20,7 @@ from slopewise.fitting.solve import fit
 from slopewise.reading.limits import MOST_ROWS
 from slopewise.reading.refusal import Refusal, quoted
 from slopewise.reading.table import Table
+from slopewise.screens.context import Cache
 from slopewise.screens.settings import Values
 
 Result = TypeVar("Result")
@@ -55,12 +56,16 @@ class Workspace:
     inputs_version: str = field(default_factory=lambda: uuid4().hex)
     """Changed to empty the uploader and close the menus, once they no longer match the table."""
     new_rows_version: str = field(default_factory=lambda: uuid4().hex)
+    cache: Cache = field(default_factory=Cache)
+    links: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The last link of each screen, for when its visitor comes back from another page."""
+    input_lock: threading.Lock = field(default_factory=threading.Lock)
+    """Held while an input changes the descent's settings."""
+    last_input: int = 0
+    """The number of the last request that did so."""
     _earlier: list[EarlierTable] = field(default_factory=list)
     """The latest first."""
     _offer_matches: EarlierTable | None = None
-    _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
-    _awaited: dict[str, object] = field(default_factory=dict)
-    """For each name, a token of the last result that was asked for."""
     _reading: threading.Lock = field(default_factory=threading.Lock)
     """An input starts a new run of the page while the last one may still be reading."""
 
@@ -174,8 +179,7 @@ class Workspace:
 
     def set_new_rows(self, rows: Source | None) -> None:
         visits.collect_soon(self.new_rows.size if self.new_rows else 0)
-        self._awaited.pop("predictions", None)
-        self._latest.pop("predictions", None)
+        self.cache.forget("predictions")
         self.new_rows = rows
 
     def remove_new_rows(self) -> None:
@@ -203,8 +207,7 @@ class Workspace:
 
     def rest(self) -> None:
         """While its visitor is away. Compare needs the fit, and the runs can be taken again."""
-        for name in set(self._latest) - {"model", "analysis"}:
-            self._latest.pop(name, None)
+        self.cache.clear(keep=("model", "analysis"))
 
     def give_way(self) -> None:
         """To another visitor's table, while this visitor is away."""
@@ -219,31 +222,14 @@ class Workspace:
 
     def forget_fit(self) -> None:
         """With all that was made from it, here and on Compare."""
-        self._awaited.clear()
-        self._latest.clear()
+        self.cache.clear()
 
     def last(self, name: str) -> Any:
-        return self._latest[name][1] if name in self._latest else None
-
-    def identity_of(self, name: str) -> object:
-        return self._latest[name][0]
+        entry = self.cache.entry(name)
+        return entry[1] if entry else None
 
     def latest(self, name: str, depends_on: object, make: Callable[[], Result]) -> Result:
-        """A cache of one result for each name.
-
-        A run of the page goes on computing after an input has started the next. Its result is not
-        kept if the fit was forgotten meanwhile, or if a later one was asked for.
-        """
-        if (held := self._latest.get(name)) and held[0] == depends_on:
-            return cast(Result, held[1])
-        # The old result may be large, so it goes before the new one is made.
-        del held
-        self._latest.pop(name, None)
-        token = self._awaited[name] = object()
-        result = make()
-        if self._awaited.get(name) is token:
-            self._latest[name] = depends_on, result
-        return result
+        return self.cache.latest(name, depends_on, make)
 
 
 def visit() -> visits.Visit:

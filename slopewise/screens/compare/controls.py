@@ -1,86 +1,58 @@
 """Compare's controls: the race, the chosen run's own settings, and those that all runs share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from core.descent import Run
 from slopewise.screens import made_up, settings
 from slopewise.screens.compare import race_settings
 from slopewise.screens.compare.race_settings import DATA, RACES, TABLE
+from slopewise.screens.compare.race_stage import RaceStage
 from slopewise.screens.compare.runners import MOST_RUNNERS, Runner
-from slopewise.screens.link import Settings
+from slopewise.screens.context import Context
+from slopewise.screens.link import Errors
 from slopewise.stage.payload import Control
-from slopewise.views.descent.subject import Subject
-from slopewise.views.text import forecast
 
 GONE = "No table is fitted in this visit, so the data is made up. Fit one on Fit your data."
 
 
-@dataclass(frozen=True)
-class RaceState:
-    settings: Settings
-    subject: Subject
-    runners: list[Runner]
-    chosen: int
-    run: Run
-    """The chosen runner's."""
-    is_own: bool
-    """Whether they race on the user's table."""
-
-
-def _runner_controls(race: RaceState) -> list[Control]:
-    index, problem = race.chosen, race.subject.problem
-    runner, run = race.runners[index], race.run
+def _runner_controls(stage: RaceStage, runner: Runner, errors: Errors) -> list[Control]:
     table = {
         key: replace(each, place="main")
-        for key, each in settings.method_table(problem, runner.method).items()
+        for key, each in settings.method_table(stage.subject.problem, runner.method).items()
     }
-    table["optimizer"] = replace(settings.OPTIMIZER, label=f"Run {index + 1}", place="main")
-    hints = {
-        "optimizer": run.method.kind.purpose,
-        "lr": forecast.forecast_of(problem, run.method, run.learning_rate, run.coefficients[0]),
-    }
-    values = runner.values | {"lr": run.learning_rate}
-    return settings.controls(table, values, race.settings.errors, hints)
+    table["optimizer"] = replace(settings.OPTIMIZER, label=f"Run {stage.chosen + 1}", place="main")
+    return stage.controls(table, errors, runner.values | {"lr": stage.run.learning_rate})
 
 
-def _buttons(race: RaceState) -> list[Control]:
+def _buttons(runners: list[Runner], chosen: int) -> list[Control]:
     buttons = [
-        ("add", "Add a run", len(race.runners) < MOST_RUNNERS),
-        ("remove", "Remove it", len(race.runners) > 1),
-        ("good", "Good rate", race.runners[race.chosen].rate),
+        ("add", "Add a run", len(runners) < MOST_RUNNERS),
+        ("remove", "Remove it", len(runners) > 1),
+        ("good", "Good rate", runners[chosen].rate),
     ]
     return [
         Control(key, label, "", "main", sets={key: True}) for key, label, is_on in buttons if is_on
     ]
 
 
-def controls_of(race: RaceState, can_sweep: bool) -> list[Control]:
-    values = race.settings.values
+def controls_of(
+    stage: RaceStage, runners: list[Runner], errors: Errors, context: Context
+) -> list[Control]:
+    values, subject = stage.values, stage.subject
+    is_own = bool(race_settings.own_table(values, context))
     table = {key: each for key, each in TABLE.items() if key not in ("runs", "run", "data")}
-    hints = {
-        "loss": forecast.loss_hint(race.subject.problem),
-        "standardise": race.subject.standardising,
-        "hands": made_up.hands_hint(values, race.subject),
-    }
-    if not race.run.method.kind.has_rate:
+    hints = {"hands": made_up.hands_hint(values, subject)}
+    if not stage.run.method.kind.has_rate:
         del table["sweep"]
-    elif values["sweep"] and not can_sweep:
+    elif values["sweep"] and not stage.is_sweeping:
         hints["sweep"] = "Too much work: take fewer iterations or a smaller batch."
-    if race.subject.is_line and values["standardise"]:
-        del table["equal_axes"]
-    if race.is_own:
+    if is_own:
         table = {key: each for key, each in table.items() if each.place not in (DATA, "")}
-    named = next((k for k in RACES if race_settings.runs_of(k, race.subject) == values["runs"]), "")
+    named = next((k for k in RACES if race_settings.runs_of(k, subject) == values["runs"]), "")
     races = [("", "Choose a race…"), *RACES.items()]
     controls = [Control("race", "Race", named, "main", options=races)]
-    if race_settings.own_table() or values["data"] == "own":
-        is_gone = values["data"] == "own" and not race.is_own
-        controls += settings.controls({"data": TABLE["data"]}, values, {"data": GONE * is_gone}, {})
-    shared = settings.controls(table, values, race.settings.errors, hints)
-    return [
-        *controls,
-        *_runner_controls(race),
-        *_buttons(race),
-        *shared,
-        *([] if race.is_own else made_up.edit_buttons(values)),
-    ]
+    if context.table or values["data"] == "own":
+        controls += stage.controls({"data": TABLE["data"]}, {} if context.table else {"data": GONE})
+    controls += _runner_controls(stage, runners[stage.chosen], errors)
+    controls += _buttons(runners, stage.chosen)
+    controls += stage.controls(table, errors, None, **hints)
+    return controls if is_own else controls + made_up.edit_buttons(values)

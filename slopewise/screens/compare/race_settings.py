@@ -3,35 +3,32 @@
 from dataclasses import replace
 from functools import partial
 
-import streamlit as st
-
 from core.curvature import curvature_of
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
-from slopewise.dashboard.work.workspace import workspace
-from slopewise.fitting.analysis import Analysis
 from slopewise.screens import made_up, settings
 from slopewise.screens.compare import runners
 from slopewise.screens.compare.runners import MOST_RUNNERS, Runner, Runners
+from slopewise.screens.context import Context, FittedTable
 from slopewise.screens.link import Errors, Rules
 from slopewise.screens.settings import Choice, Number, Switch, Table, Values
-from slopewise.views.descent import model_subject
 from slopewise.views.descent.subject import Subject
 
 DATA = "Data and start"
+BATCH_SIZES = "plain,plain::20,plain::5,plain::1"
 RACES = {
     "plain,momentum,adagrad,adam": "Four optimizers",
     "plain,momentum,nesterov,adagrad,rmsprop,adam": "Six optimizers",
     "rates": "Learning rates",
-    "plain,plain::20,plain::5,plain::1": "Batch sizes",
+    BATCH_SIZES: "Batch sizes",
     "schedules": "Schedules",
     "plain,line-search,conjugate-gradient,newton": "Using the curvature",
 }
 """Each by its runs, or by a name where their rates depend on the data."""
 LONGER: dict[str, Values] = {
-    "Learning rates": {"iterations": 3000},
-    "Batch sizes": {"iterations": 10_000, "by": "row"},
-    "Schedules": {"iterations": 5000},
+    "rates": {"iterations": 3000},
+    BATCH_SIZES: {"iterations": 10_000, "by": "row"},
+    "schedules": {"iterations": 5000},
 }
 TABLE: Table = {
     "runs": Runners("The runs", next(iter(RACES))),
@@ -53,18 +50,22 @@ TABLE: Table = {
 }
 UNMERGEABLE = ("run", "race", "add", "remove", "optimizer", "good", "data", "standardise")
 """Each chooses another run or sets a rate anew, so its order among the inputs matters."""
+RESTARTING = {"pick", "race", "data"}
+"""The inputs that play the race from its start."""
 
 
-def own_table() -> Analysis | None:
-    """The fit on Fit your data, if there is one."""
-    return workspace().last("analysis")
+def own_table(values: Values, context: Context) -> FittedTable | None:
+    """The user's table, if the race is on it."""
+    return context.table if values["data"] == "own" else None
 
 
-def subject_of(values: Values) -> Subject:
-    if not (values["data"] == "own" and (analysis := own_table())):
+def subject_of(values: Values, context: Context) -> Subject:
+    if not (table := own_table(values, context)):
         return made_up.subject_of(values)
-    view = (analysis, values["standardise"], values["loss"])
-    return workspace().latest("race subject", view, lambda: model_subject.subject_of(*view))
+    view = (values["standardise"], values["loss"])
+    return context.cache.latest(
+        "race subject", (table.identity, view), lambda: table.subject(*view)
+    )
 
 
 def _limit(subject: Subject) -> float:
@@ -94,44 +95,43 @@ def _edited(runner: Runner, given: Values, errors: Errors) -> Runner:
     return runner.changed(changes | ({"lr": None} if given.get("good") else {}))
 
 
-def _newcomer(field: list[Runner], chosen: int) -> Runner:
+def _new_runner(racers: list[Runner], chosen: int) -> Runner:
     """Another optimizer or, where just one races, the chosen run again."""
-    racing = {runner.method.optimizer for runner in field}
+    racing = {runner.method.optimizer for runner in racers}
     absent = next(name for name in OPTIMIZERS if name not in racing)
-    return Runner(Method(absent)) if len(racing) > 1 else field[chosen]
+    return Runner(Method(absent)) if len(racing) > 1 else racers[chosen]
 
 
-def _change(before: Values, given: Values) -> tuple[Values, Errors]:
+def _change(context: Context, before: Values, given: Values) -> tuple[Values, Errors]:
     values, errors = made_up.change(TABLE, before, given)
-    old_limit = _limit(subject_of(before))
+    old_limit = _limit(subject_of(before, context))
     if values["data"] != before["data"]:
         values["standardise"] = values["data"] == "own"
     if (race := str(given.get("race"))) in RACES:
-        values |= {"runs": runs_of(race, subject_of(values)), "run": 1, "by": "step"}
-        values |= {"iterations": 1000} | LONGER.get(RACES[race], {})
-    field = runners.parsed(values["runs"])
+        values |= {"runs": runs_of(race, subject_of(values, context)), "run": 1, "by": "step"}
+        values |= {"iterations": 1000} | LONGER.get(race, {})
+    racers = runners.parsed(values["runs"])
     if any(values[key] != before[key] for key in ("data", "standardise")):
         # In the other bowl a rate keeps its share of the limit or, with no limit, is chosen anew.
-        ratio = _limit(subject_of(values)) / old_limit
-        field = [
+        ratio = _limit(subject_of(values, context)) / old_limit
+        racers = [
             replace(
                 r,
                 rate=_rescaled(r.rate, ratio) if r.rate and r.method.kind.stability_bound else None,
             )
-            for r in field
+            for r in racers
         ]
-    chosen = min(values["run"], len(field)) - 1
-    field[chosen] = _edited(field[chosen], given, errors)
-    if given.get("add") and len(field) < MOST_RUNNERS:
-        field.append(_newcomer(field, chosen))
-        values["run"] = len(field)
-    elif given.get("remove") and len(field) > 1:
-        del field[chosen]
+    chosen = min(values["run"], len(racers)) - 1
+    racers[chosen] = _edited(racers[chosen], given, errors)
+    if given.get("add") and len(racers) < MOST_RUNNERS:
+        racers.append(_new_runner(racers, chosen))
+        values["run"] = len(racers)
+    elif given.get("remove") and len(racers) > 1:
+        del racers[chosen]
         values["run"] = max(chosen, 1)
-    values["runs"] = runners.joined(field)
-    if given.keys() & {"pick", "race", "data"}:
-        st.session_state["races started"] = st.session_state.get("races started", 0) + 1
+    values["runs"] = runners.joined(racers)
     return values, errors
 
 
-RULES = Rules(TABLE, partial(made_up.read, TABLE), _change, made_up.implied)
+def rules(context: Context) -> Rules:
+    return Rules(TABLE, partial(made_up.read, TABLE), partial(_change, context), made_up.implied)

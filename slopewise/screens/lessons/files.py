@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,7 +67,7 @@ class _Section:
         return text.strip()
 
     def settings(self, key: str, default: Values | None) -> Values:
-        given, table = self.take(key, dict, default), STAGES[self.stage].rules.table
+        given, table = self.take(key, dict, default), STAGES[self.stage].table
         self.known("setting", list(given), table)
         values, errors = settings.read(table, given)
         if errors:
@@ -128,8 +129,8 @@ def _challenge(section: _Section) -> Challenge:
 def _part(section: _Section, under: Setup) -> Part:
     text, setup = section.prose("text", ""), section.setup(under)
     keeps = section.take("keep", bool, False)
-    asking, daring = section.section("question"), section.section("challenge")
-    if asking and daring:
+    question, challenge = section.section("question"), section.section("challenge")
+    if question and challenge:
         raise section.fault(
             "there is both a question and a challenge. Give each a part of its own."
         )
@@ -138,12 +139,13 @@ def _part(section: _Section, under: Setup) -> Part:
             text,
             setup,
             keeps,
-            _question(asking, setup) if asking else None,
-            _challenge(daring) if daring else None,
+            _question(question, setup) if question else None,
+            _challenge(challenge) if challenge else None,
         )
     )
 
 
+@lru_cache(maxsize=256)
 def parse(data: bytes) -> Lesson:
     if len(data) > MOST_BYTES:
         raise Refusal(f"The file is over the limit of {MOST_BYTES:,} bytes.")
@@ -163,7 +165,7 @@ def parse(data: bytes) -> Lesson:
 def library() -> tuple[dict[str, Lesson], list[str]]:
     """The lessons by their files' names, and what is wrong with the files that are none.
 
-    They are read at each visit, so that a teacher sees an edit on reloading the page.
+    They are read for each request, so that a teacher sees an edit on reloading the page.
     """
     lessons, faults = {}, []
     for folder in filter(None, [BUILT_IN, os.environ.get("SLOPEWISE_LESSONS")]):

@@ -4,16 +4,19 @@ from dataclasses import dataclass, replace
 
 from core.threads import cached_property
 from slopewise.screens import settings
+from slopewise.screens.context import SINGLE_USER, Context
+from slopewise.screens.lessons.files import library
 from slopewise.screens.lessons.parts import SLOT, Check, Lesson, Part, Question, Setup
 from slopewise.screens.lessons.stages import STAGES, Screen
-from slopewise.screens.link import Rules, Settings
+from slopewise.screens.link import Errors, Rules, Settings, apply_request
 from slopewise.screens.settings import Choice, Number, Table, Values
-from slopewise.stage.exchange import ScreenUpdate
+from slopewise.stage.exchange import Lazy, Request, ScreenUpdate, answer
 from slopewise.stage.payload import Action, Chart, Control, Motion, Outcome, Panel
 from slopewise.views.text import facts
+from slopewise.views.text.verdict import Assessment
 
 UNANSWERED = Outcome("waiting", "Make your prediction, and then see what happens.")
-WITH = {"hands": ("undo", "reset"), "lr": ("good",)}
+BUTTONS_OF = {"hands": ("undo", "reset"), "lr": ("good",)}
 """The buttons that come with a control."""
 
 
@@ -52,6 +55,20 @@ class Place:
         return self.part.question is not None and not self.guess
 
     @property
+    def previous(self) -> Values | None:
+        """The input that goes back a part."""
+        return {"part": self.index} if self.index else None
+
+    @property
+    def next(self) -> Values | None:
+        """The input that goes on to the next part, or the next lesson."""
+        if self.index + 1 < len(self.lesson.parts):
+            return {"part": self.index + 2}
+        names = list(self.lessons)
+        later = names[names.index(self.name) + 1 :]
+        return {"lesson": later[0]} if later else None
+
+    @property
     def setup(self) -> Setup:
         part = self.part
         if self.is_waiting:
@@ -63,10 +80,9 @@ class Place:
         guess = {"guess": str(self.guess)} if self.guess else {}
         return {"lesson": self.name, "part": str(self.index + 1), **guess}
 
-    @property
-    def rules(self) -> Rules:
+    def rules(self, context: Context) -> Rules:
         """The stage's own, with this part's settings as the defaults."""
-        rules = STAGES[self.lesson.stage].rules
+        rules = STAGES[self.lesson.stage].rules(context)
         values, _ = rules.read(settings.defaults(rules.table), self.setup.settings)
         table = {key: replace(each, default=values[key]) for key, each in rules.table.items()}
         return replace(rules, table=table, fixed=self.query)
@@ -76,13 +92,14 @@ class Place:
 class LessonScreen:
     place: Place
     settings: Settings
+    context: Context
 
     @cached_property
-    def playing(self) -> Screen:
-        return STAGES[self.place.lesson.stage].play(self.settings)
+    def screen(self) -> Screen:
+        return STAGES[self.place.lesson.stage].screen(self.settings, self.context)
 
     def fact(self, name: str) -> facts.Fact:
-        return facts.fact_of(name, self.playing.subject, self.playing.runs)
+        return facts.fact_of(name, self.screen.stage.subject, list(self.screen.stage.runs))
 
     def meets(self, checks: list[Check]) -> bool:
         return all(check.holds(self.fact) for check in checks)
@@ -91,31 +108,32 @@ class LessonScreen:
         return " ".join(SLOT.sub(lambda slot: facts.written(self.fact(slot[1])), text).split())
 
     def _buttons(self, is_stuck: bool) -> list[Action]:
-        place, names = self.place, list(self.place.lessons)
-        buttons = [Action("Back", {"part": place.index})] if place.index else []
+        place = self.place
+        buttons = [Action("Back", place.previous)] if place.previous else []
         if is_stuck and place.part.challenge:
             buttons.append(Action("Show me", place.part.challenge.solution))
-        if place.index + 1 < len(place.lesson.parts):
-            onward = Action("Next", {"part": place.index + 2})
-        elif place.name != names[-1]:
-            onward = Action("Next lesson", {"lesson": names[names.index(place.name) + 1]})
-        else:
-            return buttons
-        return buttons if place.is_waiting else [*buttons, replace(onward, pressed=not is_stuck)]
+        if place.next and not place.is_waiting:
+            label = "Next" if "part" in place.next else "Next lesson"
+            buttons.append(Action(label, place.next, pressed=not is_stuck))
+        return buttons
 
     def _asked(self, question: Question) -> tuple[list[str], str, bool]:
         """The words as they were before the answer, the remark on it, and whether it was right."""
         place = replace(self.place, guess=0)
-        values = settings.defaults(place.rules.table)
-        before = self if self.place.is_waiting else LessonScreen(place, Settings(values, values))
+        values = settings.defaults(place.rules(self.context).table)
+        before = (
+            self
+            if self.place.is_waiting
+            else LessonScreen(place, Settings(values, values), self.context)
+        )
         texts = [before.filled(each) for each in (*place.part.text.split("\n\n"), question.ask)]
         if self.place.is_waiting:
             return texts, "", False
         is_right = self.place.guess == question.answer
-        answer = question.choices[question.answer - 1]
+        right = question.choices[question.answer - 1]
         guessed = question.choices[self.place.guess - 1 : self.place.guess]
         opening = "Right:" if is_right else f"Not “{guessed[0]}” but" if guessed else "It is"
-        return texts, f"{opening} “{answer}”. {self.filled(question.explanation)}", is_right
+        return texts, f"{opening} “{right}”. {self.filled(question.explanation)}", is_right
 
     @property
     def panel(self) -> Panel:
@@ -132,9 +150,8 @@ class LessonScreen:
             remark = f"Done! {challenge.success}" if is_right else f"Not yet. {challenge.progress}"
             remark = self.filled(remark)
         buttons = self._buttons(is_stuck=bool(challenge) and not is_right)
-        turns = {button.label.split()[0]: button.values for button in buttons}
         # A clicker cannot choose, so it shows the outcome with no guess.
-        onward: Values | None = {"guess": len(choices) + 1} if choices else turns.get("Next")
+        onward: Values | None = {"guess": len(choices) + 1} if choices else place.next
         return Panel(
             f"Part {place.index + 1} of {len(place.lesson.parts)}",
             list(filter(None, texts)),
@@ -142,56 +159,57 @@ class LessonScreen:
             remark,
             "right" if is_right else "wrong",
             buttons,
-            [turns.get("Back"), onward],
+            [place.previous, onward],
         )
 
     def _controls(self, every: list[Control]) -> list[Control]:
         allowed = self.place.setup.controls
-        allowed = [*allowed, *(button for key in allowed for button in WITH.get(key, ()))]
+        allowed = [*allowed, *(button for key in allowed for button in BUTTONS_OF.get(key, ()))]
         menu = {"lesson": Place.table(self.place.lessons)["lesson"]}
         return settings.controls(menu, {"lesson": self.place.name}, {}, {}) + [
             replace(
                 each,
                 place="main" if each.place[:1].isupper() else each.place,
                 # The forecast's figures would do a challenge's work.
-                hint=each.hint * (not self.place.part.challenge or each.key == "optimizer"),
+                hint="" if self.place.part.challenge and each.key != "optimizer" else each.hint,
             )
             for each in every
             if each.key in allowed
         ]
 
-    @property
     def update(self) -> ScreenUpdate:
-        update, setup = self.playing.update, self.place.setup
+        update, setup = self.screen.update(), self.place.setup
         assert update.motion
-        depends_on, make_motion = update.motion
 
         def scene() -> list[Chart]:
-            every = update.scene[1]()
+            every = update.scene.make()
             charts = [
                 each for name in dict.fromkeys(setup.charts) for each in every if each.name == name
             ] or every
-            return [_plainer(each, setup) if each.name == "contour" else each for each in charts]
+            return [
+                _simpler_map(each, setup) if each.name == "contour" else each for each in charts
+            ]
 
         def motion() -> Motion:
-            found = make_motion()
             # Advice, or a button that mends the run, would do the student's work.
-            sentence = found.outcome.sentence.partition(";")[0].removesuffix(".") + "."
-            outcome = Outcome(found.outcome.verdict, sentence)
+            stage = self.screen.stage
+            found = replace(stage, assess=lambda: Assessment(stage.assess().observation)).motion()
+            outcome = replace(found.outcome, headline=())
             return replace(found, outcome=UNANSWERED if self.place.is_waiting else outcome)
 
         return ScreenUpdate(
-            scene=((self.place.lesson.stage, update.scene[0], setup), scene),
-            motion=((depends_on, self.place.is_waiting), motion),
+            scene=Lazy((self.place.lesson.stage, update.scene.depends_on, setup), scene),
+            motion=Lazy((update.motion.depends_on, self.place.is_waiting), motion),
             controls=self._controls(update.controls),
-            replay_on=(self.place.query, update.replay_on),
+            replay_on=self.place.query,
+            restarts=update.restarts,
             panel=self.panel,
             plays=setup.plays,
-            unmergeable_inputs=(*update.alone, *Place.table(self.place.lessons)),
+            unmergeable_inputs=(*update.unmergeable_inputs, *Place.table(self.place.lessons)),
         )
 
 
-def _plainer(chart: Chart, setup: Setup) -> Chart:
+def _simpler_map(chart: Chart, setup: Setup) -> Chart:
     """The map has the confidence region only in a lesson on it, and a start if allowed."""
     if not setup.settings.keys() & {"zoom", "resamples"}:
         data = [each for each in chart.data if not each.get("name", "").endswith("region")]
@@ -199,3 +217,45 @@ def _plainer(chart: Chart, setup: Setup) -> Chart:
             chart, data=data, legend=[key for key in chart.legend if key.shape != "oval"]
         )
     return chart if "start" in setup.controls else chart.without_handles()
+
+
+def _locate(
+    lessons: dict[str, Lesson], request: Request, context: Context
+) -> tuple[Place, Request, Errors]:
+    """Where the student is after this request, the request for that part, and the link's errors.
+
+    Moving on clears the student's changes, unless the later part keeps them.
+    """
+    table, query = Place.table(lessons), request.query or {}
+    linked, errors = settings.read(table, query)
+    linked = settings.defaults(table) | linked
+    before = Place(lessons, linked["lesson"], linked["part"], linked["guess"])
+    if not request.values.keys() & table:
+        return before, request, errors
+    moves, _ = settings.read(table, request.values)
+    if "lesson" in moves:
+        linked |= {"part": 1, "guess": 0}
+    elif "part" in moves:
+        linked["guess"] = 0
+    linked |= moves
+    place = Place(lessons, linked["lesson"], linked["part"], linked["guess"])
+    is_adjacent = place.name == before.name and abs(place.index - before.index) == 1
+    later = max(place, before, key=lambda each: each.index)
+    kept = {}
+    if not moves or "guess" in moves or (is_adjacent and later.part.keeps):
+        kept = {key: query[key] for key in STAGES[place.lesson.stage].table if key in query}
+    return place, replace(request, values={}, query=place.query | kept), {}
+
+
+def update(request: Request, context: Context = SINGLE_USER) -> ScreenUpdate:
+    lessons, faults = library()
+    place, request, link_errors = _locate(lessons, request, context)
+
+    def show(current: Settings) -> ScreenUpdate:
+        return replace(LessonScreen(place, current, context).update(), warnings=faults)
+
+    return apply_request(place.rules(context), request, show, link_errors)
+
+
+def respond(request: Request, context: Context = SINGLE_USER) -> bytes:
+    return answer(request, update(request, context))

@@ -33,7 +33,7 @@ class Setup:
     settings: Values = field(default_factory=dict)
     controls: list[str] = field(default_factory=list)
     charts: list[str] = field(default_factory=list)
-    """None stands for all."""
+    """An empty list stands for all."""
     plays: bool = True
 
 

@@ -5,30 +5,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-import streamlit as st
+import numpy as np
 
-from core.descent import Run
+from core.descent import descend, step_limit
+from core.generator import random_start
 from core.method import Method
 from core.threads import cached_property
-from slopewise.fitting.analysis import Analysis
-from slopewise.fitting.inference import Confidence
-from slopewise.fitting.solve import fit
-from slopewise.fitting.training import Plan, Training
-from slopewise.reading.table import read_table
 from slopewise.screens import explore, made_up, settings
 from slopewise.screens.compare import race_settings, runners
 from slopewise.screens.compare.race import Race
-from slopewise.screens.examples import EXAMPLES
+from slopewise.screens.context import Context
+from slopewise.screens.descent_stage import DescentStage, framing_of
 from slopewise.screens.link import Errors, Rules, Settings
 from slopewise.screens.settings import Choice, Number, Switch, Table, Values
 from slopewise.stage.exchange import ScreenUpdate
-from slopewise.stage.payload import Chart, Motion
+from slopewise.stage.payload import Chart
 from slopewise.views.charts.neuron_chart import neuron_chart
-from slopewise.views.charts.window import Framing
-from slopewise.views.descent import single_run
-from slopewise.views.descent.model_subject import first_framing, subject_of
-from slopewise.views.descent.subject import Subject
-from slopewise.views.text import forecast, report
+from slopewise.views.text.verdict import assess_fit
 
 CHARTS = [
     "fit",
@@ -41,8 +34,15 @@ CHARTS = [
     "momentum",
     "neuron",
 ]
+EXAMPLE_TITLES = [
+    "Years and salary",
+    "Restaurant tips",
+    "Iris petals",
+    "A thrown ball",
+    "One bad row",
+]
 TABLE: Table = {
-    "example": Choice("Table", "Restaurant tips", {each.title: each.title for each in EXAMPLES}),
+    "example": Choice("Table", "Restaurant tips", {title: title for title in EXAMPLE_TITLES}),
     "features": Number("Features", 4, 1, 4, "main", whole=True),
     "optimizer": settings.OPTIMIZER,
     "lr": replace(settings.LEARNING_RATE, default=0.1),
@@ -59,78 +59,52 @@ TABLE: Table = {
 
 class Screen(Protocol):
     @property
-    def subject(self) -> Subject: ...
-    @property
-    def runs(self) -> list[Run]: ...
-    @property
+    def stage(self) -> DescentStage: ...
     def update(self) -> ScreenUpdate: ...
 
 
-@st.cache_resource(max_entries=32, show_spinner=False)
-def _analysis(title: str, features: int) -> Analysis:
-    example = next(each for each in EXAMPLES if each.title == title)
-    table = read_table(example.table().to_csv(index=False).encode())
-    choices = replace(example.choices, features=(example.choices.features or ())[:features])
-    return Analysis(table, fit(table, choices), Confidence())
+class _ExampleStage(DescentStage):
+    def scene(self) -> list[Chart]:
+        charts = super().scene()
+        return [*charts, neuron_chart(self.subject)] if self.values["neuron"] else charts
 
 
 @dataclass(frozen=True)
 class ExampleTable:
     settings: Settings
+    context: Context
 
     @cached_property
-    def _analysis(self) -> Analysis:
-        return _analysis(self.settings.values["example"], self.settings.values["features"])
+    def _method(self) -> Method:
+        return Method(self.settings.values["optimizer"], self.settings.values["momentum"])
 
     @cached_property
-    def _training(self) -> Training:
+    def stage(self) -> DescentStage:
         values = self.settings.values
-        seed = values["seed"] if values["start"] == "random" else None
-        steps = values["iterations"] * values["descent"]
-        method = Method(values["optimizer"], values["momentum"])
-        plan = Plan(values["standardise"], values["lr"], steps, seed, method=method)
-        return Training(self._analysis.model, plan)
-
-    @cached_property
-    def subject(self) -> Subject:
-        return subject_of(self._analysis, self.settings.values["standardise"])
-
-    @property
-    def runs(self) -> list[Run]:
-        return [self._training.run]
-
-    def _scene(self, framing: Framing) -> list[Chart]:
-        more = [neuron_chart(self.subject)] if self.settings.values["neuron"] else []
-        return single_run.scene(self.subject, framing) + more
-
-    def _motion(self, framing: Framing) -> Motion:
-        training, log_loss = self._training, self.settings.values["log_loss"]
-        return single_run.motion(
-            self.subject, framing, training.run, report.verdict_of(training), log_loss
+        table = self.context.example(values["example"], values["features"])
+        subject = table.subject(values["standardise"], "mse")
+        problem, start = subject.problem, np.zeros(len(subject.terms))
+        if values["start"] == "random":
+            start[1:] = random_start(len(start) - 1, values["seed"])
+        steps = min(values["iterations"], step_limit(problem, self._method))
+        run = descend(problem, values["lr"], steps if values["descent"] else 0, start, self._method)
+        return _ExampleStage(
+            values,
+            (table.identity, values["neuron"]),
+            subject,
+            framing_of(values, start.tolist(), run, shown=table.shown),
+            run,
+            partial(assess_fit, problem, subject.terms, run, values["standardise"]),
         )
 
-    @property
     def update(self) -> ScreenUpdate:
-        values, training = self.settings.values, self._training
-        framing = replace(first_framing(training), bands=False, standardised=values["standardise"])
-        own = settings.method_table(training.problem, training.plan.method)
+        own = settings.method_table(self.stage.subject.problem, self._method)
         table = {
-            k: own.get(k, each)
-            for k, each in TABLE.items()
-            if k in own or k not in ("lr", "momentum")
+            key: own.get(key, each)
+            for key, each in TABLE.items()
+            if key in own or key not in ("lr", "momentum")
         }
-        hints = {
-            "lr": forecast.forecast_of(
-                training.problem, training.plan.method, values["lr"], training.start
-            ),
-            "optimizer": training.plan.method.kind.purpose,
-        }
-        shown = [values[key] for key in ("example", "features", "neuron")]
-        return ScreenUpdate(
-            scene=((shown, framing), partial(self._scene, framing)),
-            motion=(values, partial(self._motion, framing)),
-            controls=settings.controls(table, values, self.settings.errors, hints),
-        )
+        return self.stage.update(self.stage.controls(table, self.settings.errors))
 
 
 def _read(before: Values, given: Values) -> tuple[Values, Errors]:
@@ -139,18 +113,19 @@ def _read(before: Values, given: Values) -> tuple[Values, Errors]:
 
 
 @dataclass(frozen=True)
-class Stage:
-    rules: Rules
-    play: Callable[[Settings], Screen]
+class StageKind:
+    table: Table
+    rules: Callable[[Context], Rules]
+    screen: Callable[[Settings, Context], Screen]
     more_controls: tuple[str, ...] = ()
 
     @property
     def controls(self) -> list[str]:
-        return [*self.rules.table, *self.more_controls]
+        return [*self.table, *self.more_controls]
 
 
 STAGES = {
-    "explore": Stage(explore.RULES, explore.Explore),
-    "compare": Stage(race_settings.RULES, Race, tuple(runners.PARTS)),
-    "table": Stage(Rules(TABLE, _read, _read, lambda values: ()), ExampleTable),
+    "explore": StageKind(explore.TABLE, lambda _: explore.RULES, explore.Explore),
+    "compare": StageKind(race_settings.TABLE, race_settings.rules, Race, tuple(runners.PARTS)),
+    "table": StageKind(TABLE, lambda _: Rules(TABLE, _read, _read, lambda _: ()), ExampleTable),
 }

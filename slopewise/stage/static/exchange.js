@@ -1,14 +1,13 @@
 // The stage's requests and Python's answers. `exchange.py` is the other half.
 //
-// A page whose whole state is its link names a route that answers at once, with no rerun. Streamlit
-// is then told only the link, once the input has rested, and takes over if the route fails.
+// The host carries each request to a screen, and passes the answer to `receive`. A request holds the
+// link that it changes, so the screen keeps no state, and a request can safely be sent twice.
 
 import { decode } from "./payload.js";
 
 /** @import {Message, Values} from "./payload.js" */
 
-const [REST, PATIENCE] = [250, 10_000];
-const newId = () => Math.random().toString(36).slice(2);
+let requests = 0;
 
 export class Exchange {
   /** @type {Record<string, string>} The fingerprint of each part that the stage holds. */
@@ -19,24 +18,29 @@ export class Exchange {
   /** The request that is with Python. A drag has one at a time, so that no backlog builds. */
   #awaited = "";
   #hasMore = false;
-  #route = "";
-  /** @type {Record<string, string> | undefined} The settled state, where there is a route. */
+  /** @type {Record<string, string> | undefined} The settled state, where a link holds it. */
   #query;
-  /** The request that will tell Streamlit of it. */
-  #unsaved = "";
-  #timer = 0;
   /** @type {string[]} Settings that change what others mean, and so share a request with none. */
   #unmergeable = [];
-  /** @type {[Values, boolean][]} The inputs that wait their turn because of one. */
+  /** @type {[Values, boolean][]} The inputs that wait because of one. */
   #waiting = [];
 
   /**
-   * @param {(request: object) => void} tell Sends a request through Streamlit.
-   * @param {(message: Message) => void} show
+   * @param {(request: {id: string}) => void} send
+   * @param {(message: Message & {warnings?: string[]}) => void} show
    */
-  constructor(tell, show) {
-    this.tell = tell;
+  constructor(send, show) {
+    this.send = send;
     this.show = show;
+  }
+
+  /** Whether every input has ended and been answered. */
+  get isIdle() {
+    return !this.#awaited && this.#settled;
+  }
+
+  get query() {
+    return this.#query;
   }
 
   /** @type {import("./payload.js").OnInput} */
@@ -49,78 +53,84 @@ export class Exchange {
     Object.assign(this.#values, values);
     this.#settled = settled;
     this.#hasMore = true;
-    clearTimeout(this.#timer);
-    // Through Streamlit the end of an input never waits, so a lost answer cannot leave it stuck.
-    if (!this.#awaited || (settled && !this.#route)) this.#send();
+    // Settings that the host keeps are sent at once, since the rest of its page may read them next.
+    if (!this.#awaited || (settled && !this.#query)) this.#sendRequest();
   }
 
-  /** @param {string} json From Streamlit, which may be behind the route. */
+  /** Ask again, after something has changed on the host. */
+  refresh() {
+    this.#hasMore = true;
+    if (!this.#awaited) this.#sendRequest();
+  }
+
+  /** @param {Record<string, string>} query A link to show, in place of any inputs in progress. */
+  open(query) {
+    this.cancel();
+    this.#query = query;
+    this.#sendRequest();
+  }
+
+  /** Forget the inputs in progress. */
+  cancel() {
+    this.#values = {};
+    this.#waiting = [];
+    this.#awaited = "";
+    this.#hasMore = false;
+    this.#settled = true;
+  }
+
+  /** @param {string} id */
+  awaits(id) {
+    return id === this.#awaited;
+  }
+
+  /** @param {string} json An answer, or a message that the host sent of its own accord. */
   receive(json) {
     const answer = decode(json);
-    if (answer.answers === this.#unsaved) this.#unsaved = "";
-    const isBusy = this.#awaited || this.#unsaved || !this.#settled;
-    if (this.#route && isBusy && answer.answers !== this.#awaited) this.show({});
-    else this.#take(answer);
+    const isFirst = !("replay" in this.#has);
+    if (isFirst || (answer.answers ? this.awaits(answer.answers) : this.isIdle)) this.#take(answer);
   }
 
   close() {
-    clearTimeout(this.#timer);
-    this.show = this.tell = () => {};
+    if (this.#hasMore && this.#settled) this.#sendRequest();
+    this.cancel();
+    this.show = this.send = () => {};
   }
 
   /** @param {any} answer */
-  #take({ answers, prints, route, unmergeable_inputs, ...message }) {
+  #take({ answers, prints, restarts, unmergeable_inputs, ...message }) {
     this.#unmergeable = unmergeable_inputs;
-    if (answers === this.#awaited) this.#awaited = "";
-    else message.file = null;
+    this.#awaited = "";
     if (message.file) delete this.#values.offline;
     const parts = ["scene", "motion"].filter((part) => part in prints);
     for (const part of parts) if (prints[part] === this.#has[part]) message[part] = null;
     const isWhole = parts.every((part) => message[part] || prints[part] === this.#has[part]);
-    message.replay = prints.replay !== this.#has.replay;
-    const isLatest = !this.#awaited && !this.#hasMore;
+    message.replay = restarts || prints.replay !== this.#has.replay;
+    const isLatest = !this.#hasMore;
     if (isLatest && this.#settled) {
       this.#values = {};
-      this.#route = route ?? "";
-      this.#query = route ? message.link.query : undefined;
+      this.#query = message.link?.query;
     }
     if (isWhole) this.#has = prints;
-    if (!this.#awaited && (this.#hasMore || !isWhole)) this.#send();
-    // An answer to an earlier input must not pull a slider back from under the pointer.
+    if (this.#hasMore || !isWhole) this.#sendRequest();
+    // An answer to an earlier input must not move a slider back from under the pointer.
     const isBehind = !isLatest || this.#waiting.length > 0;
     if (!this.#awaited) for (const input of this.#waiting.splice(0)) this.input(...input);
     if (isWhole) this.show({ ...message, isBehind });
   }
 
-  /** @param {string} id */
-  #request(id) {
-    return { id, values: this.#values, settled: this.#settled, has: this.#has, query: this.#query };
-  }
-
-  #send() {
-    this.#awaited = newId();
+  #sendRequest() {
+    // Random, since two views of one notebook widget each get the other's answers too.
+    this.#awaited = Math.random().toString(36).slice(2);
     this.#hasMore = false;
-    if (this.#route) this.#ask();
-    else this.tell(this.#request(this.#awaited));
-  }
-
-  async #ask() {
-    const json = await fetch(new URL(this.#route, document.baseURI), {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(this.#request(this.#awaited)),
-      signal: AbortSignal.timeout(PATIENCE),
-    })
-      .then((response) => (response.ok ? response.text() : ""))
-      .catch(() => "");
-    if (!json) {
-      this.#route = this.#unsaved = "";
-      this.#send();
-      return;
-    }
-    this.#unsaved = newId();
-    this.#take(decode(json));
-    if (this.#awaited || !this.#settled) return;
-    this.#timer = setTimeout(() => this.tell(this.#request(this.#unsaved)), REST);
+    const request = {
+      id: this.#awaited,
+      number: ++requests,
+      values: { ...this.#values },
+      settled: this.#settled,
+      has: this.#has,
+      query: this.#query,
+    };
+    this.send(request);
   }
 }

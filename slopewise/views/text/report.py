@@ -3,7 +3,6 @@
 import textwrap
 from typing import Any
 
-from core.descent import step_limit
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.model import Model
 from slopewise.fitting.training import Training
@@ -11,17 +10,12 @@ from slopewise.views.text import notes, tables
 from slopewise.views.text.equation import equation_of
 from slopewise.views.text.findings import advice_on, all_clear
 from slopewise.views.text.numbers import counted, defined
-from slopewise.views.text.verdict import STANDARDISE, Assessment, assess, described
+from slopewise.views.text.verdict import Assessment, assess_fit, described
 
 
 def verdict_of(training: Training) -> Assessment:
-    advice = "standardise the features"
-    if training.plan.standardise:
-        advice = "some features nearly repeat others, but the exact answer is still right"
-    problem = training.problem
-    most = step_limit(problem, training.run.method)
-    remedy = None if training.plan.standardise else STANDARDISE
-    return assess(problem, training.model.terms, training.run, most, advice, remedy)
+    standardised = training.plan.standardise
+    return assess_fit(training.problem, training.model.terms, training.run, standardised)
 
 
 def headline(name: str, model: Model) -> list[str]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from core.curvature import Curvature, curvature_of
-from core.descent import Run
+from core.descent import Run, step_limit
 from core.problem import CONVENTIONS, Problem
 from core.sweep import good_rate
 from core.verdict import TOLERANCE, Verdict, convergence_step, relative_errors
@@ -161,3 +161,12 @@ def assess(
     if has_steps_left:
         return Assessment(unfinished, "it needs a higher rate or more steps", good)
     return Assessment(unfinished, "it needs a higher rate", good)
+
+
+def assess_fit(problem: Problem, terms: list[str], run: Run, standardised: bool) -> Assessment:
+    """Of a run on a table."""
+    most = step_limit(problem, run.method)
+    if standardised:
+        advice = "some features nearly repeat others, but the exact answer is still right"
+        return assess(problem, terms, run, most, advice)
+    return assess(problem, terms, run, most, "standardise the features", STANDARDISE)

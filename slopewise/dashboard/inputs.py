@@ -1,0 +1,93 @@
+"""The route that answers every input to a stage, with no rerun of the page.
+
+It runs beside the visitor's reruns. So it takes a table from the workspace in one read, and
+replaces the descent's settings whole.
+"""
+
+import json
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response
+
+from slopewise.dashboard import visits
+from slopewise.dashboard.work.workspace import Workspace
+from slopewise.fitting.analysis import Analysis
+from slopewise.screens import explore
+from slopewise.screens.compare import race
+from slopewise.screens.context import Context
+from slopewise.screens.lessons import lesson
+from slopewise.screens.table_descent import TableDescent, fitted_table
+from slopewise.stage.exchange import MOST_TEXT, Request, ScreenUpdate, answer, request_from
+
+ROUTE, TOKEN_HEADER = "slopewise/input", "Slopewise-Visit"
+LINKED_SCREENS = {"explore": explore.update, "compare": race.update, "lessons": lesson.update}
+DESCENT = "descent"
+
+
+def linked_update(name: str, request: Request, space: Workspace) -> ScreenUpdate:
+    """For a screen whose state is its link."""
+    source, fit, table = space.source, space.cache.entry("analysis"), None
+    if source and fit:
+        identity, analysis = fit
+        table = fitted_table(analysis, identity, source.name)
+    update = LINKED_SCREENS[name](request, Context(space.cache, table))
+    if update.link:
+        space.links[name] = update.link.query
+    return update
+
+
+def open_descent(space: Workspace, analysis: Analysis, identity: object, name: str) -> None:
+    """It is kept in the cache, so that it is forgotten with its table."""
+    if source := space.source:
+        screen = TableDescent(analysis, identity, name, space.cache)
+        space.cache.put(DESCENT, identity, (screen, source.work))
+
+
+def descent_update(request: Request, space: Workspace) -> ScreenUpdate | None:
+    """None where the page shows no descent."""
+    if not (opened := space.last(DESCENT)):
+        return None
+    (screen, work), errors = opened, {}
+    with space.input_lock:
+        # A later request may arrive first, and it holds the values of this one too.
+        if request.values and request.number >= space.last_input:
+            space.last_input = request.number
+            work.descent, errors = screen.changed(work.descent, request.values)
+        chosen = work.descent
+    update: ScreenUpdate = screen.update(chosen, errors)
+    return update
+
+
+def respond(name: str, token: str, request: Request) -> bytes | None:
+    """Without a visitor's token there is no table, and the screens work on made-up data."""
+    visit = visits.with_token(token)
+    space = visit.holdings if visit else Workspace()
+    assert isinstance(space, Workspace)
+    if name in LINKED_SCREENS:
+        return answer(request, linked_update(name, request, space))
+    if name == DESCENT and (update := descent_update(request, space)):
+        return answer(request, update)
+    return None
+
+
+async def take_input(http: HttpRequest) -> Response:
+    """JSON from another site needs a CORS preflight, which this route never grants."""
+    if http.headers.get("content-type") != "application/json":
+        return Response(status_code=415)
+    body = b""
+    async for chunk in http.stream():
+        if len(body := body + chunk) > 3 * MOST_TEXT:
+            return Response(status_code=413)
+    try:
+        request = request_from(json.loads(body))
+    except (ValueError, RecursionError):
+        return Response(status_code=400)
+    token = http.headers.get(TOKEN_HEADER, "")
+    message = await run_in_threadpool(respond, http.path_params["screen"], token, request)
+    if message is None:
+        return Response(status_code=404)
+    # On one machine, compressing an answer only makes it later.
+    is_local = http.url.hostname in ("127.0.0.1", "localhost")
+    headers = {"Content-Encoding": "identity"} if is_local else None
+    return Response(message, headers=headers, media_type="application/json")
