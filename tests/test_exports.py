@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from statsmodels.formula.api import ols
 
 from slopewise.views.exports.exports import EXPORTS
 
@@ -89,10 +90,13 @@ def test_the_script_reaches_newtons_answer_where_plain_descent_cannot(
 def test_the_script_says_when_it_misses_the_best_fit_and_gives_that(fitted, tmp_path, options):
     table, path = "year,y / 2001,3 / 2002,5 / 2003,9 / 2004,10", tmp_path / "descent.py"
     result = fitted(table, *options.split(), f"--script={path}")
-    said = subprocess.run([sys.executable, "-I", path], capture_output=True, text=True).stderr
-    assert ("did not reach" in said) == bool(options)
-    if options:
-        assert [float(line.split("\t")[1]) for line in said.splitlines()[1:]] == result["estimates"]
+    done = subprocess.run([sys.executable, "-I", path], capture_output=True, text=True, check=True)
+    if not options:
+        assert (result["descent"]["verdict"], done.stderr) == ("converged", "")
+        return
+    warning, *best = done.stderr.splitlines()
+    assert "did not reach" in warning
+    assert [float(line.split("\t")[1]) for line in best] == pytest.approx([-4999.5, 2.5])
 
 
 def test_every_export_says_when_rows_are_held_out(exported, run_fit, run_predict):
@@ -126,15 +130,21 @@ def test_the_csv_files_hold_the_fit_and_every_export_lists_the_exclusions(export
     coefficients, rows, history = (
         pd.read_csv(paths[key]) for key in ("coefficients", "predictions", "history")
     )
-    for key in ("estimate", "std_error", "p_value", "ci_low"):
-        assert list(coefficients[key]) == pytest.approx([term[key] for term in result["terms"]])
+    theirs = ols("y ~ x + I(1 * (shop == 'b'))", rows[rows["role"] == "fitted"]).fit()
+    np.testing.assert_allclose(
+        coefficients[["estimate", "std_error", "p_value", "ci_low", "ci_high"]],
+        np.column_stack([theirs.params, theirs.bse, theirs.pvalues, theirs.conf_int()]),
+    )
     assert list(history["step"]) == list(range(31))
     assert list(history.iloc[-1][["intercept", "x", "shop=b"]]) == pytest.approx(result["reached"])
     assert list(rows["line"]) == list(range(2, 12))
     assert list(rows["role"][[0, 3, 5]]) == ["fitted", "excluded", "lacks a value"]
     by_hand = np.column_stack([np.ones(10), rows["x"], rows["shop"] == "b"]) @ result["estimates"]
     assert list(rows["residual"]) == pytest.approx(list(rows["y"] - by_hand), nan_ok=True)
-    assert rows["leverage"].sum() == pytest.approx(3)
+    np.testing.assert_allclose(
+        rows[["leverage", "cooks_distance"]].dropna(),
+        theirs.get_influence().summary_frame()[["hat_diag", "cooks_d"]],
+    )
     for path in paths.values():
         assert "5, 9-10" in path.read_text("utf-8")
 
@@ -181,7 +191,8 @@ def test_nor_does_it_overwrite_a_file_on_standard_input(tmp_path):
     (table := tmp_path / "table.csv").write_text("x,y\n1,3\n2,5\n4,8\n")
     with table.open() as source:
         command = [sys.executable, "-m", "slopewise", "fit", "-", "--save", table]
-        assert subprocess.run(command, stdin=source, capture_output=True).returncode == 2
+        done = subprocess.run(command, stdin=source, capture_output=True, text=True)
+    assert (done.returncode, "is being read" in done.stderr) == (2, True)
     assert table.read_text().startswith("x,y")
 
 

@@ -25,11 +25,17 @@ from slopewise.views.descent.model_subject import subject_of
 from slopewise.views.descent.subject import made_up
 from slopewise.views.text import forecast
 from slopewise.views.text.verdict import Assessment, assess
+from tests.core import row_by_row
 from tests.test_views import validated
 
 X, Y = noisy_line()
 DEFAULT = made_up(X, Y, 3.5, 7)
 HOMEWORK = np.array([1.0, 2, 4, 5]), np.array([4.0, 5, 11, 12])
+
+
+def calculated(text):
+    text = re.sub(r"√([\d.]+(e[-+]\d+)?)", r"\1**0.5", re.sub("[⁰¹²³⁴-⁹]+", r"**\g<0>", text))
+    return eval(text.translate(str.maketrans("×−ε⁰¹²³⁴⁵⁶⁷⁸⁹", "*-00123456789")))
 
 
 def sheet_at(frame, subject, run, notation="wb"):
@@ -72,14 +78,53 @@ def test_the_formulas_follow_the_loss_and_the_notation(loss, expected):
     assert formulas[1] == f"∂L/∂θ₁={expected}"
 
 
+def numbers(texts):
+    return [float(each.strip("()").replace("−", "-")) for each in texts]
+
+
+@pytest.mark.parametrize(
+    ("batch_size", "schedule", "loss", "standardise"),
+    [(0, "constant", "mse", False), (3, "cosine", "half", False), (3, "inverse-time", "sum", True)],
+)
 @pytest.mark.parametrize("name", OPTIMIZERS)
-def test_the_worked_step_of_any_method_ends_where_the_run_goes(name):
-    subject = made_up(*HOMEWORK, 2, 2)
-    run = descend(subject.problem, 0.02, 5, method=Method(name, schedule="cosine", batch_size=3))
-    formulas, rows = sheet_at(2, subject, run)
-    found = [float(each.rpartition("=")[2].replace("−", "-")) for each in formulas[-2:]]
-    assert found == pytest.approx(run.coefficients[3][::-1], rel=1e-5)
-    assert sum(bool(row[2]) for row in rows) == (run.method.batch_size or 4)
+def test_the_worked_step_shows_the_numbers_of_a_row_by_row_loop(
+    name, batch_size, schedule, loss, standardise
+):
+    x, y = HOMEWORK
+    subject = made_up(x, y, 2, 2, standardise, loss)
+    method, steps = Method(name, 0.8, schedule, batch_size), 4
+    if not method.kind.has_rate:
+        # With equal curvatures, or after one more step, the gradient is only rounding.
+        subject, standardise = made_up(x, y, 2, 2, False, loss), False
+        method, steps = Method(name), 1 if name == "newton" else 2
+    run = descend(subject.problem, 0.02, steps, method=method)
+    x = (x - x.mean()) / x.std() if standardise else x
+    expected = row_by_row.descent(method, [[1, each] for each in x], y, 0.02, steps, [0, 0], loss)
+
+    def shows(texts, values):
+        """To the six digits that are displayed."""
+        assert numbers(texts) == pytest.approx(values, rel=6e-6)
+
+    for frame, step in enumerate(expected):
+        formulas, (*rows, sums) = sheet_at(frame, subject, run)
+        products = x[step.rows] * step.errors
+        table = zip(x[step.rows], y[step.rows], step.errors, products, strict=True)
+        for row, (own_x, own_y, error, product) in zip(
+            [row for row in rows if any(row)], table, strict=True
+        ):
+            shows(row, [own_x, own_y, own_y + error, error, product])
+        shows(sums[-2:], [sum(step.errors), sum(products)])
+
+        # The slope comes first in each part, and every line ends in its value.
+        results = [each.rpartition("=")[2] for each in formulas]
+        shows(results[1:3], step.gradient[::-1])
+        shows(results[-2:], step.after[::-1])
+        shows(results[4:-2], [each[at] for at in (1, 0) for each in step.memory.values()])
+
+        # Each line with numbers in it, typed into a calculator, gives the value beside it.
+        for line in [*formulas[1:3], *formulas[4:-2], *formulas[-2:]]:
+            left, right = line.rpartition("←")[2].split("=")[-2:]
+            assert calculated(left) == pytest.approx(numbers([right])[0], rel=1e-4, abs=1e-5)
 
 
 def test_the_worked_step_shows_what_an_optimizer_remembers():
@@ -102,11 +147,9 @@ def test_every_sum_of_an_optimizer_still_adds_up_late_in_a_long_run(name, batch_
     formulas, _ = sheet_at(-2, subject, run)
     sums = [each.partition("←")[2] for each in formulas[4:]]
     assert len(sums) == 2 * len(run.method.kind.rule)
-    plain = str.maketrans("×−ε⁰¹²³⁴⁵⁶⁷⁸⁹", "*-00123456789")
     for each in sums:
-        each = re.sub(r"√([\d.]+(e\+\d+)?)", r"\1**0.5", re.sub("[⁰¹²³⁴-⁹]+", r"**\g<0>", each))
-        left, right = each.translate(plain).split("=")
-        assert eval(left) == pytest.approx(float(right), rel=1e-4)
+        left, right = each.split("=")
+        assert calculated(left) == pytest.approx(calculated(right), rel=1e-4)
 
 
 def test_the_arrow_points_along_the_next_step():

@@ -11,13 +11,14 @@ from core.curvature import curvature_of
 from core.descent import descend
 from core.forecast import Zone, steps_needed, zone_of
 from core.generator import noisy_line
-from core.method import Method, batches_at, rows_seen, steps_within
+from core.method import SCHEDULES, Method, batches_at, rows_seen, steps_within
 from core.optimizers import OPTIMIZERS
 from core.problem import CONVENTIONS, least_squares_problem
 from core.steps import step_by_step
 from core.summary import summarise
 from core.sweep import good_rate, highest_rate, sweep
 from core.verdict import Verdict, convergence_step
+from tests.core import row_by_row
 
 ORIGIN = np.zeros(2)
 LINEAR = [name for name, each in OPTIMIZERS.items() if each.stability_bound]
@@ -52,6 +53,28 @@ def test_an_optimizer_follows_torch(shared, name):
     for step, expected in reference["steps"].items():
         found = [*run.coefficients[int(step)][::-1], run.losses[int(step)]]
         np.testing.assert_allclose(found, expected, rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_every_optimizer_takes_the_steps_of_a_row_by_row_loop(name, seed):
+    random = np.random.default_rng(seed)
+    x = (random.normal(size=(23, 3)) + random.normal(size=3)) * [0.5, 1, 2]
+    y, start = x @ random.normal(size=3) + random.normal(3, 1, 23), random.normal(size=4)
+    loss, schedule = list(CONVENTIONS)[seed % 3], list(SCHEDULES)[seed // 2]
+    method = Method(name, random.uniform(0.3, 0.9), schedule, 5 * (seed % 2), seed)
+    rate, steps = 2e-4 if loss == "sum" else 5e-3, 150
+    if not method.kind.has_rate:
+        # After as many steps as coefficients, the gradient may be only rounding.
+        method, steps = Method(name), len(start)
+    problem = problem_of(x, y).with_convention(CONVENTIONS[loss])
+    run = descend(problem, rate, steps, start, method)
+    design = np.column_stack([np.ones(23), x])
+    expected = row_by_row.descent(method, design, y, rate, steps, start, loss)
+    history = np.array([start, *(step.after for step in expected)])
+    np.testing.assert_allclose(run.coefficients, history, rtol=0, atol=1e-10)
+    weight = {"mse": 1 / 23, "half": 1 / 46, "sum": 1}[loss]
+    np.testing.assert_allclose(run.losses, weight * ((history @ design.T - y) ** 2).sum(1), 1e-9)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -95,7 +118,7 @@ def test_each_step_of_an_exact_line_search_is_at_right_angles_to_the_last():
 
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("name", LINEAR)
-def test_leaps_give_the_numbers_of_the_loop_and_the_limit_is_sharp(name, seed):
+def test_squaring_gives_the_numbers_of_the_loop_and_the_limit_is_sharp(name, seed):
     random, problem, start = random_problem(seed)
     method = Method(name, random.uniform(0, 0.95))
     limit = float(method.stability_limit(problem))
@@ -130,7 +153,7 @@ def test_mini_batches_follow_the_textbook_loop(schedule, share, convention):
     assert run.coefficients[-1] == pytest.approx([b, w], rel=1e-11)
 
 
-def test_each_epoch_deals_every_row_once_in_a_new_seeded_order():
+def test_each_epoch_uses_every_row_once_in_a_new_seeded_order():
     method, steps = Method(batch_size=64), np.arange(8)
     dealt = batches_at(200, method, steps)
     first, second = np.concatenate(dealt[:4]), np.concatenate(dealt[4:])

@@ -57,6 +57,7 @@ def test_the_history_equals_the_textbook_loop(random, table, share_of_limit):
     rate = share_of_limit * curvature_of(problem).stability_limit
     history = [random.normal(size=design.shape[1])]
     run = descend(problem, rate, 300, history[0])
+    assert run.steps == 300 or (share_of_limit > 1 and run.steps > 100)
     for _ in range(run.steps):
         gradient = 2 * design.T @ (design @ history[-1] - target) / len(target)
         history.append(history[-1] - rate * gradient)
@@ -74,6 +75,7 @@ def test_under_the_stability_limit_the_loss_only_falls(random, table):
     problem = least_squares_problem(summarise(*table))
     run = descend(problem, random.uniform(0, 1) * curvature_of(problem).stability_limit, 5000)
     assert (np.diff(run.losses) <= 1e-13 * run.losses[1:]).all()
+    assert run.losses[-1] < run.losses[1] < run.losses[0]
     assert run.verdict != Verdict.DIVERGED
 
 
@@ -121,7 +123,7 @@ def test_the_surface_is_the_least_loss_that_the_other_coefficients_allow(table):
     assert problem.least_loss + surface.excess[4, 1] == pytest.approx(np.mean(left**2))
 
 
-def test_every_stable_run_stays_about_within_reach(random, table):
+def test_every_stable_run_stays_about_within_the_travel_range(random, table):
     problem = least_squares_problem(summarise(*table))
     start = random.normal(size=len(problem.exact))
     run = descend(problem, random.uniform(0, 1) * curvature_of(problem).stability_limit, 999, start)

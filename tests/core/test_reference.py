@@ -130,17 +130,17 @@ def test_a_noiseless_line_with_zero_coefficients_converges(slope, intercept):
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "cause"),
     [
-        lambda: summarise(np.zeros(0), np.zeros(0)),
-        lambda: summarise(np.zeros(3), np.zeros(2)),
-        lambda: summarise(np.array([1, np.nan]), np.ones(2)),
-        lambda: raw([0.1, 0.1, 0.1], [1, 2, 3]),
-        lambda: descend(DEFAULT, 0.0, 5),
-        lambda: descend(DEFAULT, np.nan, 5),
-        lambda: descend(DEFAULT, 0.01, 500_001),
+        (lambda: summarise(np.zeros(0), np.zeros(0)), "at least one row"),
+        (lambda: summarise(np.zeros(3), np.zeros(2)), "same number of rows"),
+        (lambda: summarise(np.array([1, np.nan]), np.ones(2)), "must be finite"),
+        (lambda: raw([0.1, 0.1, 0.1], [1, 2, 3]), "A feature is constant"),
+        (lambda: descend(DEFAULT, 0.0, 5), "a rate above 0"),
+        (lambda: descend(DEFAULT, np.nan, 5), "a rate above 0"),
+        (lambda: descend(DEFAULT, 0.01, 500_001), "to 500,000 steps"),
     ],
 )
-def test_input_with_no_answer_is_refused(call):
-    with pytest.raises(ValueError, match=r"\w+ \w+"):
+def test_input_with_no_answer_is_refused_with_its_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
         call()

@@ -288,7 +288,7 @@ def test_the_far_end_of_a_true_curve_is_seldom_left_out_of_the_choice_of_degree(
 
 
 def test_any_mix_of_design_slip_and_holdout_names_each_row_that_it_leaves_out():
-    random = np.random.default_rng(0)
+    random, with_rows_left_out = np.random.default_rng(0), 0
     for _ in range(250):
         rows, numbers = random.choice([9, 12, 30]), random.integers(1, 3)
         x = random.integers(0, random.choice([2, 3, 50]), (numbers, rows)).astype(float)
@@ -309,6 +309,8 @@ def test_any_mix_of_design_slip_and_holdout_names_each_row_that_it_leaves_out():
         assert not re.search(r"\b(nan|inf)\b", " ".join(map(str, advice)))
         assert set(analysis.holdout_outliers.left_out) <= {n for each in advice for n in each.lines}
         assert analysis.degree_curve is None or np.isfinite(analysis.degree_curve.test).all()
+        with_rows_left_out += len(analysis.holdout_outliers.left_out) > 0
+    assert with_rows_left_out >= 30
 
 
 def test_a_box_restores_every_excluded_row_in_it_and_excludes_held_out_rows_too():

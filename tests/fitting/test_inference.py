@@ -51,13 +51,44 @@ def reference(y, x, intercept, robust):
 def test_the_real_files_agree_with_statsmodels(shared, index, intercept, robust):
     answer = json.loads((shared / "data/real/answers.json").read_text("utf-8"))[index]
     data = (shared / "data/real" / answer["file"]).read_bytes()
-    missing = ("-200",) * ("AirQuality" in answer["file"])
+    missing = ("-200",) if "AirQuality" in answer["file"] else ()
     choices = {"target": answer["target"], "features": tuple(answer["features"])}
     ours = analysed(
         data, Confidence(0.9, robust), Options(missing=missing), intercept=intercept, **choices
     )
+    design = ours.model.design(ours.model.used.inputs)
+    assert_agrees(ours, reference(ours.model.used.observed, design, intercept, robust))
+
+
+def made_up_table(seed):
+    """Correlated numbers in mixed units, two categories, and noise that differs among the rows."""
+    random = np.random.default_rng(seed)
+    rows = random.choice([30, 400])
+    x = random.normal(size=(rows, 3)) @ random.uniform(0.2, 1, (3, 3)) + random.normal(size=3)
+    frame = pd.DataFrame(x * 10 ** random.uniform(-2, 2, 3), columns=list("abc"))
+    frame["shop"] = pd.qcut(x[:, 0] + random.normal(size=rows), 3, list("pqr")).astype(str)
+    frame["day"] = random.permutation(np.resize(["wet", "dry"], rows))
+    noise = random.normal(size=rows) * np.exp(x[:, 1] / 3)
+    return frame, x @ random.normal(size=3) + (frame["shop"] == "q") + noise
+
+
+@pytest.mark.parametrize("robust", [False, True])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("seed", range(5))
+def test_made_up_tables_agree_with_statsmodels(seed, intercept, robust):
+    frame, y = made_up_table(seed)
+    frame = frame if intercept else frame[list("abc")]
+    choices = {"target": "y", "features": tuple(frame), "intercept": intercept}
+    ours = analysed(frame.assign(y=y), Confidence(0.9, robust), **choices)
+    design = pd.get_dummies(frame, drop_first=True, dtype=float)
+    theirs = reference(y, design, intercept, robust)
+    close(ours.model.problem.estimates, theirs.params)
+    assert_agrees(ours, theirs)
+
+
+def assert_agrees(ours, theirs):
     model, found = ours.model, ours.inference
-    theirs = reference(model.used.observed, model.design(model.used.inputs), intercept, robust)
+    intercept, robust = model.intercept, ours.confidence.robust
     if ours.why_no_noise_estimate:
         assert theirs.ssr < 1e-20 * theirs.uncentered_tss
         return
@@ -124,7 +155,7 @@ def test_columns_that_hold_a_constant_are_tested_as_an_intercept_is(fitted, run_
     frame["height"], frame["weight"] = random.normal([[170], [70]], 5, (2, 60))
     design, y = pd.get_dummies(frame, dtype=float), random.normal(100, 5, 60)
     data = frame.assign(y=y).to_csv(index=False).encode()
-    options = ["--features", *frame, "--no-intercept", *["--robust"] * robust]
+    options = ["--features", *frame, "--no-intercept", *(["--robust"] if robust else [])]
     ours, theirs = fitted(data, *options), reference(y, design, False, False)
     close([ours["r_squared"], ours["adjusted_r_squared"]], [theirs.rsquared, theirs.rsquared_adj])
     assert ours["f_test"]["degrees_of_freedom"] == [theirs.df_model, theirs.df_resid]
@@ -149,31 +180,40 @@ def test_a_constant_column_alone_explains_nothing_and_has_no_f_test(fitted):
     assert result["f_test"] == {"statistic": None, "degrees_of_freedom": [0, 2], "p_value": None}
 
 
-def test_influence_and_inflation_agree_with_statsmodels(shared):
-    frame = pd.read_csv(shared / "data/real/boston_housing.csv")
-    ours = analysed(frame)
-    theirs = reference(frame.pop("medv"), frame, True, False)
-    influence, residuals = theirs.get_influence(), ours.residuals
+@pytest.mark.parametrize("is_published", [False, True])
+def test_influence_and_inflation_agree_with_statsmodels(request, is_published):
+    frame, y = made_up_table(0)
+    frame = frame[list("abc")]
+    if is_published:
+        frame = pd.read_csv(request.getfixturevalue("shared") / "data/real/boston_housing.csv")
+        y = frame.pop("medv")
+    ours, theirs = analysed(frame.assign(y=y)), reference(y, frame, True, False)
+    influence, residuals, rows = theirs.get_influence(), ours.residuals, len(y)
     close(residuals.cooks_distance, influence.cooks_distance[0])
     close(residuals.standardised, influence.resid_studentized_internal)
     close(residuals.studentised(), influence.resid_studentized_external)
     ranks = stats.rankdata(influence.resid_studentized_internal)
-    close(residuals.normal_quantiles(np.arange(506)), stats.norm.ppf((ranks - 0.5) / 506))
-    expected = [variance_inflation_factor(theirs.model.exog, at) for at in range(1, 14)]
+    close(residuals.normal_quantiles(np.arange(rows)), stats.norm.ppf((ranks - 0.5) / rows))
+    expected = [
+        variance_inflation_factor(theirs.model.exog, 1 + at) for at in range(frame.shape[1])
+    ]
     close([each.inflation for each in ours.overlaps], expected)
-    auxiliary = reference(frame.pop("chas"), frame, True, False)
-    close(ours.overlaps[3].p_value, auxiliary.f_pvalue)
+    for each in ours.overlaps:
+        auxiliary = reference(frame[each.name], frame.drop(columns=each.name), True, False)
+        close(np.log(each.p_value + 1e-290), np.log(auxiliary.f_pvalue + 1e-290))
 
 
-def test_a_categorys_inflation_does_not_depend_on_its_reference(shared, fitted):
-    path, options = (
-        shared / "data/real/penguins.csv",
-        ["--target", "body_mass_g", "--features", *PENGUINS],
-    )
-    one, other = (
-        fitted(path, *options, "--reference", f"species={s}") for s in ("Adelie", "Gentoo")
-    )
-    assert one["variance_inflation"] == pytest.approx(other["variance_inflation"])
+@pytest.mark.parametrize("level", "pqr")
+def test_a_categorys_inflation_is_fox_and_monettes_whatever_its_reference(fitted, level):
+    frame, y = made_up_table(0)
+    options = ["--target", "y", "--features", *frame, "--reference", f"shop={level}"]
+    result = fitted(frame.assign(y=y).to_csv(index=False).encode(), *options)
+    assert f"shop={level}" not in [term["name"] for term in result["terms"]]
+    correlations = pd.get_dummies(frame, drop_first=True, dtype=float).corr()
+    own = ["shop_q", "shop_r"]
+    blocks = correlations.loc[own, own], correlations.drop(index=own, columns=own), correlations
+    shop, others, whole = map(np.linalg.det, blocks)
+    close(result["variance_inflation"]["shop"], (shop * others / whole) ** (1 / 2))
 
 
 @pytest.mark.parametrize("robust", [False, True])

@@ -141,9 +141,8 @@ def test_any_printed_equation_reproduces_the_fitted_errors(fitted, degree, offse
     random = np.random.default_rng(degree)
     a, b = random.uniform(1, 5, 40) + offset, random.uniform(-2, 1, 40)
     y = np.sin(a) + b**2 + random.normal(0, 0.1, 40)
-    result = fitted(
-        table_of(a=a, b=b, y=y), "--degree", str(degree), *["--no-intercept"] * (not intercept)
-    )
+    options = [] if intercept else ["--no-intercept"]
+    result = fitted(table_of(a=a, b=b, y=y), "--degree", str(degree), *options)
     assert np.mean((y - calculate(result, a=a, b=b)) ** 2) == pytest.approx(result["mse"], rel=1e-5)
     if not offset:
         design = np.column_stack([v**power for v in (a, b) for power in range(1, degree + 1)])

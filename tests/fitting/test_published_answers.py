@@ -38,11 +38,9 @@ def test_a_real_file_gives_the_published_fit_and_descent_reaches_it(shared, fitt
 @pytest.mark.parametrize("name", NIST)
 def test_a_nist_set_keeps_7_digits_in_coefficients_and_10_in_errors(shared, fitted, name, descent):
     certified = json.loads((shared / "data/nist/certified.json").read_text("utf-8"))[name]
-    options = [
-        "--degree",
-        str(certified["degree"]),
-        *["--no-intercept"] * (not certified["intercept"]),
-    ]
+    options = ["--degree", str(certified["degree"])]
+    if not certified["intercept"]:
+        options.append("--no-intercept")
     result = fitted(shared / f"data/nist/{name}.csv", *options, *descent)
     np.testing.assert_allclose(result["estimates"], np.double(certified["coefficients"]), rtol=1e-7)
     errors = np.double(certified["std_errors"])
