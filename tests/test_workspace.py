@@ -268,4 +268,4 @@ def test_a_slow_result_does_not_replace_that_of_a_later_input():
         return "earlier"
 
     assert space.latest("model", 1, overtaken) == "earlier"
-    assert (space.identity_of("model"), space.last("model")) == (2, "later")
+    assert space.cache.entry("model") == (2, "later")
