@@ -23,7 +23,8 @@ Other ways to descend:
     sweep       many learning rates at once
 
 The other files support these. `generator` makes data, `surface` gives the loss on a grid, `neuron`
-is a loss with two minima, and `threads` shares work among the cores.
+is a loss with two minima, `student_t` gives the width of a confidence interval, and `threads`
+shares work among the cores.
 
 A vector of coefficients holds the intercept first, then one slope for each feature.
 """

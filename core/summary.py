@@ -14,6 +14,8 @@ from core import Array
 from core.threads import CHUNK_ROWS, chunks_of, in_threads
 
 # Blocks of this many rows stay in the processor's cache, where QR is several times faster.
+ROUNDING = 4 * float(np.finfo(float).eps)
+"""The share of a value that may be rounding error."""
 BLOCK_ROWS = 512
 Progress = Callable[[float], object]
 """It is called with the share of the rows that has been read."""

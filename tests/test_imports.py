@@ -1,6 +1,7 @@
 """Data flows one way, and so do imports."""
 
 import ast
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,9 +11,10 @@ ROOT = Path(__file__).parents[1]
 LIBRARIES = {
     "reading": {"pandas", "pyarrow", "chardet", "python_calamine", "xlrd"},
     "fitting": {"pyarrow", "scipy", "threadpoolctl"},
-    "views": {"plotly", "pyarrow"},
-    "screens": {"pandas", "plotly", "streamlit"},
+    "views": {"pyarrow"},
+    "screens": {"pandas", "plotly"},  # For the example tables alone.
     "dashboard": {"pandas", "pyarrow", "starlette", "streamlit"},
+    "notebook": {"anywidget", "traitlets"},
     "api": {"pandas", "pyarrow"},
     "pages": {"streamlit"},
     "app.py": {"streamlit"},
@@ -24,8 +26,9 @@ PARTS = {
     "reading": {"core"},
     "fitting": {"core", "reading"},
     "views": {"core", "reading", "fitting", "stage"},
-    "screens": BELOW_HOSTS | {"dashboard"},
+    "screens": BELOW_HOSTS,
     "dashboard": BELOW_HOSTS,
+    "notebook": BELOW_HOSTS,
     "api": BELOW_HOSTS | {"notebook"},
     "cli": BELOW_HOSTS | {"__version__", "api", "dashboard"},
     "pages": BELOW_HOSTS | {"dashboard"},
@@ -50,6 +53,52 @@ def test_a_part_imports_only_what_comes_before_it(part):
     assert found
     allowed = PARTS[part] | LIBRARIES.get(part, set()) | {part, "numpy"}
     assert found - sys.stdlib_module_names <= allowed
+
+
+WITH_NUMPY_ALONE = """
+import json
+import sys
+
+
+class OnlyNumpy:
+    def find_spec(self, name, path, target=None):
+        if name.partition(".")[0] not in {*sys.stdlib_module_names, "numpy", "core", "slopewise"}:
+            raise ModuleNotFoundError(name)
+
+
+sys.meta_path.insert(0, OnlyNumpy())
+import numpy as np
+
+from slopewise.screens import explore
+from slopewise.screens.compare import race
+from slopewise.screens.context import Context, FittedTable
+from slopewise.screens.lessons import files, lesson
+from slopewise.stage.exchange import Request
+from slopewise.views.descent.subject import made_up
+
+x, y = np.array([[1.0, 2, 4, 5], [4, 5, 11, 12]])
+table = FittedTable("Four rows", 1, lambda *view: made_up(x, y, 2, 1, *view))
+context = Context(table=table, example=lambda title, features: table)
+asked = [
+    (explore, {"bands": "true", "resamples": "20", "by_hand": "true"}),
+    (race, {"runs": "momentum,adam::8", "sweep": "true", "iterations": "50"}),
+    (race, {"data": "own"}),
+]
+for name, each in files.library()[0].items():
+    for part in range(len(each.parts)):
+        asked.append((lesson, {"lesson": name, "part": str(part + 1), "guess": "1"}))
+for screen, query in asked:
+    answer = json.loads(screen.respond(Request("a", {"seed": 3}, query=query), context))
+    assert answer["scene"] and answer["motion"] and not answer["warnings"], query
+print(len(asked))
+"""
+
+
+def test_explore_compare_and_every_lesson_answer_with_numpy_alone():
+    command = [sys.executable, "-c", WITH_NUMPY_ALONE]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) > 30
 
 
 def test_the_stages_scripts_import_only_each_other():

@@ -7,7 +7,7 @@ from scipy import special
 
 from core import Array
 from slopewise.fitting.model import Model
-from slopewise.fitting.uncertainty import Uncertainty, two_sided
+from slopewise.fitting.uncertainty import Uncertainty
 
 UNDEFINED = float("nan")
 
@@ -48,6 +48,11 @@ def _wald(model: Model, uncertainty: Uncertainty) -> float:
         corner = model.summary.factor[:-1, :-1] / model.problem.scaling.scales
     whitened, _, rank, _ = np.linalg.lstsq(corner @ root, corner @ exact, rcond=1e-7)
     return float(whitened @ whitened / rank) if 0 < model.model_df == rank else UNDEFINED
+
+
+def two_sided(t: Array | float, residual_df: int) -> Array:
+    """The chance of a t statistic at least this far from zero."""
+    return np.asarray(2.0 * special.stdtr(residual_df, -np.abs(t)))
 
 
 def infer(model: Model, uncertainty: Uncertainty | None, level: float) -> Inference:

@@ -3,12 +3,11 @@
 import numpy as np
 
 from core import Array
-from core.summary import Summary, column_norms, triangular_factor
+from core.summary import ROUNDING, Summary, column_norms, triangular_factor
 from slopewise.fitting.features import Feature, Powers, owned_columns
 
 REDUNDANT = 1e-10
 """A column adds nothing if the earlier ones leave less than this share of its spread."""
-ROUNDING = 4 * float(np.finfo(float).eps)
 
 
 def is_constant(values: Array) -> bool:

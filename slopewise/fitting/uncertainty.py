@@ -3,15 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from core import Array
 from core.problem import Problem
-from core.summary import Summary, column_norms
-from slopewise.fitting.redundancy import ROUNDING
+from core.student_t import t_quantile
+from core.summary import ROUNDING, Summary, column_norms
 
 NO_RESIDUAL_DF = "there are as many coefficients as rows"
 PERFECT = "the fit is perfect, so the noise cannot be estimated"
+
+
+@dataclass(frozen=True)
+class PredictedValues:
+    """For each row, a prediction and the half widths of its intervals. NaN where there is none."""
+
+    values: Array
+    confidence: Array
+    """For the mean of all rows like this one."""
+    prediction: Array
+    """For one new row."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class Uncertainty:
 
     def quantile(self, level: float) -> float:
         """How many standard errors an interval reaches to each side."""
-        return float(-special.stdtrit(self.residual_df, (1.0 - level) / 2))
+        return t_quantile(self.residual_df, level)
 
     def margins(self, design: Array, level: float) -> tuple[Array, Array]:
         """At these rows, the half widths of the intervals for the mean and for a new point."""
@@ -38,11 +48,6 @@ class Uncertainty:
         scaled = design @ (self.covariance_root / self.noise)
         variances, margin = np.einsum("ij,ij->i", scaled, scaled), self.quantile(level) * self.noise
         return margin * np.sqrt(variances), margin * np.sqrt(1.0 + variances)
-
-
-def two_sided(t: Array | float, residual_df: int) -> Array:
-    """The chance of a t statistic at least this far from zero."""
-    return np.asarray(2.0 * special.stdtr(residual_df, -np.abs(t)))
 
 
 def why_no_noise_estimate(problem: Problem, summary: Summary) -> str:
@@ -70,5 +75,6 @@ def joint_excess(problem: Problem, uncertainty: Uncertainty | None, level: float
     """
     if uncertainty is None or uncertainty.robust or len(problem.exact) != 2:
         return None
-    df = uncertainty.residual_df
-    return float(problem.least_loss * 2 * special.fdtri(2, df, level) / df)
+    # 2 F / df, where F is the quantile of the F distribution with 2 and df degrees of freedom.
+    share = np.expm1(-2 * np.log1p(-level) / uncertainty.residual_df)
+    return float(problem.least_loss * share)

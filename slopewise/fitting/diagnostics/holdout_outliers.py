@@ -22,11 +22,12 @@ from slopewise.fitting.diagnostics.outliers import (
     rows_tested,
 )
 from slopewise.fitting.diagnostics.residuals import SAMPLE_ROWS, residuals_of, whitening_of
+from slopewise.fitting.inference import two_sided
 from slopewise.fitting.model import Model
 from slopewise.fitting.redundancy import in_own_columns, without_redundant
 from slopewise.fitting.rows import Rows
 from slopewise.fitting.solve import summary_of
-from slopewise.fitting.uncertainty import two_sided, why_no_noise_estimate
+from slopewise.fitting.uncertainty import why_no_noise_estimate
 from slopewise.reading.omission import Lines, Mask
 
 LEAST_SHARE = 0.01

@@ -14,8 +14,8 @@ from slopewise.fitting.diagnostics.residuals import (
     Residuals,
     whitening_of,
 )
+from slopewise.fitting.inference import two_sided
 from slopewise.fitting.model import Model
-from slopewise.fitting.uncertainty import two_sided
 
 MOST_CANDIDATES = 4
 STRICTER = 2.5

@@ -13,8 +13,8 @@ from core.threads import chunks_of, in_threads
 from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind
 from slopewise.fitting.diagnostics.residuals import SAMPLE_ROWS, Residuals, over_chunks
 from slopewise.fitting.features import Powers
+from slopewise.fitting.inference import two_sided
 from slopewise.fitting.model import Model
-from slopewise.fitting.uncertainty import two_sided
 
 LEAST_CURVE, LEAST_CORRELATION = 0.01, 0.1
 MOST_IN_ONE_ROW = 0.99

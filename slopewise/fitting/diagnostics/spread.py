@@ -13,7 +13,7 @@ from core import Array, Indices
 from slopewise.fitting.diagnostics.findings import SIGNIFICANCE, Finding, Kind, Place
 from slopewise.fitting.diagnostics.residuals import SAMPLE_ROWS, Residuals
 from slopewise.fitting.features import Indicators
-from slopewise.fitting.uncertainty import two_sided
+from slopewise.fitting.inference import two_sided
 from slopewise.reading.omission import Mask
 
 SPREAD_SIGNIFICANCE = 2 * SIGNIFICANCE

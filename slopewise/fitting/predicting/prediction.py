@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from core import Array
 from slopewise.fitting.features import Feature, Indicators, Powers
-from slopewise.fitting.predicting.predictor import PredictedValues, Predictor
+from slopewise.fitting.predicting.predictor import Predictor
+from slopewise.fitting.uncertainty import PredictedValues
 from slopewise.reading.column import Column
 from slopewise.reading.columns.dates import written_date
 from slopewise.reading.columns.gaps import is_gap

@@ -8,21 +8,10 @@ from core import Array
 from core.scaling import Scaling
 from core.threads import chunks_of, in_threads
 from slopewise.fitting.features import Feature, Indicators, Powers, design_of
-from slopewise.fitting.uncertainty import Uncertainty
+from slopewise.fitting.uncertainty import PredictedValues, Uncertainty
 from slopewise.reading.new_rows import Expected, NewRows, read_new_rows, typed_row
 from slopewise.reading.omission import Spans
 from slopewise.reading.options import Options
-
-
-@dataclass(frozen=True)
-class PredictedValues:
-    """For each row, a prediction and the half widths of its intervals. NaN where there is none."""
-
-    values: Array
-    confidence: Array
-    """For the mean of all rows like this one."""
-    prediction: Array
-    """For one new row."""
 
 
 @dataclass(frozen=True)

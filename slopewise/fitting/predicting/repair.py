@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.scaling import scaling_by
+from core.summary import ROUNDING
 from slopewise.fitting.equation import EquationInputs, written_equation
 from slopewise.fitting.features import Powers, basis_of, owned_columns
 from slopewise.fitting.predicting.predictor import Predictor
-from slopewise.fitting.redundancy import ROUNDING
 
 LOST_INTERVALS = "Slopewise 0.2.0 saved wrong robust intervals in this model, so fit it again"
 IN_DOUBT = (

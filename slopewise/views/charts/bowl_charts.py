@@ -1,7 +1,6 @@
 """The loss over two coefficients as a 3D surface, and what its maps share with it."""
 
 import numpy as np
-from plotly.colors import sequential
 
 from core import Array
 from core.summary import column_norms
@@ -16,7 +15,7 @@ GRID = 81
 SURFACE_GRID = 60
 """plotly.js doubles a surface's lines until there are 120, so this is the quickest to draw."""
 # Plasma, without its last stop: most of a window is near the highest loss, and would glare yellow.
-COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(sequential.Plasma[:9])]
+COLOURSCALE = [[index / 8, colour] for index, colour in enumerate(look.PLASMA)]
 GREYS = [[0, "var(--map-low)"], [1, "var(--map-high)"]]
 """Under a race, whose colours are the runners'."""
 SHADOW = "other coefficients at their best; the path is projected"

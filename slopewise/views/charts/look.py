@@ -8,6 +8,29 @@ import numpy as np
 from core import Array
 from slopewise.stage.payload import Json, Key
 
+PLASMA = [
+    "#0d0887",
+    "#46039f",
+    "#7201a8",
+    "#9c179e",
+    "#bd3786",
+    "#d8576b",
+    "#ed7953",
+    "#fb9f3a",
+    "#fdca26",
+]
+VIRIDIS = [
+    "#440154",
+    "#482878",
+    "#3e4989",
+    "#31688e",
+    "#26828e",
+    "#1f9e89",
+    "#35b779",
+    "#6ece58",
+    "#b5de2b",
+    "#fde725",
+]
 TEXT, MUTED, PANEL, GRID = "var(--text)", "var(--muted)", "var(--panel)", "var(--grid)"
 DATA, TRUTH, BEST = "var(--data)", "var(--truth)", "var(--best)"
 PATH, HALO = "var(--path)", "var(--halo)"

@@ -1,7 +1,6 @@
 """One run's settings at a hundred learning rates and, with momentum, over that too."""
 
 import numpy as np
-from plotly.colors import sequential
 
 from core import Array
 from core.curvature import curvature_of
@@ -120,7 +119,7 @@ def _momentum_map(problem: Problem, method: Method, lane: Lane, steps: int, star
         ),
         "meta": "pick",
         "text": grid(_outcomes(found, steps)),
-        "colorscale": [[at / 9, colour] for at, colour in enumerate(sequential.Viridis_r)],
+        "colorscale": [[at / 9, colour] for at, colour in enumerate(look.VIRIDIS[::-1])],
         "colorbar": {
             "title": {"text": "steps", "side": "right", "font": {"size": 11}},
             "tickvals": np.log10(ticks).tolist(),

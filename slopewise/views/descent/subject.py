@@ -9,8 +9,7 @@ from core import Array, Indices
 from core.problem import CONVENTIONS, Problem, QuadraticLoss, least_squares_problem
 from core.summary import summarise
 from slopewise.fitting.diagnostics.extremes import extremes
-from slopewise.fitting.predicting.predictor import PredictedValues
-from slopewise.fitting.uncertainty import classical, joint_excess
+from slopewise.fitting.uncertainty import PredictedValues, classical, joint_excess
 from slopewise.reading.omission import Lines
 from slopewise.views.text.forecast import before_and_after
 

@@ -14,8 +14,9 @@ from core.threads import chunks_of, in_threads
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.model import Model
 from slopewise.fitting.predicting.prediction import Predictions
-from slopewise.fitting.predicting.predictor import PredictedValues, Predictor
+from slopewise.fitting.predicting.predictor import Predictor
 from slopewise.fitting.training import Training
+from slopewise.fitting.uncertainty import PredictedValues
 from slopewise.reading.column import Column
 from slopewise.reading.columns.labels import name_key
 from slopewise.reading.omission import Spans, spans_of, written_spans
