@@ -93,9 +93,11 @@ class Driver:
 
     def path_pixels(self, chart):
         """Which pixels of a chart have the path's colour."""
-        shot = self.page.screenshot(clip=self.plot(chart).bounding_box())
+        return self.path_pixels_in(self.page.screenshot(clip=self.plot(chart).bounding_box()))
+
+    def path_pixels_in(self, picture):
         colour = ImageColor.getrgb(self.stage.evaluate("s => getComputedStyle(s).accentColor"))
-        pixels = np.array(Image.open(io.BytesIO(shot)).convert("RGB"), int)
+        pixels = np.array(Image.open(io.BytesIO(picture)).convert("RGB"), int)
         return np.abs(pixels - colour).max(axis=2) < 45
 
 

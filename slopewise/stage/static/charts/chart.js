@@ -1,5 +1,6 @@
 // A still Plotly figure with moving layers. While they move they are painted on a canvas above it,
 // which is many times quicker than Plotly. At rest they become its traces, and answer to hover.
+// Where the canvas cannot learn Plotly's projection, Plotly draws every frame.
 
 import { element, swatch } from "../dom.js";
 import { Cover } from "./cover.js";
@@ -7,7 +8,7 @@ import { Grips } from "./grips.js";
 import { emptyTrace, traceAt } from "./layers.js";
 import { paint } from "./paint.js";
 import { Plot } from "./plot.js";
-import { hasWebGl, projectionOf, showTraces, solidCanvasOf } from "./plotly-internals.js";
+import { hasWebGl, hideTraces, projectionOf, webGlCanvasOf } from "./plotly-internals.js";
 
 /** @import {ChartSpec, Json, Layer, Motion, OnInput} from "../payload.js" */
 /** @import {Theme} from "./theme.js" */
@@ -50,8 +51,10 @@ export class Chart {
   #resting = null;
   /** The position and the view that the canvas now shows. */
   #painted = "";
-  /** @type {number | null} The first of Plotly's traces that are out of date, and hidden. */
-  #hiddenFrom = null;
+  /** @type {Json[] | null} The layers as Plotly's own traces, while they move with no projection. */
+  #moving = null;
+  /** @type {(() => void) | null} Shows the traces that were hidden for being out of date. */
+  #unhide = null;
 
   /**
    * @param {string} name
@@ -100,10 +103,12 @@ export class Chart {
     this.#shown = { source, spec, theme, motion };
     this.#layers = theme.apply(motion?.layers[spec.name]) ?? spec.layers;
     this.#painted = "";
+    const wasMoving = this.#moving !== null;
+    this.#moving = null;
     if (!isSameScene) this.#caption(spec);
     const axes = [old?.motion, motion].map((run) => JSON.stringify(run?.axes[spec.name]));
     this.wake();
-    if (isSameScene && axes[0] === axes[1]) this.#placeGrips();
+    if (isSameScene && axes[0] === axes[1] && !wasMoving) this.#placeGrips();
     else this.#draw();
   }
 
@@ -134,30 +139,43 @@ export class Chart {
   paint(position) {
     const projection = projectionOf(this.plot.element);
     const wanted = `${position} ${this.#view()}`;
-    if (!projection || wanted === this.#painted) return;
+    if (!this.plot.isDrawn || wanted === this.#painted) return;
     this.#painted = wanted;
+    if (!this.#resting && (this.#moving || !projection)) {
+      this.#moving = projection ? null : this.#plotlyTracesAt(position);
+      this.#draw();
+    }
     const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     context.reset();
+    if (!projection) return;
     context.scale(devicePixelRatio, devicePixelRatio);
-    const isPlotlys = this.#resting && projection.ranges.length === 2;
-    const layers = isPlotlys ? this.#layers.filter(isOnlyPainted) : this.#layers;
+    const isDrawnByPlotly = this.#resting && projection.ranges.length === 2;
+    const layers = isDrawnByPlotly ? this.#layers.filter(isOnlyPainted) : this.#layers;
     paint(context, this.#tracesAt(position, layers), projection);
   }
 
   /**
-   * @param {CanvasRenderingContext2D} context
+   * A function that adds the layers to a picture of the still figure.
    * @param {number} position
+   * @param {number} scale
+   * @returns {Promise<(context: CanvasRenderingContext2D) => void>}
    */
-  paintOn(context, position) {
+  async painterAt(position, scale) {
     const projection = projectionOf(this.plot.element);
-    if (projection) paint(context, this.#tracesAt(position), projection);
+    if (projection) return (context) => paint(context, this.#tracesAt(position), projection);
+    const { width, height } = this.#size;
+    const whole = await this.picture(scale, this.#plotlyTracesAt(position));
+    return (context) => whole && context.drawImage(whole, 0, 0, width, height);
   }
 
-  /** @param {number} scale A picture without the layers, if the chart could be drawn. */
-  still(scale) {
-    return (
-      projectionOf(this.plot.element) && this.plot.picture(this.#shown?.spec.data ?? [], scale)
-    );
+  /**
+   * A picture of the still figure, if the chart could be drawn.
+   * @param {number} scale
+   * @param {Json[]} [more] Traces to draw over it.
+   */
+  picture(scale, more = []) {
+    if (!this.plot.isDrawn) return null;
+    return this.plot.picture([...(this.#shown?.spec.data ?? []), ...more], scale);
   }
 
   /**
@@ -165,12 +183,11 @@ export class Chart {
    * @param {number} frame
    */
   rest(frame) {
-    const bare = solidCanvasOf(this.plot.element);
+    const bare = projectionOf(this.plot.element) && webGlCanvasOf(this.plot.element);
     if (bare?.width && bare.height && this.#size.width && !this.#cover.isUp)
       this.#cover.capture(bare, this.#view(), this.#shown?.spec.layout.paper_bgcolor);
-    this.#resting = this.#tracesAt(frame).map((trace) =>
-      isOnlyPainted({ trace }) ? emptyTrace({ trace }) : trace,
-    );
+    this.#resting = this.#plotlyTracesAt(frame);
+    this.#moving = null;
     this.#painted = "";
     this.#draw();
     this.#cover.lower();
@@ -193,8 +210,8 @@ export class Chart {
   }
 
   #hideTraces() {
-    this.#hiddenFrom = this.#shown?.spec.data.length ?? 0;
-    showTraces(this.plot.element, this.#hiddenFrom, false);
+    this.#unhide ??= hideTraces(this.plot.element, this.#shown?.spec.data.length ?? 0);
+    if (!this.#unhide) this.#draw();
     this.#cover.lower();
   }
 
@@ -215,6 +232,13 @@ export class Chart {
     return motion ? layers.map((layer) => traceAt(layer, motion, position)) : [];
   }
 
+  /** @param {number} position */
+  #plotlyTracesAt(position) {
+    return this.#tracesAt(position).map((trace) =>
+      isOnlyPainted({ trace }) ? emptyTrace({ trace }) : trace,
+    );
+  }
+
   #draw() {
     if (!this.#shown || !this.#size.width) return;
     const { spec, motion, theme } = this.#shown;
@@ -233,10 +257,10 @@ export class Chart {
       layout.uirevision += part.type ?? "";
     }
     if (!this.#resting) this.#cover.discard();
-    if (this.#hiddenFrom !== null) showTraces(this.plot.element, this.#hiddenFrom, true);
-    this.#hiddenFrom = null;
+    this.#unhide?.();
+    this.#unhide = null;
     this.plot.draw(
-      [...spec.data, ...(this.#resting ?? spec.layers.map(emptyTrace))],
+      [...spec.data, ...(this.#resting ?? this.#moving ?? spec.layers.map(emptyTrace))],
       layout,
       this.isResting,
     );

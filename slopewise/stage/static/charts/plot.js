@@ -1,7 +1,7 @@
 // One Plotly figure, which keeps the user's zoom and camera whatever is drawn in it.
 
 import { element } from "../dom.js";
-import { cameraOf, releasing, renderOnce } from "./plotly-internals.js";
+import { cameraOf, purgeWithContext, renderOnce } from "./plotly-internals.js";
 import { moveOf, panned, turned } from "./steering.js";
 
 /** @import {Json} from "../payload.js" */
@@ -22,7 +22,8 @@ function withRoom(camera, { width, height, font }) {
     ((36 * font.size) / width) ** 0.85,
   );
   const { x, y, z } = camera.eye;
-  return { ...camera, eye: { x: x * back, y: y * back, z: z * back } };
+  const center = { x: 0, y: 0, z: 0, ...camera.center };
+  return { ...camera, center, eye: { x: x * back, y: y * back, z: z * back } };
 }
 
 export class Plot {
@@ -38,6 +39,8 @@ export class Plot {
   #camera;
   /** @type {Json | undefined} The camera that suited the chart's size when it was last drawn. */
   #home;
+  /** @type {Json | undefined} The camera that was last drawn, or that Plotly last reported. */
+  #lastCamera;
   /** @type {Json | undefined} */
   #config;
 
@@ -67,6 +70,10 @@ export class Plot {
     if (isFirst) this.#listen();
   }
 
+  get isDrawn() {
+    return this.#figure !== null;
+  }
+
   /** For the next drawing. */
   forgetZoom() {
     this.#zoom = {};
@@ -74,7 +81,7 @@ export class Plot {
 
   /** The camera's eye and centre, or the ends of both axes if the user has chosen any. */
   get view() {
-    const camera = cameraOf(this.element);
+    const camera = this.#currentCamera;
     if (camera) return [camera.eye, camera.center].flatMap(({ x, y, z }) => [x, y, z]);
     const { xaxis, yaxis } = this.element.layout ?? {};
     return Object.keys(this.#zoom).length ? [...xaxis.range, ...yaxis.range] : [];
@@ -98,7 +105,7 @@ export class Plot {
    */
   async picture(data, scale) {
     const layout = structuredClone(this.element.layout);
-    if (layout.scene) layout.scene.camera = cameraOf(this.element);
+    if (layout.scene) layout.scene.camera = this.#currentCamera;
     const { width, height } = layout;
     const picture = new Image();
     picture.src = await plotly().toImage({ data, layout }, { width, height, scale });
@@ -107,21 +114,25 @@ export class Plot {
   }
 
   purge() {
-    releasing(this.element, () => plotly().purge(this.element));
+    purgeWithContext(this.element, () => plotly().purge(this.element));
+  }
+
+  get #currentCamera() {
+    return cameraOf(this.element) ?? this.#lastCamera;
   }
 
   /** None until the user has moved it, so that till then it follows the chart's size. */
   #chosenCamera() {
-    const camera = cameraOf(this.element);
+    const camera = this.#currentCamera;
     const isHome = (/** @type {string} */ part) =>
-      [..."xyz"].every((at) => Math.abs(camera[part][at] - (this.#home?.[part][at] ?? 0)) < 1e-6);
+      [..."xyz"].every((at) => Math.abs(camera[part][at] - this.#home?.[part][at]) < 1e-6);
     return camera && !["eye", "center"].every(isHome) ? camera : undefined;
   }
 
   /** @param {KeyboardEvent} event */
   #steer(event) {
     if (event.key === "0") this.#reset();
-    const [move, camera] = [moveOf(event), cameraOf(this.element)];
+    const [move, camera] = [moveOf(event), this.#currentCamera];
     if (!move || !this.#figure) return;
     event.preventDefault();
     for (const [index, axis] of (camera ? [] : ["xaxis", "yaxis"]).entries()) {
@@ -143,6 +154,7 @@ export class Plot {
       this.#home = withRoom(layout.scene.camera, layout);
       layout.scene.camera = camera ?? structuredClone(this.#home);
     }
+    this.#lastCamera = layout.scene && structuredClone(layout.scene.camera);
     this.#config ??= this.#configure(layout);
     const { data, isResting } = this.#figure;
     renderOnce(this.element, isResting, () =>
@@ -177,6 +189,11 @@ export class Plot {
     if (this.#figure?.layout.scene) this.element.ondblclick = () => this.#reset();
     for (const type of ["plotly_click", "plotly_selected"]) {
       this.element.on(type, (/** @type {Json=} */ event) => event && this.onPick(event));
+    }
+    for (const type of ["plotly_relayouting", "plotly_relayout"]) {
+      this.element.on(type, (/** @type {Json} */ change) => {
+        this.#lastCamera = change["scene.camera"] ?? this.#lastCamera;
+      });
     }
     this.element.on("plotly_relayouting", this.onMove);
     this.element.on("plotly_relayout", (/** @type {Json} */ change) => {

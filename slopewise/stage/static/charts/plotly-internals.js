@@ -1,5 +1,5 @@
-// Every use of a name that is private to plotly.js. The browser tests check each against Plotly's
-// own drawing.
+// Every use of a name that is private to plotly.js. Where a name is missing, each function here says
+// so or does less, and its caller takes a slower, public way. The browser tests take the names away.
 
 /**
  * How a chart now maps data to its pixels.
@@ -10,22 +10,40 @@
  * @property {number[]} box Left, top, width and height of the plot area.
  */
 
+const sceneOf = (/** @type {any} */ plot) => plot._fullLayout?.scene?._scene;
+
 /**
- * @param {any} layout
- * @returns {Projection}
+ * Plotly has no public way to give the plot area, and dragging a handle needs it. So there are two
+ * private ways: the axes, and the rectangle that takes the pointer.
+ * @param {any} plot
  */
-function flatProjection({ xaxis, yaxis }) {
-  const axes = [xaxis, yaxis];
-  const [[x0, x1], [y0, y1]] = axes.map((axis) => axis.range);
-  const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
+function plotAreaOf(plot) {
+  const { xaxis, yaxis } = plot._fullLayout ?? {};
+  const box = [xaxis?._offset, yaxis?._offset, xaxis?._length, yaxis?._length];
+  if (box.every(Number.isFinite)) return box;
+  const drawn = plot.querySelector("rect.nsewdrag");
+  return drawn && ["x", "y", "width", "height"].map((side) => Number(drawn.getAttribute(side)));
+}
+
+/**
+ * @param {any} plot
+ * @returns {Projection | null}
+ */
+function projection2d(plot) {
+  // Only the private layout follows a drag before it ends.
+  const { xaxis, yaxis } = plot._fullLayout ?? plot.layout;
+  const [both, box] = [[xaxis, yaxis], plotAreaOf(plot)];
+  if (!box) return null;
+  const [[x0, x1], [y0, y1]] = both.map((axis) => axis.range);
+  const [left, top, width, height] = box;
   return {
-    ranges: axes.map((axis) => axis.range),
-    linear: (axis, value) => (axes[axis].type === "log" ? Math.log10(value) : value),
+    ranges: both.map((axis) => axis.range),
+    linear: (axis, value) => (both[axis].type === "log" ? Math.log10(value) : value),
     toPixel: ([x, y]) => [
       left + (width * (x - x0)) / (x1 - x0),
       top + (height * (y1 - y)) / (y1 - y0),
     ],
-    box: [left, top, width, height],
+    box,
   };
 }
 
@@ -40,13 +58,17 @@ function transform(m, v) {
 }
 
 /**
- * @param {any} layout
+ * @param {any} plot
  * @returns {Projection | null}
  */
-function solidProjection({ scene, _size: { l, t, w, h } }) {
-  const { glplot, dataScale } = scene._scene ?? {};
-  if (!glplot) return null;
-  const { projection, view, model } = glplot.cameraParams;
+function projection3d(plot) {
+  const { glplot, dataScale } = sceneOf(plot) ?? {};
+  const { projection, view, model } = glplot?.cameraParams ?? {};
+  if (!dataScale || !projection || !view || !model) return null;
+  const { scene, _size: area } = plot._fullLayout;
+  const box = [area?.l, area?.t, area?.w, area?.h];
+  if (!box.every(Number.isFinite)) return null;
+  const [left, top, width, height] = box;
   return {
     ranges: [scene.xaxis, scene.yaxis, scene.zaxis].map((axis) => axis.range),
     linear: (_, value) => value,
@@ -54,59 +76,81 @@ function solidProjection({ scene, _size: { l, t, w, h } }) {
       const scaled = [...point.map((value, axis) => value * dataScale[axis]), 1];
       const [x, y, , depth] = transform(projection, transform(view, transform(model, scaled)));
       if (depth <= 0) return [Number.NaN, Number.NaN];
-      return [l + (w * (1 + x / depth)) / 2, t + (h * (1 - y / depth)) / 2];
+      return [left + (width * (1 + x / depth)) / 2, top + (height * (1 - y / depth)) / 2];
     },
-    box: [l, t, w, h],
+    box,
   };
 }
 
 /**
  * @param {any} plot
- * @returns {Projection | null} Null until it is drawn, and for 3D without WebGL.
+ * @returns {Projection | null} Null until it is drawn, and where a name is missing.
  */
 export function projectionOf(plot) {
-  const layout = plot._fullLayout;
-  if (!layout) return null;
-  return layout.scene ? solidProjection(layout) : flatProjection(layout);
+  if (!plot.layout) return null;
+  return plot.layout.scene ? projection3d(plot) : projection2d(plot);
 }
 
 /**
- * The 3D camera as it is now. Plotly writes it to the layout only when a drag ends.
+ * The 3D camera as it is now. Plotly's events are behind it while it glides to a stop.
  * @param {any} plot
  */
 export function cameraOf(plot) {
-  const scene = plot._fullLayout?.scene?._scene;
-  return scene?.glplot ? scene.getCamera() : undefined;
+  const scene = sceneOf(plot);
+  return scene?.glplot ? scene.getCamera?.() : undefined;
 }
 
 /**
  * The canvas of a 3D chart, which keeps its picture between frames.
  * @param {any} plot
- * @returns {HTMLCanvasElement | undefined}
+ * @returns {HTMLCanvasElement | null}
  */
-export function solidCanvasOf(plot) {
-  return plot._fullLayout?.scene?._scene?.glplot?.canvas;
+export function webGlCanvasOf(plot) {
+  return plot.layout?.scene ? plot.querySelector("canvas") : null;
 }
 
 /**
- * Hide or show the traces from this index on, with their hover labels, without redrawing the rest.
+ * @param {any} plot
+ * @param {any} trace
+ * @returns {((shown: boolean) => void) | null} Null if what Plotly drew for it cannot be found.
+ */
+function switchOf(plot, trace) {
+  if (!plot.layout.scene) {
+    const nodes = [...plot.querySelectorAll(`.scatterlayer .trace${trace.uid}`)];
+    if (!nodes.length) return null;
+    return (shown) => {
+      for (const node of nodes) node.style.display = shown ? "" : "none";
+    };
+  }
+  const { glplot, traces } = sceneOf(plot) ?? {};
+  // A part that the trace does not use is null.
+  const parts = [traces?.[trace.uid]?.linePlot, traces?.[trace.uid]?.scatterPlot];
+  if (parts.includes(undefined) || !glplot?.add || !glplot.remove) return null;
+  return (shown) => {
+    for (const part of parts.filter(Boolean)) {
+      if (shown) glplot.add(part);
+      else glplot.remove(part);
+    }
+  };
+}
+
+/**
+ * Hide the traces from this index on, with their hover labels, without redrawing the rest.
  * @param {any} plot
  * @param {number} first
- * @param {boolean} shown
+ * @returns {(() => void) | null} What shows them again. Null if they could not be hidden.
  */
-export function showTraces(plot, first, shown) {
-  const scene = plot._fullLayout?.scene?._scene;
-  for (const trace of plot._fullData?.slice(first) ?? []) {
-    const drawn = scene?.traces[trace.uid];
-    for (const object of [drawn?.linePlot, drawn?.scatterPlot]) {
-      if (object && shown) scene.glplot.add(object);
-      else if (object) scene.glplot.remove(object);
-    }
-    for (const node of plot.querySelectorAll(`.scatterlayer .trace${trace.uid}`)) {
-      node.style.display = shown ? "" : "none";
-    }
-    trace.visible = shown;
-  }
+export function hideTraces(plot, first) {
+  /** @type {any[] | undefined} */
+  const drawn = plot._fullData?.slice(first).filter((/** @type {any} */ each) => each.visible);
+  const switches = drawn?.map((trace) => switchOf(plot, trace));
+  if (!drawn || !switches?.every((each) => each !== null)) return null;
+  const show = (/** @type {boolean} */ shown) => {
+    for (const each of switches) each(shown);
+    for (const trace of drawn) trace.visible = shown;
+  };
+  show(false);
+  return () => show(true);
 }
 
 /** @type {boolean | undefined} */
@@ -123,8 +167,8 @@ export function hasWebGl() {
 }
 
 /**
- * WebGL puts off its work until the picture is needed, even after a flush. Copying one pixel is
- * such a need, and the work then goes on in another process while this one draws the flat charts.
+ * WebGL delays its work until the picture is needed, even after a flush. Copying one pixel starts
+ * the work, which then goes on in another process while this one draws the 2D charts.
  * @param {WebGLRenderingContext} gl
  */
 function startDrawing(gl) {
@@ -144,26 +188,27 @@ function startDrawing(gl) {
  * @param {() => void} update
  */
 export function renderOnce(plot, withHover, update) {
-  const scene = plot._fullLayout?.scene?._scene;
-  if (!scene?.glplot) return update();
-  for (const trace of Object.values(scene.traces)) {
+  const { glplot, traces = {} } = sceneOf(plot) ?? {};
+  if (!glplot?.redraw) return update();
+  for (const trace of Object.values(traces)) {
     if (!trace.surface) continue;
     trace.estimateScale = () => 1;
     if (withHover) delete trace.surface.drawPick;
     else trace.surface.drawPick = () => {};
   }
   // New ticks would otherwise have the grid's shader compiled again.
-  const grid = scene.glplot.axes._lines;
-  if (grid) grid.shader.dispose = () => {};
-  const { redraw } = scene.glplot;
-  scene.glplot.redraw = () => {};
+  const shader = glplot.axes?._lines?.shader;
+  if (shader) shader.dispose = () => {};
+  const { redraw } = glplot;
+  glplot.redraw = () => {};
   try {
     update();
   } finally {
-    scene.glplot.redraw = redraw;
+    glplot.redraw = redraw;
   }
-  scene.glplot.redraw();
-  startDrawing(scene.glplot.gl);
+  sceneOf(plot)?.glplot?.redraw();
+  const gl = webGlCanvasOf(plot)?.getContext("webgl");
+  if (gl) startDrawing(gl);
 }
 
 /**
@@ -171,8 +216,8 @@ export function renderOnce(plot, withHover, update) {
  * @param {any} plot
  * @param {() => void} purge
  */
-export function releasing(plot, purge) {
-  const context = plot._fullLayout?.scene?._scene?.glplot?.gl;
+export function purgeWithContext(plot, purge) {
+  const context = webGlCanvasOf(plot)?.getContext("webgl");
   purge();
   context?.getExtension("WEBGL_lose_context")?.loseContext();
 }

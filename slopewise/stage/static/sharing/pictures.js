@@ -58,7 +58,7 @@ function copyWords(context, part, origin) {
  * @param {number} scale
  * @param {number} footer Room for a caption.
  */
-async function easel(charts, theme, scale, footer) {
+async function layOutCanvas(charts, theme, scale, footer) {
   const boxes = charts.map((chart) => chart.element.getBoundingClientRect());
   const [left, top] = [Math.min(...boxes.map((b) => b.left)), Math.min(...boxes.map((b) => b.top))];
   const width = Math.max(...boxes.map((box) => box.right)) - left;
@@ -80,7 +80,9 @@ async function easel(charts, theme, scale, footer) {
   const areas = charts.map((chart) => chart.area.getBoundingClientRect());
   background.fillStyle = theme.colour("var(--panel)");
   background.fillRect(0, 0, still.width, still.height);
-  for (const [index, picture] of (await Promise.all(charts.map((c) => c.still(scale)))).entries()) {
+  for (const [index, picture] of (
+    await Promise.all(charts.map((c) => c.picture(scale)))
+  ).entries()) {
     const { x, y } = areas[index];
     if (picture)
       background.drawImage(
@@ -98,14 +100,16 @@ async function easel(charts, theme, scale, footer) {
    * @param {number} position
    * @param {string} [caption]
    */
-  const draw = (position, caption = "") => {
+  const draw = async (position, caption = "") => {
+    // All of them first, so that a video never records a half-drawn frame.
+    const painters = await Promise.all(charts.map((chart) => chart.painterAt(position, scale)));
     context.drawImage(still, 0, 0, still.width / scale, still.height / scale);
-    charts.forEach((chart, index) => {
+    for (const [index, paintLayers] of painters.entries()) {
       context.save();
       context.translate(areas[index].x - left, areas[index].y - top);
-      chart.paintOn(context, position);
+      paintLayers(context);
       context.restore();
-    });
+    }
     context.fillStyle = theme.colour("var(--text)");
     context.font = `600 18px ${theme.font}`;
     context.fillText(caption, 12, height + footer / 2, width - 24);
@@ -119,8 +123,8 @@ async function easel(charts, theme, scale, footer) {
  * @param {number} position
  */
 export async function savePicture(chart, theme, position) {
-  const { canvas, draw } = await easel([chart], theme, 3, 0);
-  draw(position);
+  const { canvas, draw } = await layOutCanvas([chart], theme, 3, 0);
+  await draw(position);
   canvas.toBlob((picture) => picture && save(`${chart.name}.png`, picture));
 }
 
@@ -132,7 +136,7 @@ export async function savePicture(chart, theme, position) {
  * @param {() => string} caption
  */
 export async function saveVideo(charts, theme, player, caption) {
-  const { canvas, draw } = await easel(charts, theme, 1.5, CAPTION);
+  const { canvas, draw } = await layOutCanvas(charts, theme, 1.5, CAPTION);
   const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type)) ?? "";
   const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType });
   recorder.ondataavailable = ({ data }) =>
@@ -142,7 +146,7 @@ export async function saveVideo(charts, theme, player, caption) {
   // The last picture is held for a moment.
   for (let lastMoved = performance.now(); performance.now() < lastMoved + 700; ) {
     await new Promise((resolve) => setTimeout(resolve, 1000 / 30));
-    draw(player.position, caption());
+    await draw(player.position, caption());
     if (player.playing && charts[0].element.isConnected) lastMoved = performance.now();
   }
   recorder.stop();
