@@ -11,6 +11,7 @@ from benchmarks import (
     limits,
     mathematics,
     page,
+    python_api,
     shapes,
 )
 
@@ -19,6 +20,7 @@ PARTS = {
     "descent": descent.measure,
     "inference": inference.measure,
     "fit": command_line.measure,
+    "python": python_api.measure,
     "shapes": shapes.measure,
     "limits": limits.measure,
     "page": page.measure,

@@ -37,10 +37,10 @@ def _reworded(refusal: Refusal, argument: str, given: Options) -> Refusal:
     if isinstance(refusal, Question):
         answers = [_with_keywords(each, given) for each in refusal.answers]
         return Question(f"{refusal} Add {' or '.join(map(_written, answers))}.", answers)
-    flags = refusal.flag.split(", ") if refusal.flag else []
-    keyword = ", ".join(KEYWORDS.get(flag, flag.removeprefix("--")) for flag in flags) or argument
+    keywords = [KEYWORDS.get(flag, flag.removeprefix("--")) for flag in refusal.flags]
+    keyword = ", ".join(keywords) or argument
     reworded = Refusal(f"{keyword}: {refusal}" if keyword else str(refusal))
-    reworded.keyword = keyword or refusal.keyword
+    reworded.keyword = keyword
     return reworded
 
 

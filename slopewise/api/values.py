@@ -85,8 +85,9 @@ def _name(value: Any) -> str:
 
 
 def _names(value: Any) -> tuple[str, ...]:
-    _require(getattr(value, "ndim", 1) < 2 and _items(value))
-    return tuple(map(_name, _items(value)))
+    names = tuple(map(_name, _items(value)))
+    _require(names)
+    return names
 
 
 def by_column(what: str, allowed: tuple[str, ...] = ()) -> ValueType:
@@ -98,7 +99,7 @@ def by_column(what: str, allowed: tuple[str, ...] = ()) -> ValueType:
         return column, value
 
     def check(value: Any) -> tuple[tuple[str, str], ...]:
-        items = value.items() if isinstance(value, Mapping) else value
+        items = list(value.items() if isinstance(value, Mapping) else value)
         _require(all(isinstance(item, tuple) for item in items))
         pairs = tuple((_name(column), _name(each)) for column, each in items)
         _require(not allowed or all(each in allowed for _, each in pairs))

@@ -6,7 +6,7 @@ from slopewise.fitting.defaults import first_features, first_target
 from slopewise.reading.column import Column
 from slopewise.reading.limits import MOST_DEGREE as MOST_DEGREE
 from slopewise.reading.omission import Spans
-from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.refusal import Refusal, about, quoted
 from slopewise.reading.table import Table
 
 
@@ -27,26 +27,36 @@ class Choices:
 def chosen_columns(table: Table, choices: Choices) -> tuple[Column, list[Column], dict[str, str]]:
     """The target, the features, and the columns that a first choice of features passed over."""
     named = choices.features or ()
+    with about("--features"):
+        features = list(dict.fromkeys(table.named(named)))
     if choices.target is None:
         target = first_target(table, named)
     else:
-        target = table.named([choices.target, *named])[0]
+        with about("--target"):
+            target = table.column(choices.target)
     if target.holds_labels:
         example = target.first_cell(~target.lacking)
         raise Refusal(
             f"Column {quoted(target.name)} holds labels, such as {quoted(example)}, "
-            "and a target needs numbers. Choose another target."
+            "and a target needs numbers. Choose another target.",
+            "--target",
         )
+    unused: dict[str, str] = {}
     if choices.features is None:
         features, unused = first_features(table, target)
-    else:
-        features, unused = list(dict.fromkeys(table.named(named))), {}
     if not features:
         advice = "Choose a feature or, if the table should have more columns, check the separator"
+        if table.is_frame:
+            advice = "Add a column"
         if unused:
             name, why = next(iter(unused.items()))
             advice = f"Column {quoted(name)} holds no numbers or whole dates ({why})"
-        raise Refusal(f"There is no column to predict {quoted(target.name)} from. {advice}.")
+        raise Refusal(
+            f"There is no column to predict {quoted(target.name)} from. {advice}.", "--features"
+        )
     if any(each is target for each in features):
-        raise Refusal(f"Column {quoted(target.name)} is the target, so it cannot be a feature too.")
+        raise Refusal(
+            f"Column {quoted(target.name)} is the target, so it cannot be a feature too.",
+            "--features",
+        )
     return target, features, unused

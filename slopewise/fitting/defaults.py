@@ -90,6 +90,8 @@ def first_target(table: Table, taken: tuple[str, ...] = ()) -> Column:
     used = table.named(taken)
     numeric = [each for each in table.columns if each.kind == "number" and each not in used]
     numeric = [each for each in numeric if not each.is_hidden and not _is_axis(each)]
+    if not numeric and table.is_frame:
+        raise Refusal("No column has a numeric type. Convert the target, or give its kind.")
     if not numeric:
         raise Refusal(
             "No column holds numbers to be the target. If one should, check the "

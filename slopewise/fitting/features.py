@@ -149,7 +149,8 @@ def indicators_of(
     if not column.levels or len(codes) > MOST_LEVELS:
         raise Refusal(
             f"Column {quoted(column.name)} has {column.level_count:,} different labels, and a "
-            f"category may have {MOST_LEVELS}. Leave it out, or group its labels."
+            f"category may have {MOST_LEVELS}. Leave it out, or group its labels.",
+            "--features",
         )
     levels = {code: column.levels[code] for code in codes}
     if every_level and len(levels) > 1:

@@ -127,7 +127,10 @@ def split_rows(table: Table, columns: list[Column], choices: Choices) -> Split:
         held_out = _held_out(usable, choices) & ~excluded
     used = usable & ~excluded & ~held_out
     if np.count_nonzero(used) < 2:
-        raise Refusal("Fewer than two rows are left to fit. Exclude or hold out fewer.")
+        raise Refusal(
+            "Fewer than two rows are left to fit. Exclude or hold out fewer.",
+            "--exclude, --holdout",
+        )
     every = Rows(table.lines, columns[0].values, [column.values for column in columns[1:]])
     return Split(
         every if used.all() else every.at(used), every.at(excluded), every.at(held_out), omissions

@@ -9,7 +9,7 @@ from slopewise.fitting.model import Model
 from slopewise.fitting.redundancy import in_own_columns, is_constant, without_redundant
 from slopewise.fitting.rows import Rows, split_rows
 from slopewise.reading.column import Column
-from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.refusal import Refusal, about, quoted
 from slopewise.reading.table import Table
 
 MOST_TERMS = 300
@@ -24,7 +24,8 @@ def _check_size(rows: int, dropped: int, features: list[Feature], intercept: boo
     if size > MOST_TERMS:
         raise Refusal(
             f"The model has {size:,} coefficients, and the limit is {MOST_TERMS}. "
-            "Choose fewer features or a lower degree."
+            "Choose fewer features or a lower degree.",
+            "--features, --degree",
         )
     if rows < size:
         left_out = f" ({dropped:,} more are left out)" if dropped else ""
@@ -37,7 +38,8 @@ def _check_size(rows: int, dropped: int, features: list[Feature], intercept: boo
 def _nothing_varies(column: Column) -> Refusal:
     return Refusal(
         f"Column {quoted(column.name)} has the same value in every row, so it predicts nothing. "
-        "Choose another feature."
+        "Choose another feature.",
+        "--features",
     )
 
 
@@ -49,10 +51,12 @@ def fit(table: Table, choices: Choices, on_progress: Progress | None = None) -> 
     if is_constant(split.used.observed):
         raise Refusal(
             f"Column {quoted(target.name)} has the same value in every row, so there is nothing "
-            "to fit. Choose another target."
+            "to fit. Choose another target.",
+            "--target",
         )
 
-    references = {table.column(name): level for name, level in choices.references}
+    with about("--reference"):
+        references = {table.column(name): level for name, level in choices.references}
     asked, varying = ["intercept"] if choices.intercept else [], []
     features: list[Feature] = []
     redundant: dict[str, str] = {}

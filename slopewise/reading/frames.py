@@ -57,7 +57,7 @@ def _with_plain_type(series: pd.Series) -> pd.Series:
     if isinstance(series.dtype, pd.ArrowDtype):
         if pa.types.is_dictionary(series.dtype.pyarrow_dtype):
             return pa.array(series).to_pandas()
-        if series.dtype.kind == "O":
+        if series.dtype.kind == "O" or pa.types.is_date(series.dtype.pyarrow_dtype):
             return series.astype(object)
     return series.copy()
 

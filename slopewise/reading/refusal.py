@@ -26,6 +26,11 @@ class Refusal(Exception):
         self.flag = flag
         """The command line's option for that step, if it has one."""
 
+    @property
+    def flags(self) -> list[str]:
+        """Some steps have a choice of two options."""
+        return self.flag.split(", ") if self.flag else []
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -25,7 +25,7 @@ from slopewise.reading.files.workbook import is_workbook, read_workbook
 from slopewise.reading.limits import check_bytes
 from slopewise.reading.omission import Lines, Omission, line_list
 from slopewise.reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
-from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.refusal import Refusal, about, quoted
 from slopewise.reading.rows.aside import set_aside, without_hidden
 from slopewise.reading.rows.margins import observations
 from slopewise.reading.rows.second_table import rows_of_words
@@ -216,7 +216,8 @@ def read_table(data: bytes, options: Options | None = None) -> Table:
     if head.value_columns:
         words = rows_of_words(cells, head)
         cells = set_aside(cells, words, "it has words and no numbers", options, was_data=True)
-    wanted = {find_place(dict(enumerate(names)), name): kind for name, kind in options.kinds}
+    with about("--kind"):
+        wanted = {find_place(dict(enumerate(names)), name): kind for name, kind in options.kinds}
     separator = WORKBOOK if sheet.details else sheet.separator
 
     def typing_of(rows: Cells) -> Typing:

@@ -16,7 +16,26 @@ def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
+USE = """
+import core, slopewise
+from importlib.metadata import version
+fit = slopewise.fit({"x": [1, 2, 4], "y": [3, 5, 9]})
+assert "Converged" in fit.descend()._repr_html_()
+print(core.OWNER, fit.equation, slopewise.__version__ == version("slopewise"))
+"""
+
+
+def users_folder(folder):
+    """It has the names that a clone has at its top level."""
+    (folder / "pages").mkdir(parents=True)
+    (folder / "core.py").write_text("OWNER = 'user'")
+    for name in ("app.py", "pages/explore.py", "pages/fit.py"):
+        (folder / name).write_text("raise SystemExit('This belongs to the user.')")
+    return folder
+
+
 def wheel(folder):
+    """It is built from the sdist, so that is checked too."""
     run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
     return next(folder.glob("*.whl"))
 
@@ -49,13 +68,20 @@ def install(source, home):
     return str(home / "bin/slopewise"), {f.relative_to(packages): f.read_bytes() for f in files}
 
 
-def test_a_wheel_and_a_git_url_install_the_same_command_which_fits_and_serves(tmp_path, visit):
+def test_a_wheel_and_a_git_url_install_the_same_command_which_fits_and_serves(
+    tmp_path, visit, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     command, files = install(wheel(tmp_path / "wheel"), tmp_path / "one")
     other_command, other_files = install(git_url(tmp_path / "git"), tmp_path / "other")
     assert files == other_files
-    for each in (command, other_command):
-        assert "y = 1 + 2 * x" in run(each, "fit", "-", input="x,y\n1,3\n2,5\n4,9\n", cwd=tmp_path)
-    with serving([command, "--no-browser", "--port"]) as url:
+    assert Path("slopewise/py.typed") in files
+    folder, python = users_folder(tmp_path / "work"), str(Path(command).with_name("python"))
+    assert run(python, "-c", USE, cwd=folder) == "user y = 1 + 2 * x True\n"
+    for each in ([command], [other_command], [python, "-m", "slopewise"]):
+        assert "y = 1 + 2 * x" in run(*each, "fit", "-", input="x,y\n1,3\n2,5\n4,9\n", cwd=folder)
+    in_folder = ["sh", "-c", 'cd "$0" && exec "$@"', str(folder)]
+    with serving([*in_folder, python, "-m", "slopewise", "--no-browser", "--port"]) as url:
         driver = visit(url, theme="dark").finish()
         expect(driver.readout).to_contain_text("y = 3.4844x + 7.2644")
         expect(driver.page.get_by_test_id("stApp")).to_have_css(

@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from slopewise.dashboard import widgets
+from slopewise.dashboard.fit.refusals import with_controls
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.patches import Container
 from slopewise.dashboard.tables import show_table
@@ -50,7 +51,7 @@ ENCODINGS = [
 def explain(refusal: Refusal, source: Source) -> Container:
     """A refusal, or a question with a button for each answer. Returns the row of buttons."""
     answers = refusal.answers if isinstance(refusal, Question) else []
-    (st.warning if answers else st.error)(literal(f"{source.name}: {refusal}"))
+    (st.warning if answers else st.error)(literal(f"{source.name}: {with_controls(refusal)}"))
     row = st.container(horizontal=True, vertical_alignment="center")
     for answer in answers:
         key, args = f"{source.id} {answer.flag}", (source, "options", answer.options)

@@ -1,0 +1,22 @@
+"""A refusal as the page words it: with a control where the command would name a flag."""
+
+from slopewise.reading.refusal import Refusal
+
+CONTROLS = {
+    "--target": "Target",
+    "--features": "Features",
+    "--degree": "Polynomial degree",
+    "--reference": "Reference level",
+    "--exclude": "Excluded lines",
+    "--holdout": "Hold out rows for a test",
+    "--sheet": "Sheet",
+    "--encoding": "Encoding",
+    "--separator": "Separator",
+    "--header": "Header line",
+    "--kind": "Read it as",
+}
+
+
+def with_controls(refusal: Refusal) -> str:
+    names = [f"“{CONTROLS[flag]}”" for flag in refusal.flags if flag in CONTROLS]
+    return f"{refusal} See {' and '.join(names)}." if names else str(refusal)
