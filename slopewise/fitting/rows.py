@@ -9,7 +9,7 @@ from slopewise.fitting.choices import Choices
 from slopewise.fitting.features import Feature, design_of
 from slopewise.reading.column import Column
 from slopewise.reading.omission import Lines, Mask, Omission, Spans, in_spans, written_spans
-from slopewise.reading.refusal import Refusal, quoted
+from slopewise.reading.refusal import Refusal, about, quoted
 from slopewise.reading.table import Table
 
 LARGEST, SMALLEST = 1e100, 1e-100
@@ -69,7 +69,8 @@ def _usable(table: Table, columns: list[Column]) -> tuple[Mask, list[Omission]]:
     """The rows with every value. Another row is listed under the first column that it lacks."""
     usable, omissions = np.ones(len(table.lines), dtype=bool), []
     for column in columns:
-        _check(column)
+        with about("--target" if column is columns[0] else "--features"):
+            _check(column)
         lacking = usable & column.lacking
         usable &= ~lacking
         if column.unreadable is not None and (strays := lacking & column.unreadable).any():

@@ -37,8 +37,8 @@ EPOCH, DAY, HOUR = np.datetime64(0, "D"), np.timedelta64(1, "D"), np.timedelta64
 
 def _unusable(name: str) -> Refusal:
     return Refusal(
-        f"Column {quoted(name)} holds values that are not numbers, dates, times or labels. "
-        "Convert it, or leave it out."
+        f"Column {quoted(name)} holds values that are not real numbers, dates, times or "
+        "labels. Convert it, or leave it out."
     )
 
 
@@ -59,6 +59,11 @@ def _with_plain_type(series: pd.Series) -> pd.Series:
             return pa.array(series).to_pandas()
         if series.dtype.kind == "O" or pa.types.is_date(series.dtype.pyarrow_dtype):
             return series.astype(object)
+    if isinstance(series.dtype, np.dtype):
+        # Arrow, which writes the cells, has no long doubles and no other byte order.
+        plain = float if series.dtype.kind == "f" else series.dtype.newbyteorder("=")
+        if series.dtype != plain:
+            return series.astype(plain)
     return series.copy()
 
 
@@ -92,7 +97,7 @@ def _distinct(series: pd.Series) -> tuple[Indices, list[str]]:
 
 def _cells(series: pd.Series) -> pa.StringArray:
     """As text, for an export or a message. A missing value is blank."""
-    if series.dtype.kind == "f" or isinstance(series.dtype, pd.StringDtype):
+    if series.dtype.kind in "iuf" or isinstance(series.dtype, pd.StringDtype):
         texts = pa.chunked_array(pa.array(series, from_pandas=True)).combine_chunks()
         return texts.cast(pa.string()).fill_null("")
     codes, labels = _distinct(series)
@@ -158,6 +163,8 @@ class FrameColumns:
         if pd.api.types.infer_dtype(series) == "boolean" and wanted == "number":
             kind = "number"
         try:
+            if series.dtype.kind == "c":
+                raise TypeError
             if wanted == "category" or (kind == "category" and not wanted):
                 return _as_labels(column, series, bool(wanted), set(missing))
             if wanted in (None, kind):

@@ -30,6 +30,8 @@ def objects(series, convert):
 
 VALUES = {
     **{name: NUMBERS.astype(name) for name in ["float16", "float32", "Int8", "UInt64", "Float64"]},
+    "big-endian": pd.Series(X.astype(">f8")),
+    "long doubles": NUMBERS.astype(np.longdouble),
     "sparse": NUMBERS.astype("Sparse[float]"),
     "objects": objects(X, int),
     "objects with NA": NUMBERS.astype("Int64").astype(object),
@@ -143,10 +145,11 @@ def test_an_infinite_value_is_left_out_and_named():
     assert "Left out line 2: 'x' holds something like 'inf'" in str(fit)
 
 
-def test_a_column_of_lists_is_refused_only_if_it_is_used():
-    frame = pd.DataFrame({"tags": [[1]] * 8, "x": X, "y": Y})
+@pytest.mark.parametrize("tags", [[[1]] * 8, Y * 1j])
+def test_a_column_of_lists_or_complex_numbers_is_refused_only_if_it_is_used(tags):
+    frame = pd.DataFrame({"tags": tags, "x": X, "y": Y})
     assert list(slopewise.fit(frame).coefficients.index) == ["intercept", "x"]
-    with pytest.raises(slopewise.Refusal, match="'tags' holds values that are not numbers"):
+    with pytest.raises(slopewise.Refusal, match=r"^features: Column 'tags' holds values"):
         slopewise.fit(frame, features="tags")
 
 

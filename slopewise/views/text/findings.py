@@ -100,9 +100,9 @@ def _how_far(t: float) -> str:
 
 
 def _check_rows(finding: Finding, analysis: Analysis) -> str:
-    step = "Check it in the file, and exclude it if it is a mistake."
+    step = "Check it in the data, and exclude it if it is a mistake."
     if len(finding.rows) > 1:
-        step = "Check them in the file, and exclude any that is a mistake."
+        step = "Check them in the data, and exclude any that is a mistake."
     left_out = np.intersect1d(analysis.lines_of(finding), analysis.holdout_outliers.left_out)
     if len(left_out) and analysis.model.degree:
         step += f" The hold-out compares degrees without {line_list(left_out)}."
