@@ -4,16 +4,15 @@ import base64
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Json = dict[str, Any]
 Numbers = NDArray[Any]
+Rows = Annotated[Numbers, "two dimensions"]
 Value = float | str | bool
-DRAG_IT = " (drag it)"
-"""After the label of a handle's key."""
 Shape = Literal[
     "dot",
     "ring",
@@ -46,7 +45,7 @@ class Prediction:
     """A Plotly trace whose last coordinate is `basis` times the current coefficients."""
 
     trace: Json
-    basis: Numbers
+    basis: Rows
     observed: Numbers | None = None
     """With these, it draws a line from each observed value to its prediction or, where the
     trace's `meta` is `squares`, a square on that line."""
@@ -55,17 +54,17 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Spotlight:
+class Subset:
     """A Plotly trace of some of many points. The motion need not have its columns."""
 
     trace: Json
     points: tuple[str, str]
     """The columns with the x and the y of every point."""
-    lit: str
+    selected: str
     """The column that lists, for each frame, the points to draw."""
 
 
-Layer = Track | Prediction | Spotlight
+Layer = Track | Prediction | Subset
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class Handle:
     label: str
     columns: tuple[str, str]
     settings: tuple[str, str]
-    """With none for x it only rises and falls, and a press anywhere takes the nearest such."""
+    """With none for x it moves only up and down, and a press anywhere picks the nearest one."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +97,8 @@ class Key:
     colour: str
     dash: str = ""
     """For a solid line, lengths of dashes and gaps, such as `6px,3px`."""
+    handle_hint: str = ""
+    """Follows the label for as long as the chart has its handles."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ class Chart:
     the chart's name and the ends of a selection in x and y."""
 
     def without_handles(self) -> "Chart":
-        legend = [replace(key, label=key.label.removesuffix(DRAG_IT)) for key in self.legend]
+        legend = [replace(key, handle_hint="") for key in self.legend]
         return replace(self, handles=(), legend=legend)
 
 
@@ -174,7 +175,7 @@ class Motion:
     steps: Numbers
     seconds: Numbers
     """When playback at normal speed reaches each frame."""
-    columns: dict[str, Numbers | list[str]]
+    columns: dict[str, Numbers | Rows | list[str]]
     axes: dict[str, dict[str, Json]]
     """By chart and axis, the part of the layout that depends on the run."""
     readout: Readout
@@ -182,12 +183,12 @@ class Motion:
     sheet: Readout | None = None
     """A second readout, which stands beside the charts."""
     layers: Mapping[str, Sequence[Layer]] = field(default_factory=dict)
-    """By chart, layers in place of the scene's, while a drag has left the scene behind."""
+    """By chart, layers in place of the scene's, while the scene is out of date during a drag."""
 
 
 @dataclass(frozen=True)
 class Panel:
-    """A lesson's words."""
+    """A lesson's text."""
 
     title: str
     paragraphs: list[str]
@@ -195,8 +196,8 @@ class Panel:
     remark: str
     tone: Literal["", "right", "wrong"]
     buttons: list[Action]
-    turns: list[dict[str, Value] | None]
-    """What a clicker reports to go back, and to go on."""
+    clicker_inputs: list[dict[str, Value] | None]
+    """What a clicker reports to go back, and to go forward."""
 
 
 @dataclass(frozen=True)
@@ -225,7 +226,7 @@ class Slider:
     step: float
     logarithmic: bool = False
     zones: Sequence[tuple[str, float]] = ()
-    """Named stretches under it, each with the position at which it ends."""
+    """Named intervals under it, each with the position at which it ends."""
     mark: tuple[str, float] | None = None
 
 
@@ -246,7 +247,7 @@ class Control:
     sets: dict[str, Value] | None = None
 
 
-def _plain(value: object) -> Json:
+def _as_json(value: object) -> Json:
     if isinstance(value, np.ndarray):
         kind, layout = ("uint16", "<u2") if value.dtype == np.uint16 else ("float64", "<f8")
         packed = base64.b64encode(value.astype(layout).tobytes()).decode()
@@ -258,4 +259,4 @@ def _plain(value: object) -> Json:
 
 def encode(message: Json) -> str:
     """JSON, with each array as base64: exact, and many times quicker than digits."""
-    return json.dumps(message, default=_plain, allow_nan=False, separators=(",", ":"))
+    return json.dumps(message, default=_as_json, allow_nan=False, separators=(",", ":"))

@@ -5,7 +5,7 @@
 
 import { decode } from "./payload.js";
 
-/** @import {Message, Values} from "./payload.js" */
+/** @import {Answer, Message, Request, Values} from "./payload.js" */
 
 let requests = 0;
 
@@ -97,8 +97,10 @@ export class Exchange {
     this.show = this.send = () => {};
   }
 
-  /** @param {any} answer */
-  #take({ answers, prints, restarts, unmergeable_inputs, ...message }) {
+  /** @param {Answer} answer */
+  #take({ answers, prints, restarts, unmergeable_inputs, ...forStage }) {
+    /** @type {Record<string, any>} */
+    const message = forStage;
     this.#unmergeable = unmergeable_inputs;
     this.#awaited = "";
     if (message.file) delete this.#values.offline;
@@ -123,13 +125,14 @@ export class Exchange {
     // Random, since two views of one notebook widget each get the other's answers too.
     this.#awaited = Math.random().toString(36).slice(2);
     this.#hasMore = false;
+    /** @type {Request} */
     const request = {
       id: this.#awaited,
       number: ++requests,
       values: { ...this.#values },
       settled: this.#settled,
       has: this.#has,
-      query: this.#query,
+      query: this.#query ?? null,
     };
     this.send(request);
   }

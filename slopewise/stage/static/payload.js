@@ -1,4 +1,5 @@
-// What Python sends. `stage/payload.py` says what each field means.
+// What Python sends. `stage/payload.py` says what each field means, and
+// `tests/test_payload.py` checks that the two files have the same fields and types.
 
 /** @typedef {Record<string, any>} Json A part of a Plotly figure. */
 /** @typedef {Record<string, number | string | boolean>} Values */
@@ -7,13 +8,17 @@
 /**
  * @typedef {object} Track
  * @property {Json} trace
- * @property {Record<string, string | string[]>} columns
+ * @property {Record<string, string | [string, string]>} columns
  * @property {"first" | "behind" | "now" | "ahead"} span
  */
 /** @typedef {{trace: Json, basis: Float64Array[], observed: Float64Array | null, coefficients: string}} Prediction */
-/** @typedef {{trace: Json, points: string[], lit: string}} Spotlight */
-/** @typedef {Track | Prediction | Spotlight} Layer */
-/** @typedef {{label: string, shape: string, colour: string, dash: string}} Key */
+/** @typedef {{trace: Json, points: [string, string], selected: string}} Subset */
+/** @typedef {Track | Prediction | Subset} Layer */
+/**
+ * @typedef {"dot" | "ring" | "oval" | "cross" | "diamond" | "solid" | "dashed" | "dotted" | "upright"
+ *   | "band" | "arrow" | "edged"} Shape
+ */
+/** @typedef {{label: string, shape: Shape, colour: string, dash: string, handle_hint: string}} Key */
 /** @typedef {{label: string, columns: [string, string], settings: [string, string]}} HandleSpec */
 /** @typedef {{ids: Float64Array, x: Float64Array, y: Float64Array, next: number}} Points */
 /**
@@ -31,14 +36,15 @@
  */
 
 /** @typedef {{label: string, values: Values, key: Key | null, pressed: boolean | null}} Action */
-/** @typedef {string | {column: string} | Action} Part */
-/** @typedef {{lines: Part[][], header: string[], rows: Part[][], formulas: string[]}} ReadoutSpec */
+/** @typedef {{column: string}} Slot */
+/** @typedef {string | Slot | Action} Cell */
+/** @typedef {{lines: (string | Slot)[][], header: string[], rows: Cell[][], formulas: string[]}} ReadoutSpec */
 /** @typedef {{verdict: string, sentence: string, action: Action | null, headline: string[]}} Outcome */
 /**
  * @typedef {object} Motion
  * @property {Float64Array} steps
  * @property {Float64Array} seconds
- * @property {Record<string, any>} columns
+ * @property {Record<string, Float64Array | Float64Array[] | string[]>} columns
  * @property {Record<string, Record<string, Json>>} axes
  * @property {ReadoutSpec} readout
  * @property {Outcome} outcome
@@ -60,22 +66,44 @@
  * @property {Values | null} sets
  */
 
-/** @typedef {{title: string, paragraphs: string[], choices: Action[], remark: string, tone: string, buttons: Action[], turns: (Values | null)[]}} PanelSpec */
+/** @typedef {{title: string, paragraphs: string[], choices: Action[], remark: string, tone: "" | "right" | "wrong", buttons: Action[], clicker_inputs: (Values | null)[]}} PanelSpec */
+
+/** @typedef {{query: Record<string, string>, note: string}} Link */
+/** @typedef {{step: number | null, views: Record<string, number[]>, enlarged: string}} Pose */
 
 /**
- * After the first message, a part that is left out stays as it was.
- * @typedef {object} Message
- * @property {ChartSpec[] | null} [scene]
- * @property {Motion | null} [motion]
- * @property {Control[] | null} [controls]
- * @property {PanelSpec | null} [panel]
- * @property {{query: Record<string, string>, note: string} | null} [link]
- * @property {{step: number | null, views: Record<string, number[]>, enlarged: string} | null} [pose]
- * @property {{name: string, text: string} | null} [file] To be saved.
+ * What the stage asks, and what `answer` sends back. `stage/exchange.py` describes both.
+ * @typedef {object} Request
+ * @property {string} id
+ * @property {number} number
+ * @property {Json} values
+ * @property {boolean} settled
+ * @property {Json} has
+ * @property {Json | null} query
+ */
+/**
+ * @typedef {object} Answer
+ * @property {string} answers The request's id.
+ * @property {Record<string, string>} prints
+ * @property {ChartSpec[]} [scene]
+ * @property {Motion} [motion]
+ * @property {Control[]} controls
+ * @property {PanelSpec | null} panel
+ * @property {Link | null} link
+ * @property {Pose | null} pose
+ * @property {Record<string, string>} [file] The `name` and `text` of a file to save.
+ * @property {boolean} restarts
+ * @property {boolean} plays
+ * @property {string[]} warnings
+ * @property {string[]} unmergeable_inputs
+ */
+
+/**
+ * @typedef {object} Timing
  * @property {boolean} [isBehind] It answers an earlier input, so the controls keep their values.
- * @property {boolean} [plays] False where a replay waits at the start.
  * @property {boolean} [replay] Play from the start with no zoom, as a new stage does.
  */
+/** @typedef {Partial<Answer> & Timing} Message A part that is left out stays as it was. */
 
 /** @param {{float64?: string, uint16?: string, shape: number[]}} packed */
 function unpack({ float64, uint16, shape }) {

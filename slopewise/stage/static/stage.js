@@ -149,8 +149,8 @@ class Stage {
     // A presenter's clicker sends the page keys. Past the ends of a run they turn a lesson's pages.
     const { player } = this;
     keys.PageDown = () =>
-      player.frame < player.lastFrame ? player.pauseAt(player.frame + 1) : this.panel.turn(1);
-    keys.PageUp = () => (player.frame ? player.pauseAt(player.frame - 1) : this.panel.turn(0));
+      player.frame < player.lastFrame ? player.pauseAt(player.frame + 1) : this.panel.turnPage(1);
+    keys.PageUp = () => (player.frame ? player.pauseAt(player.frame - 1) : this.panel.turnPage(0));
     keys.Escape = () => {
       this.charts.enlarge("");
       this.presenter.set(false);

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Array, Indices
 from slopewise.reading.omission import Lines
-from slopewise.stage.payload import Chart, Json, Key, Numbers, Prediction, Spotlight
+from slopewise.stage.payload import Chart, Json, Key, Numbers, Prediction, Subset
 from slopewise.views.charts import look, resamples
 from slopewise.views.charts.bands import band_keys, band_traces
 from slopewise.views.charts.calendar import ON_CALENDAR, calendar_axis
@@ -17,7 +17,7 @@ RESIDUALS = {"color": look.PATH, "width": 1}
 EXCLUDED_MARK = {"color": look.FLAG, "symbol": "x", "size": 9}
 EXCLUDED_KEY = Key("Excluded", "cross", look.FLAG)
 HELD_MARK = {"color": look.TEST, "symbol": "circle-open", "size": 6}
-BATCH = Spotlight(
+BATCH = Subset(
     look.decoration(
         "markers",
         name="Batch",
@@ -109,7 +109,7 @@ def line_chart(subject: Subject, framing: Framing) -> Chart:
     chart = data_chart(subject, framing.has_scaled_x, framing.bands and framing.answers)
     traces = {each["name"]: each for each in chart.data}
     current = {key: traces["Best fit"][key] for key in ("type", "mode", "x", "hovertemplate")}
-    layers: list[Prediction | Spotlight] = [
+    layers: list[Prediction | Subset] = [
         Prediction(
             current | {"name": "Current", "line": lane.line(2.5 if framing.racers else 3)},
             subject.mesh_design,
@@ -209,7 +209,7 @@ def prediction_chart(subject: Subject, framing: Framing) -> Chart:
     some = slice(None, None, 1 + len(actual) // MOST_IN_A_RACE if framing.racers else 1)
     current = {**shared, "name": "Current", "x": actual[some]}
     current |= {"customdata": subject.lines[some]} if subject.lines is not None else {}
-    layers: list[Prediction | Spotlight] = [
+    layers: list[Prediction | Subset] = [
         Prediction(
             current | {"marker": {"color": lane.colour, "size": 4}},
             subject.design[some],

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.curvature import curvature_of
 from core.surface import loss_surface
-from slopewise.stage.payload import DRAG_IT, Chart, Handle, Json, Key, Track
+from slopewise.stage.payload import Chart, Handle, Json, Key, Track
 from slopewise.views.charts import look, resamples
 from slopewise.views.charts.bowl_charts import (
     COLOURSCALE,
@@ -103,7 +103,8 @@ def contour_chart(
     subject: Subject, window: Window, framing: Framing, handle: Handle | None
 ) -> Chart:
     marks = [("Minimum", window.centre, BEST_MARK)]
-    legend = [Key("Start" + DRAG_IT * bool(handle), "ring", look.PATH), MINIMUM_KEY]
+    hint = " (drag it)" if handle else ""
+    legend = [Key("Start", "ring", look.PATH, handle_hint=hint), MINIMUM_KEY]
     if subject.truth is not None and not framing.racers:
         legend.append(Key("True", "diamond", look.TRUTH))
         marks.insert(0, ("True", window.locate(subject.truth), TRUTH_MARK))

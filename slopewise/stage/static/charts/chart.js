@@ -221,7 +221,7 @@ export class Chart {
     this.enlarge.ariaLabel = `Enlarge ${title}`;
     this.plot.element.ariaLabel = `${title}. Shift and the arrow keys move it, Z and X zoom, 0 resets`;
     this.#note.textContent = note;
-    const keys = legend.map((key) => element("span", {}, swatch(key), key.label));
+    const keys = legend.map((key) => element("span", {}, swatch(key), key.label + key.handle_hint));
     this.#legend.replaceChildren(...keys);
     this.#legend.classList.toggle("sw-long", keys.length > 2);
   }

@@ -67,7 +67,7 @@ export class Grips {
     this.#surface.hidden = !points && handles.every(({ settings }) => settings[0]);
     this.tools.hidden = !points;
     handles.forEach(({ label, settings, columns }, index) => {
-      const point = columns.map((name) => motion.columns[name][0]);
+      const point = columns.map((name) => Number(motion.columns[name][0]));
       this.#handles[index].place(label, settings, point, projection);
     });
     if (!points) return;

@@ -33,8 +33,7 @@ function spanOf(column, span, position) {
  * @returns {Json}
  */
 function predicted({ trace, basis, observed, ...layer }, { columns }, position) {
-  /** @type {Float64Array[]} */
-  const coefficients = columns[layer.coefficients];
+  const coefficients = /** @type {Float64Array[]} */ (columns[layer.coefficients]);
   const frame = Math.floor(position);
   const next = coefficients[frame + 1];
   const now = coefficients[frame].map((value, i) => glide(value, next?.[i], position - frame));
@@ -57,15 +56,16 @@ function predicted({ trace, basis, observed, ...layer }, { columns }, position) 
  */
 export function traceAt(layer, motion, position) {
   if ("basis" in layer) return { ...layer.trace, ...predicted(layer, motion, position) };
-  if ("lit" in layer) {
-    /** @type {number[]} */
-    const lit = [...(motion.columns[layer.lit]?.[Math.floor(position)] ?? [])];
-    const [x, y] = layer.points.map((name) => lit.map((point) => motion.columns[name][point]));
-    return lit.length ? { ...layer.trace, x, y } : emptyTrace(layer);
+  if ("selected" in layer) {
+    const byFrame = /** @type {Float64Array[] | undefined} */ (motion.columns[layer.selected]);
+    const selected = [...(byFrame?.[Math.floor(position)] ?? [])];
+    const [x, y] = layer.points.map((name) => selected.map((point) => motion.columns[name][point]));
+    return selected.length ? { ...layer.trace, x, y } : emptyTrace(layer);
   }
   const trace = { ...layer.trace };
   for (const [attribute, names] of Object.entries(layer.columns)) {
-    const part = (/** @type {string} */ name) => spanOf(motion.columns[name], layer.span, position);
+    const part = (/** @type {string} */ name) =>
+      spanOf(/** @type {Float64Array} */ (motion.columns[name]), layer.span, position);
     trace[attribute] =
       typeof names === "string" ? part(names) : names.flatMap((name) => [...part(name)]);
   }

@@ -1,4 +1,4 @@
-// A lesson's words and buttons.
+// A lesson's text and buttons.
 
 import { element } from "../dom.js";
 
@@ -22,8 +22,8 @@ export class Panel {
   );
   /** @type {Map<HTMLElement, string>} */
   #shown = new Map();
-  /** @type {PanelSpec["turns"]} */
-  #turns = [];
+  /** @type {PanelSpec["clicker_inputs"]} */
+  #clickerInputs = [];
 
   /** @param {OnInput} [onInput] */
   constructor(onInput) {
@@ -31,8 +31,8 @@ export class Panel {
   }
 
   /** @param {PanelSpec} panel */
-  show({ title, paragraphs, choices, remark, tone, buttons, turns }) {
-    this.#turns = turns;
+  show({ title, paragraphs, choices, remark, tone, buttons, clicker_inputs }) {
+    this.#clickerInputs = clicker_inputs;
     const hadFocus = this.element.contains(document.activeElement);
     this.element.hidden = false;
     this.#title.textContent = title;
@@ -45,13 +45,13 @@ export class Panel {
     this.#fill(this.#buttons, buttons, () =>
       (this.onInput ? buttons : []).map((each) => this.#button(each)),
     );
-    // Where the button that was pressed is gone, the keyboard carries on from the new words.
+    // Where the button that was pressed is gone, the focus moves to the new text.
     if (hadFocus && !this.element.contains(document.activeElement)) this.#body.focus();
   }
 
-  /** @param {number} way 0 is back, and 1 is on. */
-  turn(way) {
-    if (this.#turns[way]) this.onInput?.(this.#turns[way], true);
+  /** @param {number} direction 0 is back, and 1 is forward. */
+  turnPage(direction) {
+    if (this.#clickerInputs[direction]) this.onInput?.(this.#clickerInputs[direction], true);
   }
 
   /**

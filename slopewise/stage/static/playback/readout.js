@@ -2,7 +2,7 @@
 
 import { element, swatch } from "../dom.js";
 
-/** @import {Action, Motion, OnInput, Part, ReadoutSpec} from "../payload.js" */
+/** @import {Action, Cell, Motion, OnInput, ReadoutSpec} from "../payload.js" */
 
 export class Readout {
   /** @type {Motion["columns"]} */
@@ -44,13 +44,13 @@ export class Readout {
     if (!readout) return;
     const buttons = () => [...this.element.querySelectorAll("button")];
     const focused = buttons().findIndex((button) => button.matches(":focus"));
-    this.#renew(this.#lines, readout.lines, (parts) =>
+    this.#replaceChanged(this.#lines, readout.lines, (parts) =>
       element("p", {}, ...parts.map((part) => this.#node(part))),
     );
     this.#table.hidden = !readout.rows.length;
     const { header, rows } = readout;
-    this.#renew(this.#table, [{ header, rows }], () => this.#tableOf(readout));
-    this.#renew(this.#formulas, readout.formulas, (markup) => {
+    this.#replaceChanged(this.#table, [{ header, rows }], () => this.#tableOf(readout));
+    this.#replaceChanged(this.#formulas, readout.formulas, (markup) => {
       const { children } = Object.assign(element("div"), { innerHTML: markup });
       return children[0];
     });
@@ -62,7 +62,7 @@ export class Readout {
   refresh(frame) {
     for (const slot of this.#slots) {
       const text = /** @type {Text} */ (slot.firstChild ?? slot.appendChild(new Text()));
-      const value = this.#columns[slot.getAttribute("data-slot") ?? ""][frame];
+      const value = String(this.#columns[slot.getAttribute("data-slot") ?? ""][frame]);
       if (text.data !== value) text.data = value;
     }
   }
@@ -74,7 +74,7 @@ export class Readout {
    * @param {Source[]} sources
    * @param {(source: Source) => Element} make
    */
-  #renew(parent, sources, make) {
+  #replaceChanged(parent, sources, make) {
     while (parent.childElementCount > sources.length) parent.lastElementChild?.remove();
     sources.forEach((source, index) => {
       const [old, text] = [parent.children[index], JSON.stringify(source)];
@@ -99,7 +99,7 @@ export class Readout {
     return element("table", {}, head, element("tbody", {}, ...body));
   }
 
-  /** @param {Part} part */
+  /** @param {Cell} part */
   #node(part) {
     if (typeof part === "string") return part;
     return "values" in part ? this.#button(part) : element("span", { "data-slot": part.column });
