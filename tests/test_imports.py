@@ -14,7 +14,7 @@ LIBRARIES = {
     "views": {"pyarrow"},
     "screens": {"pandas", "plotly"},  # For the example tables alone.
     "dashboard": {"pandas", "pyarrow", "starlette", "streamlit"},
-    "notebook": {"anywidget", "traitlets"},
+    "notebook": {"anywidget", "IPython"},
     "api": {"pandas", "pyarrow"},
     "pages": {"streamlit"},
     "app.py": {"streamlit"},

@@ -103,4 +103,4 @@ def run_html(analysis: Analysis, training: Training) -> str:
     subject, framing = subject_of(analysis, plan.standardise, plan.loss), first_framing(training)
     motion = single_run.motion(subject, framing, training.run, report.verdict_of(training))
     stage = embedded(single_run.scene(subject, framing), motion)
-    return _output(_paragraphs(method), _frame("The descent", stage, 650, verdict))
+    return _output(_paragraphs(method), _frame("The descent", stage, 620, verdict))

@@ -12,7 +12,8 @@ from pathlib import Path
 from slopewise.stage.standalone import standalone_page
 
 FOLDER = Path(__file__).parent
-# It is not a module, since Firefox ignores an import map that comes after one.
+# It is not a module, since Firefox ignores an import map that comes after one. It waits for an
+# animation frame, so that the outputs far down a notebook cost nothing until they are reached.
 UNPACK = """
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (each) => each.charCodeAt(0));
@@ -20,6 +21,7 @@ async function unpack(text) {
   return new Response(stream).text();
 }
 onload = async () => {
+  await new Promise(requestAnimationFrame);
   const html = await Promise.all(parts.map(unpack));
   document.write(...html);
   document.close();

@@ -54,7 +54,7 @@ def streamlit_run(script: Path) -> list[str]:
 
 
 @contextmanager
-def serving(command: list[str], port: int = 0) -> Iterator[str]:
+def serving(command: list[str], port: int = 0, health: str = "_stcore/health") -> Iterator[str]:
     """Run a command that takes a port as its last argument, from an empty folder. Gives its URL."""
     with socket.create_server(("127.0.0.1", port)) as spare:
         port = spare.getsockname()[1]
@@ -65,7 +65,7 @@ def serving(command: list[str], port: int = 0) -> Iterator[str]:
             deadline = time.monotonic() + 60
             while True:
                 try:
-                    urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
+                    urllib.request.urlopen(f"{url}/{health}", timeout=5).close()
                     break
                 except OSError:
                     if server.poll() is not None or time.monotonic() > deadline:
