@@ -4,5 +4,5 @@ from threadpoolctl import threadpool_limits
 
 
 def use_one_blas_thread() -> None:
-    """For a whole process. Large tables are shared among the cores by batches of rows instead."""
+    """For a whole process. Large tables are shared among the cores by chunks of rows instead."""
     threadpool_limits(1, user_api="blas")

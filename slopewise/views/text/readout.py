@@ -69,8 +69,9 @@ def readout(
         ]
         if subject.is_rescaled:
             # The derivatives are with respect to these, and not to the slope and intercept above.
-            own = zip(["slope", "intercept"], points.T[::-1], strict=False)
-            rows += [row(f"{name} (standardised)", f"own {name}", each, size) for name, each in own]
+            # The column has room for about nine letters. The charts' axes also say "std.".
+            own = zip([notation.slope, notation.intercept], points.T[::-1], strict=False)
+            rows += [row(f"{name} (std.)", f"own {name}", each, size) for name, each in own]
     else:
         rows = [
             *losses,
