@@ -12,18 +12,20 @@ from slopewise.views.text.formulas import Notation, rule_of
 from slopewise.views.text.numbers import column
 
 
-def _equation(subject: Subject, coefficients: Array, sizes: Array) -> list[str]:
-    """A line's equation at every frame. Each coefficient has a row, in original units."""
+def _equation(
+    subject: Subject, written: list[list[str]], intercepts: Array, size: float
+) -> list[str]:
+    """A line's equation at every frame, from the coefficients as the table shows them."""
     name = subject.inputs[0].name
     feature = name if name == "x" else f" × {name}"
-    equations = [slope + feature for slope in column(coefficients[-1], sizes[-1])]
     if not subject.problem.scaling.intercept:
-        return equations
-    intercepts = zip(coefficients[0].tolist(), column(abs(coefficients[0]), sizes[0]), strict=True)
-    (zero,) = column(np.zeros(1), sizes[0])
+        return [slope + feature for slope in written[-1]]
+    (zero,) = column(np.zeros(1), size)
     return [
-        f"{start} {'−' if value < 0 and text != zero else '+'} {text}"
-        for start, (value, text) in zip(equations, intercepts, strict=True)
+        f"{w}{feature} − {b.removeprefix('-')}"
+        if value < 0 and b != zero
+        else f"{w}{feature} + {b}"
+        for w, b, value in zip(written[-1], written[0], intercepts.tolist(), strict=True)
     ]
 
 
@@ -57,7 +59,8 @@ def readout(
     gradients, size = problem.gradient(points), problem.target_size
     lines: list[list[str | Slot]] = [["Step ", Slot("step text"), f" of {steps[-1]:,}"]]
     if subject.is_line:
-        columns["equation"] = _equation(subject, original[:, :frames], sizes)
+        written = [columns[f"term {index}"] for index in range(len(terms))]
+        columns["equation"] = _equation(subject, written, original[0, :frames], sizes[0])
         lines.append([f"{subject.target} = ", Slot("equation")])
         names = zip(
             [f"∂L/∂{notation.slope}", f"∂L/∂{notation.intercept}"], gradients.T[::-1], strict=False
