@@ -7,7 +7,7 @@ from slopewise.dashboard.assets import LOGO
 from slopewise.dashboard.reconnect import watch_connection
 from slopewise.dashboard.routes import routes
 from slopewise.dashboard.uploads import note_upload_start
-from slopewise.dashboard.visits import tidying
+from slopewise.dashboard.visits import cleaning_up
 from slopewise.fitting.blas import use_one_blas_thread
 
 
@@ -29,4 +29,6 @@ def main() -> None:
 
 patches.apply(note_upload_start)
 use_one_blas_thread()
-app = st.App(main, routes=routes(page_paths=["", "fit", "compare", "lessons"]), lifespan=tidying)
+app = st.App(
+    main, routes=routes(page_paths=["", "fit", "compare", "lessons"]), lifespan=cleaning_up
+)

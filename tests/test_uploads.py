@@ -24,7 +24,7 @@ def page():
 
 
 def workspace_of(page):
-    return page.session_state["visit"].holdings
+    return page.session_state["visit"].tables
 
 
 def press(page, label):

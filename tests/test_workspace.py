@@ -189,7 +189,7 @@ def server(monkeypatch):
         state.acting = session
         state.present.add(session)
         monkeypatch.setattr(patches, "earlier_session_id", lambda: earlier)
-        return visits.arrive(Workspace).holdings
+        return visits.arrive(Workspace).tables
 
     state.join = join
     return state
@@ -215,7 +215,7 @@ def test_absent_visitors_give_way_to_present_ones_and_are_told_why(server):
     server.present.remove("b")
     opened(spaces["d"], csv())
     assert [bool(space.source) for space in spaces.values()] == [True, False, True, True]
-    visits.tidy(1)
+    visits.clean_up(1)
     assert server.closed == ["b"]
     back = server.join("e", earlier="b")
     assert "needed its memory for another visitor's table" in back.loss
@@ -242,7 +242,7 @@ def test_a_table_is_kept_for_hours_unless_its_page_was_closed(server):
     server.present.clear()
     found = []
     for seconds in (1, 3600 * visits.HOURS_KEPT, 3600 * visits.HOURS_KEPT + 1):
-        visits.tidy(seconds)
+        visits.clean_up(seconds)
         found.append([session for session in "ab" if visits.of_session(session)])
     assert found == [["b"], ["b"], []]
 

@@ -62,7 +62,7 @@ def descent_update(request: Request, space: Workspace) -> ScreenUpdate | None:
 def respond(name: str, token: str, request: Request) -> bytes | None:
     """Without a visitor's token there is no table, and the screens work on made-up data."""
     visit = visits.with_token(token)
-    space = visit.holdings if visit else Workspace()
+    space = visit.tables if visit else Workspace()
     assert isinstance(space, Workspace)
     if name in LINKED_SCREENS:
         return answer(request, linked_update(name, request, space))

@@ -28,33 +28,33 @@ KEPT_FOR_SMALL = 300 * MEGABYTE
 HOURS_KEPT = 12
 SESSION_SECONDS = 120
 """Under `server.disconnectedSessionTTL`, after which a session can no longer be closed."""
-TIDY_SECONDS = 5
+CLEAN_UP_SECONDS = 5
 SERVER_ID = secrets.token_hex(3)
 
 
-class NoRoom(Refusal):
+class NotEnoughMemory(Refusal):
     pass
 
 
-class Holdings(Protocol):
+class Tables(Protocol):
     has_had_table: bool
 
     @property
     def size(self) -> int: ...
 
-    def rest(self) -> None: ...
+    def drop_runs(self) -> None: ...
 
-    def give_way(self) -> None: ...
+    def evict(self) -> None: ...
 
 
 @dataclass(eq=False)
 class Visit:
-    holdings: Holdings
+    tables: Tables
     token: str = field(default_factory=secrets.token_hex)
     """With which its page sends inputs, and says that it was closed."""
-    absent_since: float | None = None
-    has_left: bool = False
-    has_given_way: bool = False
+    offline_since: float | None = None
+    is_closed: bool = False
+    was_evicted: bool = False
     awaited_file: str | None = None
     """The id of an upload that has begun."""
 
@@ -64,7 +64,7 @@ _lock = threading.RLock()
 _collections_due = 0
 
 
-def arrive(make: Callable[[], Holdings]) -> Visit:
+def arrive(make: Callable[[], Tables]) -> Visit:
     """The visit of a new session: the one that its browser had before, or else a new one."""
     earlier = patches.earlier_session_id() or ""
     with _lock:
@@ -88,14 +88,14 @@ def leave(token: str) -> None:
     with _lock:
         for visit in _by_session.values():
             if visit.token == token:
-                visit.has_left = True
+                visit.is_closed = True
 
 
 def _held() -> int:
-    return sum(visit.holdings.size for visit in _by_session.values())
+    return sum(visit.tables.size for visit in _by_session.values())
 
 
-def _why_no_room(size: int, most: int, own: int, held: int) -> str:
+def _memory_message(size: int, most: int, own: int, held: int) -> str:
     needs = f"It needs about {-(-size // MEGABYTE):,} MB of memory"
     if size > most:
         return f"{needs}, and the limit is {most // MEGABYTE:,}. Keep fewer rows or columns."
@@ -105,24 +105,26 @@ def _why_no_room(size: int, most: int, own: int, held: int) -> str:
 
 
 @contextmanager
-def room_for(size: int, instead_of: int) -> Iterator[None]:
-    """Room for a table to grow to this size, if need be at the cost of absent visitors' tables."""
+def reserving_memory(size: int, instead_of: int) -> Iterator[None]:
+    """Room for a table to grow to this size, if need be at the cost of offline visitors' tables."""
     with _lock:
         most = MOST_BYTES - KEPT_FOR_SMALL if size > LARGE else MOST_BYTES
         if size > instead_of and (lacking := _held() - instead_of + size - most) > 0:
-            absent = [
+            offline = [
                 visit for each, visit in _by_session.items() if not patches.is_connected(each)
             ]
-            spare = sum(visit.holdings.size for visit in absent)
+            spare = sum(visit.tables.size for visit in offline)
             if spare < lacking:
-                own = _by_session[patches.session_id()].holdings.size - instead_of
-                raise NoRoom(_why_no_room(size, most, own, _held() - instead_of - spare))
+                own = _by_session[patches.session_id()].tables.size - instead_of
+                raise NotEnoughMemory(
+                    _memory_message(size, most, own, _held() - instead_of - spare)
+                )
             # The largest go first, so that the fewest visitors lose theirs.
-            for visit in sorted(absent, key=lambda each: (not each.has_left, -each.holdings.size)):
+            for visit in sorted(offline, key=lambda each: (not each.is_closed, -each.tables.size)):
                 if _held() - instead_of + size <= most:
                     break
-                visit.holdings.give_way()
-                visit.has_given_way = True
+                visit.tables.evict()
+                visit.was_evicted = True
         yield
 
 
@@ -133,31 +135,31 @@ def collect_soon(size: int) -> None:
         _collections_due = 2
 
 
-def tidy(now: float) -> None:
-    """End the sessions of absent visitors, and in time their visits."""
+def clean_up(now: float) -> None:
+    """End the sessions of offline visitors, and in time their visits."""
     for session, visit in list(_by_session.items()):
         if patches.is_connected(session):
-            visit.absent_since, visit.has_given_way = None, False
+            visit.offline_since, visit.was_evicted = None, False
             continue
-        visit.absent_since = visit.absent_since or now
-        away = now - visit.absent_since
-        if visit.has_left or visit.has_given_way or away >= SESSION_SECONDS:
+        visit.offline_since = visit.offline_since or now
+        away = now - visit.offline_since
+        if visit.is_closed or visit.was_evicted or away >= SESSION_SECONDS:
             patches.end_session(session)
-            visit.holdings.rest()
-        kept = 3600 * HOURS_KEPT if visit.holdings.has_had_table else SESSION_SECONDS
-        if visit.has_left or away >= kept:
+            visit.tables.drop_runs()
+        kept = 3600 * HOURS_KEPT if visit.tables.has_had_table else SESSION_SECONDS
+        if visit.is_closed or away >= kept:
             del _by_session[session]
-            collect_soon(visit.holdings.size)
+            collect_soon(visit.tables.size)
 
 
-async def _tidy_for_ever() -> None:
+async def _clean_up_regularly() -> None:
     global _collections_due
     while True:
-        await asyncio.sleep(TIDY_SECONDS)
+        await asyncio.sleep(CLEAN_UP_SECONDS)
         # This thread serves every visitor, so it does not wait for one who is making room.
         if _lock.acquire(blocking=False):
             try:
-                tidy(time.monotonic())
+                clean_up(time.monotonic())
             finally:
                 _lock.release()
         if _collections_due:
@@ -167,7 +169,7 @@ async def _tidy_for_ever() -> None:
 
 
 @asynccontextmanager
-async def tidying(_: object) -> AsyncIterator[None]:
-    task = asyncio.create_task(_tidy_for_ever())
+async def cleaning_up(_: object) -> AsyncIterator[None]:
+    task = asyncio.create_task(_clean_up_regularly())
     yield
     task.cancel()

@@ -64,12 +64,12 @@ def apply_request(
     """
     query = request.query or {}
     settled, wrong = rules.read(settings.defaults(rules.table), query)
-    pose, wrong_in_pose = opening_view.read(query)
-    wrong |= wrong_in_pose | (link_errors or {})
+    view, wrong_in_view = opening_view.read(query)
+    wrong |= wrong_in_view | (link_errors or {})
     values, errors = rules.change(settled, request.values) if request.values else (settled, {})
     if request.values and request.settled:
         settled, wrong = values, {}
     update = show(Settings(values, settled, errors, frozenset(request.values)))
     link = Link(rules.query(settled), update.link.note if update.link else "")
     warnings = [_warning(key, error, rules.table) for key, error in sorted(wrong.items())]
-    return replace(update, link=link, pose=pose, warnings=[*update.warnings, *warnings])
+    return replace(update, link=link, opening_view=view, warnings=[*update.warnings, *warnings])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from slopewise.screens import settings
 from slopewise.screens.settings import Number, Table
-from slopewise.stage.payload import Pose, Value
+from slopewise.stage.payload import OpeningView, Value
 
 ANY_NUMBER = Number("", 0, -1e100, 1e100)
 
@@ -47,7 +47,7 @@ TABLE: Table = {
 }
 
 
-def read(query: Mapping[str, str]) -> tuple[Pose, dict[str, str]]:
+def read(query: Mapping[str, str]) -> tuple[OpeningView, dict[str, str]]:
     values, errors = settings.read(TABLE, query)
     views = _views(values.get("camera", "")) or {}
-    return Pose(values.get("step"), views, values.get("enlarge", "")), errors
+    return OpeningView(values.get("step"), views, values.get("enlarge", "")), errors

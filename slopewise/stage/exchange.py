@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from slopewise.stage.payload import Chart, Control, Link, Motion, Panel, Pose, encode
+from slopewise.stage.payload import Chart, Control, Link, Motion, OpeningView, Panel, encode
 
 MOST_VALUES, MOST_TEXT = 100, 30_000
 Made = TypeVar("Made")
@@ -53,7 +53,7 @@ class ScreenUpdate:
     panel: Panel | None = None
     link: Link | None = None
     """None where the host keeps the settings, as it does for a user's table."""
-    pose: Pose | None = None
+    opening_view: OpeningView | None = None
     warnings: Sequence[str] = ()
     """What is wrong with the link, or with a lesson's file."""
     unmergeable_inputs: tuple[str, ...] = ()
@@ -102,7 +102,7 @@ def answer(request: Request, update: ScreenUpdate) -> bytes:
         "controls": update.controls,
         "panel": update.panel,
         "link": update.link,
-        "pose": update.pose,
+        "opening_view": update.opening_view,
         "warnings": update.warnings,
         "unmergeable_inputs": update.unmergeable_inputs,
     }

@@ -201,7 +201,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Pose:
+class OpeningView:
     """Where a new stage opens."""
 
     step: int | None = None
@@ -213,7 +213,7 @@ class Pose:
 @dataclass(frozen=True)
 class Link:
     query: dict[str, str]
-    """The stage adds its pose."""
+    """The stage adds its step and views."""
     note: str = ""
 
 

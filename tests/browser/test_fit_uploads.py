@@ -25,13 +25,13 @@ def count_tables(_):
     return JSONResponse(sum(type(each) is Table for each in gc.get_objects()))
 
 async def pass_a_day(_):
-    visits.tidy(time.monotonic() + 86_400)
+    visits.clean_up(time.monotonic() + 86_400)
     return JSONResponse(None)
 
 usual = routes.routes
 more = [routes.Route("/tables", count_tables), routes.Route("/tomorrow", pass_a_day)]
 routes.routes = lambda **given: more + usual(**given)
-visits.MOST_BYTES, visits.SESSION_SECONDS, visits.TIDY_SECONDS = 2_500_000, 0, 0.05
+visits.MOST_BYTES, visits.SESSION_SECONDS, visits.CLEAN_UP_SECONDS = 2_500_000, 0, 0.05
 main()
 """
 """It has room for two tables, counts them, and ends a session once its connection is lost."""

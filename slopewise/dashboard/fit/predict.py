@@ -15,7 +15,7 @@ from slopewise.dashboard.fit.export import download
 from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.stage import show_board
 from slopewise.dashboard.tables import show_table
-from slopewise.dashboard.visits import NoRoom
+from slopewise.dashboard.visits import NotEnoughMemory
 from slopewise.dashboard.work.source import Source, size_of
 from slopewise.dashboard.work.workspace import SavedModel, workspace
 from slopewise.fitting.analysis import Analysis
@@ -90,7 +90,9 @@ def _predicted(predictor: Predictor, source: Source) -> Predictions:
     with source.reading():
         rows = predictor.read(source.data, source.options)
         source.sheets = source.sheets or sheet_names(source.data)
-        source.take_room(len(source.data) + size_of([*rows.written, *rows.columns], rows.lines))
+        source.reserve_memory(
+            len(source.data) + size_of([*rows.written, *rows.columns], rows.lines)
+        )
         return predict(predictor, rows)
 
 
@@ -107,7 +109,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
             (identity, source.id, source.options),
             partial(_predicted, predictor, source),
         )
-    except NoRoom as refusal:
+    except NotEnoughMemory as refusal:
         space.remove_new_rows()
         reading.explain(refusal, source)
         return

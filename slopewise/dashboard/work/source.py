@@ -116,7 +116,7 @@ class Source:
     _read_with: Options | None = None
     _content: Content | None = None
     _work_by_sheet: dict[str | None, Work] = field(default_factory=dict)
-    _left: dict[str, EarlierTable] = field(default_factory=dict)
+    _earlier_by_sheet: dict[str, EarlierTable] = field(default_factory=dict)
 
     @property
     def options(self) -> Options:
@@ -148,14 +148,14 @@ class Source:
     def excluded(self, lines: Lines) -> None:
         self.work.excluded = np.unique(lines).astype(int)
 
-    def take_room(self, size: int) -> None:
-        with visits.room_for(size, instead_of=self.size):
+    def reserve_memory(self, size: int) -> None:
+        with visits.reserving_memory(size, instead_of=self.size):
             self.size = size
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         growth = WORKBOOK_GROWTH if is_workbook(self.data) else TEXT_GROWTH
-        self.take_room(max(self.size, growth * len(self.data)))
+        self.reserve_memory(max(self.size, growth * len(self.data)))
         with ONE_LARGE_READING if self.size > visits.LARGE else nullcontext():
             yield
 
@@ -174,7 +174,7 @@ class Source:
         self.table = self.refusal = self.fit_refusal = self._content = self._read_with = None
         try:
             table = table or self.read_with(options)
-            self.take_room(len(self.data) + size_of(table.columns, table.lines))
+            self.reserve_memory(len(self.data) + size_of(table.columns, table.lines))
             self.table, self.sheets = table, table.sheets
             first_target(table)
         except Refusal as refusal:
@@ -196,16 +196,18 @@ class Source:
     def _note_table(self) -> None:
         if not (table := self.table) or not self.is_read:
             return
-        self._left.pop(table.sheet, None)
+        self._earlier_by_sheet.pop(table.sheet, None)
         if not (self.work.is_untouched or self.credit):
             self._content = self._content or content_of(table)
             start = FileStart.of(self.data, _named_length(self.data, table, self.options))
-            self._left[table.sheet] = EarlierTable(self.name, self.work, self._content, start)
+            self._earlier_by_sheet[table.sheet] = EarlierTable(
+                self.name, self.work, self._content, start
+            )
 
     def tables_with_work(self) -> list[EarlierTable]:
         """The latest first."""
         self._note_table()
-        return list(reversed(self._left.values()))
+        return list(reversed(self._earlier_by_sheet.values()))
 
     def named_choices(self, table: Table) -> Choices:
         """With the first choice of target and features filled in."""

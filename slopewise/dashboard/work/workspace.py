@@ -120,7 +120,7 @@ class Workspace:
 
     def _try_offer(self, offered: Source, fit: Fit) -> None:
         offered.read()
-        if isinstance(offered.refusal, visits.NoRoom):
+        if isinstance(offered.refusal, visits.NotEnoughMemory):
             self.message = f"{offered.name}: {offered.refusal}"
             self.dismiss_offer()
             return
@@ -145,7 +145,7 @@ class Workspace:
         if not (source := self.offered):
             return
         match, replaced = self._offer_matches, self._work
-        self._put_table_away()
+        self._close_source()
         self._forget_earlier(match)
         if not match or match.work is not replaced:
             self._drop_new_rows()
@@ -164,7 +164,7 @@ class Workspace:
         self.source.work.new_rows = self.new_rows.name if self.new_rows else ""
         return self.source.tables_with_work() + self._earlier
 
-    def _put_table_away(self) -> None:
+    def _close_source(self) -> None:
         """Let go of its file, and keep the work on it for when it is opened again."""
         earlier = self._tables_with_work()[:MOST_EARLIER_TABLES]
         while sum(len(each.content.rows) for each in earlier) > MOST_ROWS:
@@ -195,7 +195,7 @@ class Workspace:
         self.inputs_version = uuid4().hex
 
     def close(self) -> None:
-        self._put_table_away()
+        self._close_source()
         self._drop_new_rows()
         self.dismiss_offer()
 
@@ -205,11 +205,11 @@ class Workspace:
             self._drop_new_rows()
         self.dismiss_offer()
 
-    def rest(self) -> None:
+    def drop_runs(self) -> None:
         """While its visitor is away. Compare needs the fit, and the runs can be taken again."""
         self.cache.clear(keep=("model", "analysis"))
 
-    def give_way(self) -> None:
+    def evict(self) -> None:
         """To another visitor's table, while this visitor is away."""
         if source := self.source or self.offered or self.new_rows:
             self.close()
@@ -239,4 +239,4 @@ def visit() -> visits.Visit:
 
 
 def workspace() -> Workspace:
-    return cast(Workspace, visit().holdings)
+    return cast(Workspace, visit().tables)

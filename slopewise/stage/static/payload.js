@@ -69,7 +69,7 @@
 /** @typedef {{title: string, paragraphs: string[], choices: Action[], remark: string, tone: "" | "right" | "wrong", buttons: Action[], clicker_inputs: (Values | null)[]}} PanelSpec */
 
 /** @typedef {{query: Record<string, string>, note: string}} Link */
-/** @typedef {{step: number | null, views: Record<string, number[]>, enlarged: string}} Pose */
+/** @typedef {{step: number | null, views: Record<string, number[]>, enlarged: string}} OpeningView */
 
 /**
  * What the stage asks, and what `answer` sends back. `stage/exchange.py` describes both.
@@ -90,7 +90,7 @@
  * @property {Control[]} controls
  * @property {PanelSpec | null} panel
  * @property {Link | null} link
- * @property {Pose | null} pose
+ * @property {OpeningView | null} opening_view
  * @property {Record<string, string>} [file] The `name` and `text` of a file to save.
  * @property {boolean} restarts
  * @property {boolean} plays

@@ -35,7 +35,7 @@ class Stage {
    */
   constructor(parent, message, onInput) {
     const { signal } = this.#lifetime;
-    this.player = new Player(message.motion, () => this.#wake());
+    this.player = new Player(message.motion, () => this.#endRest());
     this.root = parent.appendChild(
       element("div", { class: "sw-root sw-stage", "data-testid": "stage" }),
     );
@@ -83,7 +83,7 @@ class Stage {
       };
       document.addEventListener(type, note, { signal, capture: true, passive: true });
     }
-    this.#takePose(message);
+    this.#openAt(message);
   }
 
   /** @param {Message} message */
@@ -111,7 +111,7 @@ class Stage {
     if (replay && !plays) this.player.pauseAt(0);
     this.transport.refresh();
     this.charts.show(this.player.motion);
-    this.#wake();
+    this.#endRest();
   }
 
   unmount() {
@@ -122,8 +122,12 @@ class Stage {
   }
 
   /** @param {Message} message The first, which may open where a link was copied. */
-  #takePose(message) {
-    const { step, views, enlarged } = message.pose ?? { step: null, views: {}, enlarged: "" };
+  #openAt(message) {
+    const { step, views, enlarged } = message.opening_view ?? {
+      step: null,
+      views: {},
+      enlarged: "",
+    };
     this.charts.arrange(message.scene ?? []);
     for (const { name, plot } of this.charts.all) plot.view = views[name] ?? [];
     this.update({ ...message, replay: true });
@@ -161,8 +165,8 @@ class Stage {
     return keys;
   }
 
-  #wake() {
-    for (const chart of this.charts.all) chart.wake();
+  #endRest() {
+    for (const chart of this.charts.all) chart.endRest();
     this.#noteActivity();
   }
 

@@ -3,12 +3,12 @@
 // Where the canvas cannot learn Plotly's projection, Plotly draws every frame.
 
 import { element, swatch } from "../dom.js";
-import { Cover } from "./cover.js";
-import { Grips } from "./grips.js";
+import { Draggables } from "./draggables.js";
 import { emptyTrace, traceAt } from "./layers.js";
 import { paint } from "./paint.js";
 import { Plot } from "./plot.js";
 import { hasWebGl, hideTraces, projectionOf, webGlCanvasOf } from "./plotly-internals.js";
+import { Snapshot } from "./snapshot.js";
 
 /** @import {ChartSpec, Json, Layer, Motion, OnInput} from "../payload.js" */
 /** @import {Theme} from "./theme.js" */
@@ -26,23 +26,23 @@ export class Chart {
   #legend = element("span", { class: "sw-legend" });
   #note = element("small");
   #canvas = element("canvas", { "aria-hidden": "true" });
-  #cover = new Cover();
+  #snapshot = new Snapshot();
   plot = new Plot(
-    () => this.#placeGrips(),
+    () => this.#placeDraggables(),
     (event) => this.#pick(event),
   );
   area = element(
     "div",
     { class: "sw-area" },
     this.plot.element,
-    this.#cover.element,
+    this.#snapshot.element,
     this.#canvas,
     this.#note,
     this.plot.zoomed,
   );
   #size = { width: 0, height: 0 };
-  /** @type {Grips | undefined} */
-  #grips;
+  /** @type {Draggables | undefined} */
+  #draggables;
   /** @type {Layer[]} */
   #layers = [];
   /** @type {{source: ChartSpec, spec: ChartSpec, theme: Theme, motion: Motion | null} | undefined} */
@@ -64,21 +64,21 @@ export class Chart {
   constructor(name, onEnlarge, onInput) {
     this.name = name;
     this.onInput = onInput;
-    this.#grips = onInput && new Grips(onInput);
+    this.#draggables = onInput && new Draggables(onInput);
     this.enlarge.onclick = onEnlarge;
     const parts = [
       this.#title,
       this.#legend,
-      this.#grips?.tools ?? "",
+      this.#draggables?.tools ?? "",
       this.controls,
       this.enlarge,
     ];
     const caption = element("figcaption", {}, ...parts);
     this.element = element("figure", { class: "sw-chart", "data-chart": name }, caption, this.area);
     this.area.onpointerenter = () => {
-      if (this.#cover.isUp) this.#hideTraces();
+      if (this.#snapshot.isShown) this.#hideTraces();
     };
-    this.area.append(this.#grips?.element ?? "");
+    this.area.append(this.#draggables?.element ?? "");
   }
 
   get title() {
@@ -107,8 +107,8 @@ export class Chart {
     this.#moving = null;
     if (!isSameScene) this.#caption(spec);
     const axes = [old?.motion, motion].map((run) => JSON.stringify(run?.axes[spec.name]));
-    this.wake();
-    if (isSameScene && axes[0] === axes[1] && !wasMoving) this.#placeGrips();
+    this.endRest();
+    if (isSameScene && axes[0] === axes[1] && !wasMoving) this.#placeDraggables();
     else this.#draw();
   }
 
@@ -126,13 +126,13 @@ export class Chart {
   }
 
   /** Take the layers back from Plotly. */
-  wake() {
+  endRest() {
     if (!this.#resting) return;
     this.#resting = null;
     this.#painted = "";
     this.#canvas.classList.remove("sw-faint");
-    if (!this.area.matches(":hover")) this.#cover.raise(this.#view());
-    if (!this.#cover.isUp) this.#hideTraces();
+    if (!this.area.matches(":hover")) this.#snapshot.show(this.#view());
+    if (!this.#snapshot.isShown) this.#hideTraces();
   }
 
   /** @param {number} position */
@@ -183,15 +183,15 @@ export class Chart {
    * @param {number} frame
    */
   rest(frame) {
-    const bare = projectionOf(this.plot.element) && webGlCanvasOf(this.plot.element);
-    if (bare?.width && bare.height && this.#size.width && !this.#cover.isUp)
-      this.#cover.capture(bare, this.#view(), this.#shown?.spec.layout.paper_bgcolor);
+    const withoutLayers = projectionOf(this.plot.element) && webGlCanvasOf(this.plot.element);
+    if (withoutLayers?.width && withoutLayers.height && this.#size.width && !this.#snapshot.isShown)
+      this.#snapshot.capture(withoutLayers, this.#view(), this.#shown?.spec.layout.paper_bgcolor);
     this.#resting = this.#plotlyTracesAt(frame);
     this.#moving = null;
     this.#painted = "";
     this.#draw();
-    this.#cover.lower();
-    this.#canvas.classList.toggle("sw-faint", Boolean(bare));
+    this.#snapshot.hide();
+    this.#canvas.classList.toggle("sw-faint", Boolean(withoutLayers));
   }
 
   remove() {
@@ -212,7 +212,7 @@ export class Chart {
   #hideTraces() {
     this.#unhide ??= hideTraces(this.plot.element, this.#shown?.spec.data.length ?? 0);
     if (!this.#unhide) this.#draw();
-    this.#cover.lower();
+    this.#snapshot.hide();
   }
 
   /** @param {ChartSpec} spec */
@@ -256,7 +256,7 @@ export class Chart {
       layout[axis] = { ...layout[axis], ...part };
       layout.uirevision += part.type ?? "";
     }
-    if (!this.#resting) this.#cover.discard();
+    if (!this.#resting) this.#snapshot.discard();
     this.#unhide?.();
     this.#unhide = null;
     this.plot.draw(
@@ -266,10 +266,10 @@ export class Chart {
     );
   }
 
-  #placeGrips() {
+  #placeDraggables() {
     const projection = projectionOf(this.plot.element);
     if (!this.#shown?.motion || !projection) return;
-    this.#grips?.place(this.#shown.spec, this.#shown.motion, projection);
+    this.#draggables?.place(this.#shown.spec, this.#shown.motion, projection);
   }
 
   /** @param {Json} event */

@@ -32,7 +32,7 @@ export class Charts {
   }
 
   /** Where the user has turned and zoomed, and what is enlarged, as parameters of a link. */
-  get pose() {
+  get viewQuery() {
     const views = this.all.map(({ name, plot }) => [
       name,
       ...plot.view.map((n) => Number(n.toPrecision(7))),
@@ -94,8 +94,8 @@ export class Charts {
   show(motion) {
     if (this.isThemeStale) this.theme = new Theme(this.theme.root);
     // 3D first: WebGL then renders in its own process while the flat charts are drawn in this one.
-    const isSolid = (/** @type {ChartSpec} */ spec) => Number("scene" in spec.layout);
-    for (const spec of this.#scene.toSorted((a, b) => isSolid(b) - isSolid(a))) {
+    const is3d = (/** @type {ChartSpec} */ spec) => Number("scene" in spec.layout);
+    for (const spec of this.#scene.toSorted((a, b) => is3d(b) - is3d(a))) {
       this.#charts.get(spec.name)?.show(spec, motion, this.theme);
     }
     if (!this.#isArranged) this.#resize();

@@ -7,7 +7,7 @@
  * @param {number | undefined} to
  * @param {number} share
  */
-export function glide(from, to, share) {
+export function interpolate(from, to, share) {
   return share > 0 && to !== undefined ? from + (to - from) * share : from;
 }
 
@@ -18,7 +18,7 @@ export function glide(from, to, share) {
  */
 function spanOf(column, span, position) {
   const frame = Math.floor(position);
-  const now = glide(column[frame], column[frame + 1], position - frame);
+  const now = interpolate(column[frame], column[frame + 1], position - frame);
   if (span === "first") return [column[0]];
   if (span === "now") return [now];
   const part = span === "ahead" ? column.slice(frame) : column.slice(0, Math.ceil(position) + 1);
@@ -36,7 +36,9 @@ function predicted({ trace, basis, observed, ...layer }, { columns }, position) 
   const coefficients = /** @type {Float64Array[]} */ (columns[layer.coefficients]);
   const frame = Math.floor(position);
   const next = coefficients[frame + 1];
-  const now = coefficients[frame].map((value, i) => glide(value, next?.[i], position - frame));
+  const now = coefficients[frame].map((value, i) =>
+    interpolate(value, next?.[i], position - frame),
+  );
   const values = basis.map((row) => row.reduce((sum, entry, i) => sum + entry * now[i], 0));
   if (!observed) return { [trace.y ? "z" : "y"]: values };
   const [x, y] = [0, 1].map(() => new Float64Array(3 * values.length).fill(Number.NaN));

@@ -4,9 +4,9 @@
 /** @import {Projection} from "./plotly-internals.js" */
 
 /** In 3D, Plotly draws a line at half its stated width, and a marker above its stated size. */
-const SOLID_SCALE = { line: 0.5, marker: 1.55 };
+const SCALE_3D = { line: 0.5, marker: 1.55 };
 /** Points nearer than this share of every axis are drawn as one. It is about half a pixel. */
-const GRAIN = 1e-3;
+const LEAST_GAP = 1e-3;
 
 /**
  * A trace's points in linear units. Most steps of a long run are far smaller than a pixel, and
@@ -16,13 +16,13 @@ const GRAIN = 1e-3;
  */
 function pointsOf(trace, { ranges, linear }) {
   const columns = [trace.x, trace.y, trace.z].slice(0, ranges.length);
-  const grains = ranges.map(([low, high]) => GRAIN * Math.abs(high - low));
+  const gaps = ranges.map(([low, high]) => LEAST_GAP * Math.abs(high - low));
   const points = [];
   let last = columns.map(() => Number.NaN);
   for (let i = 0; i < trace.x.length; i++) {
     let isNear = i < trace.x.length - 1;
     for (let axis = 0; isNear && axis < columns.length; axis++) {
-      isNear = Math.abs(linear(axis, columns[axis][i]) - last[axis]) < grains[axis];
+      isNear = Math.abs(linear(axis, columns[axis][i]) - last[axis]) < gaps[axis];
     }
     if (isNear) continue;
     last = columns.map((column, axis) => linear(axis, column[i] ?? Number.NaN));
@@ -78,7 +78,7 @@ function paintLine(context, points, { line, meta }, { ranges, toPixel }) {
     pen = to;
   }
   context.lineJoin = "bevel";
-  context.lineWidth = line.width * (ranges.length === 3 ? SOLID_SCALE.line : 1);
+  context.lineWidth = line.width * (ranges.length === 3 ? SCALE_3D.line : 1);
   context.strokeStyle = line.color;
   context.setLineDash(dash ? dash.split(",").map(Number.parseFloat) : []);
   context.stroke();
@@ -95,7 +95,7 @@ function paintMarkers(context, points, marker, { ranges, toPixel }) {
   context.fillStyle = marker.color;
   context.strokeStyle = marker.line?.color;
   context.lineWidth = marker.line?.width;
-  const radius = (marker.size / 2) * (ranges.length === 3 ? SOLID_SCALE.marker : 1);
+  const radius = (marker.size / 2) * (ranges.length === 3 ? SCALE_3D.marker : 1);
   let last = [Number.POSITIVE_INFINITY, 0];
   for (const point of points) {
     if (!point.every((v, axis) => (v - ranges[axis][0]) * (ranges[axis][1] - v) >= 0)) continue;

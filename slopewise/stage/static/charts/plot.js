@@ -1,8 +1,8 @@
 // One Plotly figure, which keeps the user's zoom and camera whatever is drawn in it.
 
 import { element } from "../dom.js";
+import { moveOf, panned, turned } from "./keyboard-view.js";
 import { cameraOf, purgeWithContext, renderOnce } from "./plotly-internals.js";
-import { moveOf, panned, turned } from "./steering.js";
 
 /** @import {Json} from "../payload.js" */
 
@@ -14,7 +14,7 @@ const plotly = () => Reflect.get(window, "Plotly");
  * @param {Json} camera
  * @param {Json} layout
  */
-function withRoom(camera, { width, height, font }) {
+function fittedCamera(camera, { width, height, font }) {
   const back = Math.max(
     1,
     ((21.7 * font.size) / height) ** 0.85,
@@ -52,7 +52,7 @@ export class Plot {
     this.onPick = onPick;
     this.onMove = onMove;
     this.zoomed.onclick = () => this.#reset();
-    this.element.onkeydown = (event) => this.#steer(event);
+    this.element.onkeydown = (event) => this.#moveView(event);
   }
 
   /**
@@ -130,7 +130,7 @@ export class Plot {
   }
 
   /** @param {KeyboardEvent} event */
-  #steer(event) {
+  #moveView(event) {
     if (event.key === "0") this.#reset();
     const [move, camera] = [moveOf(event), this.#currentCamera];
     if (!move || !this.#figure) return;
@@ -151,7 +151,7 @@ export class Plot {
     }
     this.zoomed.hidden = !Object.keys(this.#zoom).length;
     if (layout.scene) {
-      this.#home = withRoom(layout.scene.camera, layout);
+      this.#home = fittedCamera(layout.scene.camera, layout);
       layout.scene.camera = camera ?? structuredClone(this.#home);
     }
     this.#lastCamera = layout.scene && structuredClone(layout.scene.camera);

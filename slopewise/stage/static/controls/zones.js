@@ -1,4 +1,4 @@
-// The named stretches under a slider, and their key.
+// The named intervals under a slider, and their key.
 
 import { element } from "../dom.js";
 
@@ -18,14 +18,14 @@ export class Zones {
     const percent = (/** @type {number} */ at) =>
       100 * Math.min(Math.max((at - low) / (high - low), 0), 1);
     this.#bar.hidden = this.#names.hidden = !zones.length;
-    const stretches = zones.map(([name, end], index) => {
+    const intervals = zones.map(([name, end], index) => {
       const width = percent(end) - percent(zones[index - 1]?.[1] ?? low);
       return element("span", { "data-zone": name, title: name, style: `width: ${width}%` });
     });
     const names = zones.map(([name]) =>
       element("span", {}, element("i", { "data-zone": name }), name),
     );
-    this.#bar.replaceChildren(...stretches);
+    this.#bar.replaceChildren(...intervals);
     this.#names.replaceChildren(...names);
     if (!mark) return;
     this.#bar.append(element("b", { style: `left: ${percent(mark[1])}%` }, "▲"));

@@ -1,6 +1,6 @@
 // Keeps time: where in a run the playback is, and whether it is moving.
 
-import { glide } from "../charts/layers.js";
+import { interpolate } from "../charts/layers.js";
 
 /** @import {Motion} from "../payload.js" */
 
@@ -65,7 +65,11 @@ export class Player {
   advance(elapsed) {
     if (!this.playing) return;
     const { seconds } = this.motion;
-    const before = glide(seconds[this.frame], seconds[this.frame + 1], this.position - this.frame);
+    const before = interpolate(
+      seconds[this.frame],
+      seconds[this.frame + 1],
+      this.position - this.frame,
+    );
     const now = before + elapsed * this.speed;
     const frame = indexAt(seconds, now);
     this.playing = frame < this.lastFrame;

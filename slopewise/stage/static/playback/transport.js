@@ -112,17 +112,17 @@ export class Transport {
     const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action || !this.#isInView() || event.ctrlKey || event.metaKey || event.altKey) return;
     const target = /** @type {Element} */ (event.target);
-    const takers = [
+    const keyUsers = [
       "input:not([type=range], [type=checkbox])",
       "textarea",
       "select",
       "[role]:not(.sw-stage *)",
     ];
-    if (event.key === " ") takers.push("button", "summary", "[type=checkbox]");
-    else if (event.key.length > 1) takers.push("[type=range]", ".sw-handle");
+    if (event.key === " ") keyUsers.push("button", "summary", "[type=checkbox]");
+    else if (event.key.length > 1) keyUsers.push("[type=range]", ".sw-handle");
     const isClicker = event.key.startsWith("Page") && this.element.closest(".sw-presenting");
     if (!isClicker && event.shiftKey && event.key.length > 1) return;
-    if (!isClicker && target.matches(takers.join())) return;
+    if (!isClicker && target.matches(keyUsers.join())) return;
     if (event.key !== "Escape") {
       event.preventDefault();
       event.stopPropagation();

@@ -24,7 +24,7 @@ export function save(name, content) {
  * @param {Element} part Its words and marks are copied from where the page has put them.
  * @param {DOMRect} origin
  */
-function copyWords(context, part, origin) {
+function copyText(context, part, origin) {
   const { left, top, width, height } = part.getBoundingClientRect();
   const style = getComputedStyle(part);
   context.fillStyle = context.strokeStyle = style.color;
@@ -48,7 +48,7 @@ function copyWords(context, part, origin) {
   context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
   const mark = part.querySelector("i");
   context.fillText(part.textContent ?? "", x + (mark ? mark.offsetWidth + 4 : 0), y);
-  if (mark) copyWords(context, mark, origin);
+  if (mark) copyText(context, mark, origin);
 }
 
 /**
@@ -93,7 +93,7 @@ async function layOutCanvas(charts, theme, scale, footer) {
         picture.height / scale,
       );
     for (const part of charts[index].element.querySelectorAll("strong, .sw-legend > span, small")) {
-      copyWords(background, part, origin);
+      copyText(background, part, origin);
     }
   }
   /**

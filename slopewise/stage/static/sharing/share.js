@@ -54,9 +54,9 @@ export class Share {
   }
 
   async #copyLink() {
-    const pose = { step: String(this.player.step), ...this.charts.pose };
+    const view = { step: String(this.player.step), ...this.charts.viewQuery };
     const url = new URL(location.pathname, location.href);
-    url.search = String(new URLSearchParams({ ...this.link?.query, ...pose }));
+    url.search = String(new URLSearchParams({ ...this.link?.query, ...view }));
     Object.assign(this.#link, { value: url.href, hidden: false });
     this.#link.select();
     // Only a secure page has `clipboard`, and a server on a classroom's network is not one.

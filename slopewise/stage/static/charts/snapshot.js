@@ -1,14 +1,14 @@
 // Taking a trace out of a 3D chart makes WebGL draw it all again, which without a graphics card
-// would hold up the first input after a rest. So a picture of the bare chart covers it instead,
+// would hold up the first input after a rest. So a picture of the withoutLayers chart covers it instead,
 // until someone reaches for the chart itself.
 
 import { element } from "../dom.js";
 
-export class Cover {
+export class Snapshot {
   element = element("canvas", { "aria-hidden": "true", hidden: "" });
   #view = "";
 
-  get isUp() {
+  get isShown() {
     return !this.element.hidden;
   }
 
@@ -27,16 +27,16 @@ export class Cover {
   }
 
   /** @param {string} view It stays down if its picture is of another. */
-  raise(view) {
+  show(view) {
     this.element.hidden = view !== this.#view;
   }
 
-  lower() {
+  hide() {
     this.element.hidden = true;
   }
 
   discard() {
     this.#view = "";
-    this.lower();
+    this.hide();
   }
 }

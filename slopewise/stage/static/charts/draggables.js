@@ -7,10 +7,10 @@ import { Handle } from "./handle.js";
 /** @import {Projection} from "./plotly-internals.js" */
 
 /** How near, in pixels, a mouse and a finger must come to a point. */
-const REACH = { mouse: 10, touch: 22 };
+const PICK_DISTANCE = { mouse: 10, touch: 22 };
 
-export class Grips {
-  element = element("div", { class: "sw-grips" });
+export class Draggables {
+  element = element("div", { class: "sw-draggables" });
   /** It lies over the plot while a press anywhere takes hold of something. */
   #surface = this.element.appendChild(element("div", { class: "sw-surface", hidden: "" }));
   /** The buttons that do for points what a pointer does. */
@@ -74,9 +74,9 @@ export class Grips {
     this.#nextId = Math.max(this.#nextId, points.next);
     const index = points.ids.indexOf(this.#chosen?.id ?? -1);
     // A point that has just been added is not in the scene yet.
-    const isComing = (this.#chosen?.id ?? -1) >= points.next && this.#chosen?.id === this.#added;
+    const isPending = (this.#chosen?.id ?? -1) >= points.next && this.#chosen?.id === this.#added;
     if (index >= 0) this.#added = undefined;
-    if (isNew && !isComing && !this.#handles[0].isHeld)
+    if (isNew && !isPending && !this.#handles[0].isHeld)
       this.#choose(points, index < 0 ? this.#nearest(points) : index);
     else this.#placeChosen();
   }
@@ -131,8 +131,8 @@ export class Grips {
     const points = this.#placed?.spec.points;
     if (points) {
       const index = this.#nearest(points, pixel);
-      const reach = down.pointerType === "touch" ? REACH.touch : REACH.mouse;
-      if (this.#distances(points, pixel)[index] < reach) this.#choose(points, index);
+      const limit = down.pointerType === "touch" ? PICK_DISTANCE.touch : PICK_DISTANCE.mouse;
+      if (this.#distances(points, pixel)[index] < limit) this.#choose(points, index);
       else this.#add(pixel);
     }
     const gap = (/** @type {Handle} */ handle) => Math.abs(handle.pixel[0] - pixel[0]);
