@@ -59,11 +59,11 @@ def worked_on(data, **options):
     [csv([(x, y + 100) for x, y in ROWS]), csv(header="u,v"), csv(ROWS[:3])],
     ids=["other values", "other columns", "a few of the rows"],
 )
-def test_another_table_with_the_same_name_starts_afresh_and_says_so(other):
+def test_another_table_with_the_same_name_starts_again_and_says_so(other):
     space = worked_on(csv(), decimal="comma", missing=("9",))
     source = opened(space, other)
     assert (space.source, source.work.is_untouched, source.work.carried) == (source, True, "")
-    assert "another table than the earlier 'data.csv'" in source.work.dropped[0]
+    assert "not the same table as the earlier 'data.csv'" in source.work.dropped[0]
     assert opened(space, csv(), "again.csv").options == Options(decimal="comma", missing=("9",))
 
 
@@ -195,7 +195,7 @@ def server(monkeypatch):
     return state
 
 
-def test_replaced_and_refused_uploads_take_no_room(server):
+def test_replaced_and_refused_uploads_take_no_memory(server):
     space, tables = server.join("a"), []
     for at in range(10):
         tables.append(weakref.ref(opened(space, csv(header=f"x{at},y")).table))
@@ -205,7 +205,7 @@ def test_replaced_and_refused_uploads_take_no_room(server):
     assert ([bool(each()) for each in tables], space.message) == ([False] * 9 + [True], "")
 
 
-def test_absent_visitors_give_way_to_present_ones_and_are_told_why(server):
+def test_offline_visitors_lose_their_tables_first_and_are_told_why(server):
     spaces = {}
     for session in "abcd":
         opened(spaces.setdefault(session, server.join(session)), csv())

@@ -1,4 +1,4 @@
-"""The stage's files, as the server gives them out."""
+"""The stage's files, as the server sends them."""
 
 import gzip
 import hashlib
@@ -25,7 +25,7 @@ def _version() -> str:
 
 
 def asset_folder() -> str:
-    """Its name changes with any of the files, so a browser may keep them for good."""
+    """Its name changes with any of the files, so a browser may cache them with no time limit."""
     return f"./slopewise/{_version()}/dashboard"
 
 

@@ -20,7 +20,7 @@ def watch_connection() -> None:
     """After a lost connection, Streamlit leaves the old page up even if its session is gone.
 
     A rerun brings the page back from its URL and its visit, or says what it has lost. And the
-    server cannot tell a closed page, whose tables it can let go of, from a lost connection.
+    server cannot tell a closed page, whose tables it can release, from a lost connection.
     """
     script = patches.WATCH_CONNECTION + SCRIPT
     watcher = st.components.v2.component("slopewise_reconnect", js=script, isolate_styles=False)

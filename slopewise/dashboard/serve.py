@@ -42,7 +42,7 @@ def check_address(port: int | None, host: str | None) -> None:
 
 
 def _open_browser(url: str) -> None:
-    """Away from the terminal, so that the browser cannot write to it or be ended by Ctrl+C."""
+    """Detached from the terminal, so that the browser cannot write to it or be ended by Ctrl+C."""
     # With no TERM, Python does not fall back on a text-mode browser.
     environment = {name: value for name, value in os.environ.items() if name != "TERM"}
     subprocess.run(

@@ -21,7 +21,7 @@ from slopewise.reading.limits import MEGABYTE
 from slopewise.reading.refusal import Refusal
 
 MOST_BYTES = 3000 * MEGABYTE
-"""Of all visitors' tables together, as they are in memory."""
+"""The most memory that all visitors' tables may take together."""
 LARGE = 25 * MEGABYTE
 KEPT_FOR_SMALL = 300 * MEGABYTE
 """Large tables leave this much, so that a few of them cannot stop a class."""
@@ -51,7 +51,7 @@ class Tables(Protocol):
 class Visit:
     tables: Tables
     token: str = field(default_factory=secrets.token_hex)
-    """With which its page sends inputs, and says that it was closed."""
+    """Identifies its page when that sends an input, or says that it was closed."""
     offline_since: float | None = None
     is_closed: bool = False
     was_evicted: bool = False
@@ -106,15 +106,15 @@ def _memory_message(size: int, most: int, own: int, held: int) -> str:
 
 @contextmanager
 def reserving_memory(size: int, instead_of: int) -> Iterator[None]:
-    """Room for a table to grow to this size, if need be at the cost of offline visitors' tables."""
+    """Let a table grow to this size. If memory is short, offline visitors' tables are closed."""
     with _lock:
         most = MOST_BYTES - KEPT_FOR_SMALL if size > LARGE else MOST_BYTES
-        if size > instead_of and (lacking := _held() - instead_of + size - most) > 0:
+        if size > instead_of and (shortfall := _held() - instead_of + size - most) > 0:
             offline = [
                 visit for each, visit in _by_session.items() if not patches.is_connected(each)
             ]
             spare = sum(visit.tables.size for visit in offline)
-            if spare < lacking:
+            if spare < shortfall:
                 own = _by_session[patches.session_id()].tables.size - instead_of
                 raise NotEnoughMemory(
                     _memory_message(size, most, own, _held() - instead_of - spare)
@@ -129,14 +129,14 @@ def reserving_memory(size: int, instead_of: int) -> Iterator[None]:
 
 
 def collect_soon(size: int) -> None:
-    """After letting go of this many bytes. Some are only freed once the page has run again."""
+    """Call after releasing this many bytes. Some are only freed once the page has run again."""
     global _collections_due
     if size > LARGE:
         _collections_due = 2
 
 
 def clean_up(now: float) -> None:
-    """End the sessions of offline visitors, and in time their visits."""
+    """End the sessions of offline visitors, and later their visits."""
     for session, visit in list(_by_session.items()):
         if patches.is_connected(session):
             visit.offline_since, visit.was_evicted = None, False
@@ -156,7 +156,7 @@ async def _clean_up_regularly() -> None:
     global _collections_due
     while True:
         await asyncio.sleep(CLEAN_UP_SECONDS)
-        # This thread serves every visitor, so it does not wait for one who is making room.
+        # This thread serves every visitor, so it does not wait for one who is reserving memory.
         if _lock.acquire(blocking=False):
             try:
                 clean_up(time.monotonic())

@@ -2,7 +2,7 @@
 
 Streamlit forgets a widget's state whenever it is off the page, and a value written to that state is
 lost if the browser has not yet built the widget. So the value is always the widget's default, and
-one that changed behind the widget's back makes a new widget.
+one that was changed elsewhere makes a new widget.
 """
 
 from collections.abc import Callable, Iterable

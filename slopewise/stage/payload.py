@@ -142,7 +142,7 @@ class Action:
     label: str
     values: dict[str, Value]
     key: Key | None = None
-    """A mark before the label, and smaller words under it."""
+    """A mark before the label, and smaller text under it."""
     pressed: bool | None = None
 
 
@@ -181,7 +181,7 @@ class Motion:
     readout: Readout
     outcome: Outcome
     sheet: Readout | None = None
-    """A second readout, which stands beside the charts."""
+    """A second readout, which is shown beside the charts."""
     layers: Mapping[str, Sequence[Layer]] = field(default_factory=dict)
     """By chart, layers in place of the scene's, while the scene is out of date during a drag."""
 

@@ -169,7 +169,7 @@ def test_with_no_feature_the_page_asks_for_one(driver):
     expect(driver.stage).to_contain_text("* years")
 
 
-def test_another_table_starts_afresh_and_fits_the_window(driver):
+def test_another_table_starts_again_and_fits_the_window(driver):
     driver.button("A thrown ball").click()
     driver.type("Iterations", "3")
     expect(driver.verdict).to_contain_text("after 3 steps")

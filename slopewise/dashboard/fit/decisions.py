@@ -46,7 +46,7 @@ def _omission(source: Source, omission: Omission, most_spans: int) -> Note:
 
 
 def _rows_left_out(source: Source, model: Model) -> list[Note]:
-    """But for those that the user chose, which have notes of their own."""
+    """Except those that the user chose, which have notes of their own."""
     omissions = [
         each
         for each in model.omissions
@@ -81,7 +81,7 @@ def _answers(source: Source) -> list[Note]:
 
 def _from_earlier_upload(source: Source) -> list[Note]:
     work = source.work
-    found = [Note(work.carried, "Start afresh", source.start_afresh)] if work.carried else []
+    found = [Note(work.carried, "Start again", source.start_again)] if work.carried else []
     for text in work.dropped:
         others = [each for each in work.dropped if each != text]
         found.append(Note(text, "OK", partial(setattr, work, "dropped", others)))
@@ -100,7 +100,8 @@ def _show(source: Source, note: Note) -> None:
 def show_decisions(source: Source, model: Model | None = None, tab: str = "") -> None:
     found = _from_earlier_upload(source) + _answers(source)
     if model and (table := source.table):
-        found += _rows_left_out(source, model) if tab != READING else []
+        if tab != READING:
+            found += _rows_left_out(source, model)
         found += _rows_set_aside(source, model, tab)
         used = table.named([model.target, *(feature.name for feature in model.features)])
         found += map(Note, table.notes_on(used))

@@ -23,7 +23,7 @@ from slopewise.views.text.equation import equation_of
 from slopewise.views.text.findings import Advice, advice_on, all_clear, held_out_note
 
 
-def _remedy(advice: Advice, analysis: Analysis, source: Source) -> None:
+def _next_step_button(advice: Advice, analysis: Analysis, source: Source) -> None:
     """A button for the next step, where the page can take it."""
     model, finding, space = analysis.model, advice.finding, workspace()
     if finding.kind == Kind.CURVE and finding.names and space.choices.degree < MOST_DEGREE:
@@ -46,7 +46,7 @@ def show_advice(advice: Advice, analysis: Analysis, source: Source) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         words = literal(f"{advice.evidence} {advice.next_step}")
         st.markdown(f":orange[**{advice.title}.**] {words}", width="stretch")
-        _remedy(advice, analysis, source)
+        _next_step_button(advice, analysis, source)
 
 
 def _fit_lines(analysis: Analysis, source: Source, choices: Choices) -> str:
@@ -58,11 +58,12 @@ def _fit_lines(analysis: Analysis, source: Source, choices: Choices) -> str:
             models["With every row"] = workspace().latest(
                 "whole", (source.id, source.options, whole), lambda: fit(analysis.table, whole)
             )
-    return "\n".join(
-        f"{f'{name}:'.ljust(16) * (len(models) > 1)}{equation_of(model).formula}   "
-        f"({notes.r_squared_label(model)} {model.r_squared:.4f}, {len(model.used):,} rows)"
-        for name, model in models.items()
-    )
+    lines = []
+    for name, model in models.items():
+        label = f"{name}:".ljust(16) if len(models) > 1 else ""
+        quality = f"{notes.r_squared_label(model)} {model.r_squared:.4f}, {len(model.used):,} rows"
+        lines.append(f"{label}{equation_of(model).formula}   ({quality})")
+    return "\n".join(lines)
 
 
 def show_diagnostics(

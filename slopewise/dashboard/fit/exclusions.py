@@ -33,7 +33,7 @@ def _restore(source: Source, lines: Lines) -> None:
 
 
 def take_picks(source: Source, shown: Analysis | None) -> None:
-    """A selection with any fitted row in it excludes. One of excluded rows alone restores them.
+    """A selection with any fitted row in it excludes. One with only excluded rows restores.
 
     A box takes every row in it, drawn or not, of the analysis that the charts now show.
     """
@@ -60,7 +60,7 @@ def controls(source: Source) -> None:
         except Refusal as refusal:
             st.session_state["exclusion refusal"] = str(refusal)
 
-    # Streamlit's stand-in for a box that is still loading is lower, and the charts would jump.
+    # Streamlit's placeholder for a box that is still loading is shorter, and the charts would jump.
     with st.container(
         horizontal=True,
         vertical_alignment="bottom",

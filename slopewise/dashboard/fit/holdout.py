@@ -1,4 +1,4 @@
-"""The Hold-out tab: the error on rows that the fit never saw."""
+"""The Hold-out tab: the error on rows that the fit did not use."""
 
 import streamlit as st
 
@@ -23,7 +23,7 @@ def controls() -> None:
             "holdout",
             "Hold out rows for a test",
             bool(share),
-            lambda is_on: space.choose(holdout=USUAL_SHARE * is_on),
+            lambda is_on: space.choose(holdout=USUAL_SHARE if is_on else 0.0),
         )
         if share:
             widgets.whole_number(

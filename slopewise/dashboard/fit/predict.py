@@ -74,7 +74,7 @@ def _typed(predictor: Predictor, identity: object, controls: Callable[[], None])
         st.text(f"For {prediction.understood(predictor, found)}:")
         show_table("Prediction", prediction.answer_table(predictor, found), has_prose=True)
         if remarks:
-            st.warning(literal(f"Take care: {remarks}."))
+            st.warning(literal(f"Warning: {remarks}."))
     with chart:
         _slice(predictor, found, identity)
 
@@ -144,7 +144,7 @@ def _uploaded(predictor: Predictor, identity: object) -> None:
 def show_predict(analysis: Analysis, identity: object) -> None:
     predictor = analysis.predictor
     if len(analysis.model.excluded) or len(analysis.model.held_out):
-        st.caption(f"From the present fit: {notes.rows_note(analysis.model)}.")
+        st.caption(f"From the current fit: {notes.rows_note(analysis.model)}.")
     _typed(predictor, identity, confidence_controls)
     _uploaded(predictor, identity)
 
@@ -156,7 +156,8 @@ def show_saved(model: SavedModel) -> None:
     predictor = model.predictor
     st.space("xxsmall")
     st.code(model.equation, language=None, wrap_lines=True)
-    errors = ", with robust errors" * bool(predictor.uncertainty and predictor.uncertainty.robust)
+    is_robust = predictor.uncertainty and predictor.uncertainty.robust
+    errors = ", with robust errors" if is_robust else ""
     fitted = f"{model.name}: fitted on {counted(predictor.rows, 'row')}{errors}."
     st.text(f"{fitted} {notes.exclusions_note(predictor.excluded)}")
     identity = (model.id, predictor.level)

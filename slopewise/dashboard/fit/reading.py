@@ -1,4 +1,4 @@
-"""What was understood of a file, and the controls that overrule it."""
+"""What was understood of a file, and the controls that override it."""
 
 from collections.abc import Iterable
 from dataclasses import replace

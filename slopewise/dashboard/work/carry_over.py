@@ -35,7 +35,7 @@ def _may_hold(source: Source, earlier: EarlierTable) -> bool:
 
 
 def _options_to_try(source: Source, earlier: EarlierTable) -> Iterator[Options]:
-    """The earlier options, less those that name a line or a sheet which may now be another."""
+    """The earlier options, without those that name a line or a sheet which may have changed."""
     options = earlier.work.options
     if not is_workbook(source.data):
         options = replace(options, sheet=None, hidden_rows=None)
@@ -78,7 +78,9 @@ def _carried(earlier: EarlierTable, options: Options, content: Content) -> Work:
     if carried := [part for part, is_carried in parts.items() if is_carried]:
         work.carried = f"Carried over from {quoted(earlier.name)}: {', '.join(carried)}."
     if len(lost):
-        work.dropped.append(f"No longer excluded, as changed or gone: the old {line_list(lost)}.")
+        work.dropped.append(
+            f"No longer excluded, because changed or deleted: the old {line_list(lost)}."
+        )
     named_lines = [
         (each.header, each.keep_lines, each.skip_lines) for each in (old.options, options)
     ]
@@ -103,6 +105,6 @@ def note_fresh_start(source: Source, replaced: EarlierTable) -> None:
     has_same_names = source.table and names_of(source.table) == replaced.content.names
     if not source.credit and (source.name == replaced.name or has_same_names):
         source.work.dropped.append(
-            f"This is another table than the earlier {quoted(replaced.name)}, so no choices, "
-            "excluded rows or new rows were carried over."
+            f"This is not the same table as the earlier {quoted(replaced.name)}, so no "
+            "choices, excluded rows or new rows were carried over."
         )

@@ -26,7 +26,7 @@ from slopewise.screens.settings import Values
 TEXT_GROWTH, WORKBOOK_GROWTH = 5, 10
 """A table in memory is about this many times its file, which is all that is known at first."""
 ONE_LARGE_READING = threading.Lock()
-"""Reading takes more memory still, for a moment, so large files take turns."""
+"""Reading takes more memory still, for a moment, so large files are read one at a time."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Work:
     carried: str = ""
     """What was carried over from an earlier upload, in words."""
     dropped: list[str] = field(default_factory=list)
-    """Sentences on what was not."""
+    """Sentences on what was not carried over."""
 
     @property
     def is_untouched(self) -> bool:
@@ -99,20 +99,20 @@ class Source:
     name: str
     data: bytes
     work: Work = field(default_factory=Work)
-    """Of the sheet that is shown."""
+    """The work on the sheet that is shown."""
     credit: str = ""
     """Only an example has one."""
     id: str = field(default_factory=lambda: uuid4().hex)
     table: Table | None = None
     refusal: Refusal | None = None
     fit_refusal: Refusal | None = None
-    """Why a table that is on offer could not be fitted."""
+    """Why a newly offered table could not be fitted."""
     sheets: tuple[str, ...] = ()
     """Kept from the last reading, so that after an empty sheet another can be chosen."""
     size: int = 0
     """The bytes of memory that it takes."""
     is_first_reading: bool = True
-    """Of this sheet."""
+    """Whether this sheet has not been read before."""
     _read_with: Options | None = None
     _content: Content | None = None
     _work_by_sheet: dict[str | None, Work] = field(default_factory=dict)
@@ -136,7 +136,7 @@ class Source:
         self.work = self._work_by_sheet.get(sheet) or Work()
         self.work.options = replace(self.options, sheet=sheet)
 
-    def start_afresh(self) -> None:
+    def start_again(self) -> None:
         self.work = Work(Options(sheet=self.options.sheet))
 
     @property
@@ -162,7 +162,7 @@ class Source:
     def read_with(self, options: Options) -> Table:
         with self.reading():
             table = read_table(self.data, options)
-            # Columns are typed when first asked for, and that too takes its turn.
+            # Columns are typed when first asked for, which must also happen under the lock.
             _ = table.columns
             return table
 
@@ -222,12 +222,12 @@ class Source:
 
     def choices_to_fit(self, table: Table) -> Choices:
         choices = replace(self.named_choices(table), excluded=spans_of(self.excluded))
-        # A first choice is left to the fit, which then says what it passed over.
+        # A first choice is left to the fit, which then says which columns it did not use.
         is_first_choice = self._possible_choices(table).features is None
         return replace(choices, features=None) if is_first_choice else choices
 
     def _possible_choices(self, table: Table) -> Choices:
-        """Those that the table has the columns for. The others wait for a reading that has."""
+        """The choices whose columns the table has. The others are kept for a later reading."""
         names, choices = {column.name for column in table.columns}, self.work.choices
         features = choices.features and tuple(name for name in choices.features if name in names)
         return replace(

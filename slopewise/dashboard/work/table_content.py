@@ -13,7 +13,7 @@ from slopewise.reading.table import Table
 Hashes = NDArray[np.uint64]
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 LEAST_SHARED = 2 / 3
-"""Of the shorter table's rows."""
+"""The share of the shorter table's rows that both must have."""
 MOST_GROWTH = 3
 MOSTLY_DISTINCT, LONGEST_RUN = 0.9, 64
 
@@ -30,7 +30,7 @@ def names_of(table: Table) -> tuple[str, ...]:
 
 
 def _hashes(column: Column) -> Hashes:
-    """Numbers go by their value, since a spreadsheet saves 1.50 again as 1.5."""
+    """Numbers are hashed by value, since a spreadsheet saves 1.50 again as 1.5."""
     if column.kind in ("number", "date", "time"):
         return pd.util.hash_array(np.where(column.lacking, np.nan, column.values))
     encoded = column.cells.dictionary_encode()
@@ -74,7 +74,7 @@ def _copies(content: Content, wanted: Hashes) -> pd.DataFrame:
 
 
 def moved_lines(old: Content, new: Content, lines: Lines) -> tuple[Lines, Lines]:
-    """Where the rows on these lines are now, and the old lines of those that changed or went."""
+    """The new lines of these rows, and the old lines of those that were changed or deleted."""
     is_asked = np.isin(old.lines, lines)
     before, after = (_copies(each, old.rows[is_asked]) for each in (old, new))
     pairs = before[before["line"].isin(lines)].merge(after, on=["hash", "copy"])

@@ -47,12 +47,12 @@ class Workspace:
     typed: dict[str, str] = field(default_factory=dict)
     """What was typed to predict for, by feature."""
     message: str = ""
-    """Why a file was turned away, until that has been shown."""
+    """Why a file was refused, until that has been shown."""
     loss: str = ""
     """Why the table was closed, if not by its visitor."""
     has_had_table: bool = False
     uploaded_id: str = ""
-    """Of the source or the saved model whose file the uploader shows."""
+    """The id of the source or the saved model whose file the uploader shows."""
     inputs_version: str = field(default_factory=lambda: uuid4().hex)
     """Changed to empty the uploader and close the menus, once they no longer match the table."""
     new_rows_version: str = field(default_factory=lambda: uuid4().hex)
@@ -165,7 +165,7 @@ class Workspace:
         return self.source.tables_with_work() + self._earlier
 
     def _close_source(self) -> None:
-        """Let go of its file, and keep the work on it for when it is opened again."""
+        """Release its file, and keep the work on it for when it is opened again."""
         earlier = self._tables_with_work()[:MOST_EARLIER_TABLES]
         while sum(len(each.content.rows) for each in earlier) > MOST_ROWS:
             earlier.pop()
@@ -206,11 +206,11 @@ class Workspace:
         self.dismiss_offer()
 
     def drop_runs(self) -> None:
-        """While its visitor is away. Compare needs the fit, and the runs can be taken again."""
+        """For an offline visitor. Compare needs the fit, and the runs can be taken again."""
         self.cache.clear(keep=("model", "analysis"))
 
     def evict(self) -> None:
-        """To another visitor's table, while this visitor is away."""
+        """Free this offline visitor's memory for another visitor's table."""
         if source := self.source or self.offered or self.new_rows:
             self.close()
             self.loss = (
@@ -221,7 +221,7 @@ class Workspace:
             self._earlier = []
 
     def forget_fit(self) -> None:
-        """With all that was made from it, here and on Compare."""
+        """Also forget all that was made from it, here and on Compare."""
         self.cache.clear()
 
     def last(self, name: str) -> Any:

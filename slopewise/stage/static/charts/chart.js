@@ -1,5 +1,5 @@
 // A still Plotly figure with moving layers. While they move they are painted on a canvas above it,
-// which is many times quicker than Plotly. At rest they become its traces, and answer to hover.
+// which is many times quicker than Plotly. At rest they become its traces, and have hover labels.
 // Where the canvas cannot learn Plotly's projection, Plotly draws every frame.
 
 import { element, swatch } from "../dom.js";
@@ -51,7 +51,7 @@ export class Chart {
   #resting = null;
   /** The position and the view that the canvas now shows. */
   #painted = "";
-  /** @type {Json[] | null} The layers as Plotly's own traces, while they move with no projection. */
+  /** @type {Json[] | null} The moving layers as Plotly's traces, where there is no projection. */
   #moving = null;
   /** @type {(() => void) | null} Shows the traces that were hidden for being out of date. */
   #unhide = null;
@@ -125,7 +125,7 @@ export class Chart {
     this.#draw();
   }
 
-  /** Take the layers back from Plotly. */
+  /** Paint the layers on the canvas again. */
   endRest() {
     if (!this.#resting) return;
     this.#resting = null;
@@ -179,7 +179,7 @@ export class Chart {
   }
 
   /**
-   * Hand the layers to Plotly.
+   * Have Plotly draw the layers as its own traces.
    * @param {number} frame
    */
   rest(frame) {

@@ -44,7 +44,7 @@ export class Charts {
     return { ...(camera && { camera }), ...(this.#enlarged && { enlarge: this.#enlarged }) };
   }
 
-  /** @param {string} name Again, or with no chart's name, it shows them all. */
+  /** @param {string} name The enlarged chart's name, or an unknown one, shows all the charts. */
   enlarge(name) {
     this.#enlarged = name !== this.#enlarged && this.#charts.has(name) ? name : "";
     this.element.classList.toggle("sw-enlarged", Boolean(this.#enlarged));
@@ -93,7 +93,7 @@ export class Charts {
   /** @param {Motion | null} motion */
   show(motion) {
     if (this.isThemeStale) this.theme = new Theme(this.theme.root);
-    // 3D first: WebGL then renders in its own process while the flat charts are drawn in this one.
+    // 3D first: WebGL then renders in its own process while the 2D charts are drawn in this one.
     const is3d = (/** @type {ChartSpec} */ spec) => Number("scene" in spec.layout);
     for (const spec of this.#scene.toSorted((a, b) => is3d(b) - is3d(a))) {
       this.#charts.get(spec.name)?.show(spec, motion, this.theme);

@@ -11,7 +11,7 @@ const PICK_DISTANCE = { mouse: 10, touch: 22 };
 
 export class Draggables {
   element = element("div", { class: "sw-draggables" });
-  /** It lies over the plot while a press anywhere takes hold of something. */
+  /** It lies over the plot while a press anywhere starts a drag. */
   #surface = this.element.appendChild(element("div", { class: "sw-surface", hidden: "" }));
   /** The buttons that do for points what a pointer does. */
   tools = element("div", { class: "sw-tools", hidden: "" });

@@ -57,7 +57,7 @@ export class Handle {
 
   /**
    * @param {string} label
-   * @param {string[]} settings What it reports for x and y. With none for x, it only rises and falls.
+   * @param {string[]} settings What it reports for x and y. With no x, it moves only vertically.
    * @param {number[]} point
    * @param {Projection} projection
    */
@@ -65,7 +65,7 @@ export class Handle {
     this.#placed = { settings, projection };
     if (this.isHeld) return;
     this.element.ariaLabel = this.element.title = label;
-    // One that lies beyond the chart waits at its edge, within reach.
+    // A handle outside the chart is put at its edge, where it can still be dragged.
     const [x, y] = projection.toPixel(point);
     this.#put(x, y);
     this.element.hidden =
@@ -103,7 +103,7 @@ export class Handle {
     const [left, top, width, height] = projection.box;
     const shares = [(this.pixel[0] - left) / width, 1 - (this.pixel[1] - top) / height];
     const values = projection.ranges.map(([low, high], axis) => {
-      // No more decimals than a pixel can mean.
+      // Rounded to about the size of a pixel.
       const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(high - low)), 0), 20);
       return [settings[axis], Number((low + (high - low) * shares[axis]).toFixed(decimals))];
     });

@@ -13,7 +13,7 @@ const MOVES = {
 };
 const [SHARE, ANGLE, CLOSER] = [0.1, 0.15, 0.8];
 
-/** @param {KeyboardEvent} event The arrows steer only with Shift, since alone they step. */
+/** @param {KeyboardEvent} event The arrows move the view only with Shift. Alone, they step. */
 export function moveOf({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   return ctrlKey || metaKey || altKey || key.startsWith("Arrow") !== shiftKey
     ? undefined

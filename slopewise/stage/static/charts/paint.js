@@ -10,7 +10,7 @@ const LEAST_GAP = 1e-3;
 
 /**
  * A trace's points in linear units. Most steps of a long run are far smaller than a pixel, and
- * are passed over here, before anything is made of them.
+ * are skipped here, before they are projected.
  * @param {Json} trace
  * @param {Projection} projection
  */

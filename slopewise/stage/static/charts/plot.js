@@ -10,7 +10,7 @@ import { cameraOf, purgeWithContext, renderOnce } from "./plotly-internals.js";
 const plotly = () => Reflect.get(window, "Plotly");
 
 /**
- * Labels keep their size in pixels, so the camera steps back from a low or narrow chart.
+ * Labels keep their size in pixels, so the camera moves back in a short or narrow chart.
  * @param {Json} camera
  * @param {Json} layout
  */
@@ -121,7 +121,7 @@ export class Plot {
     return cameraOf(this.element) ?? this.#lastCamera;
   }
 
-  /** None until the user has moved it, so that till then it follows the chart's size. */
+  /** Undefined until the user has moved it, so that it first follows the chart's size. */
   #chosenCamera() {
     const camera = this.#currentCamera;
     const isHome = (/** @type {string} */ part) =>
@@ -144,7 +144,7 @@ export class Plot {
   /** @param {Json} [camera] */
   #render(camera) {
     if (!this.#figure) return;
-    // Plotly's own memory of a zoom ends whenever the figure's ranges change, so it is kept here.
+    // Plotly forgets a zoom whenever the figure's ranges change, so it is kept here.
     const { uirevision, ...layout } = structuredClone(this.#figure.layout);
     for (const [axis, range] of Object.entries(this.#zoom)) {
       if (layout[axis]) layout[axis].range = [...range];

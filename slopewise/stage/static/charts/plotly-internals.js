@@ -1,5 +1,5 @@
-// Every use of a name that is private to plotly.js. Where a name is missing, each function here says
-// so or does less, and its caller takes a slower, public way. The browser tests take the names away.
+// Every use of a name that is private to plotly.js. Where a name is missing, a function here says
+// so or does less, and its caller takes a slower, public way. A browser test removes the names.
 
 /**
  * How a chart now maps data to its pixels.
@@ -92,7 +92,7 @@ export function projectionOf(plot) {
 }
 
 /**
- * The 3D camera as it is now. Plotly's events are behind it while it glides to a stop.
+ * The 3D camera as it is now. Plotly's events are behind it while it slows to a stop.
  * @param {any} plot
  */
 export function cameraOf(plot) {

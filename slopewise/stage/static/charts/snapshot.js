@@ -1,6 +1,6 @@
 // Taking a trace out of a 3D chart makes WebGL draw it all again, which without a graphics card
-// would hold up the first input after a rest. So a picture of the withoutLayers chart covers it instead,
-// until someone reaches for the chart itself.
+// would delay the first input after a rest. So a picture of the chart with no layers covers it
+// instead, until the pointer enters the chart.
 
 import { element } from "../dom.js";
 
@@ -14,7 +14,7 @@ export class Snapshot {
 
   /**
    * @param {HTMLCanvasElement} source
-   * @param {string} view What the picture is good for.
+   * @param {string} view The axes, camera and size that it shows.
    * @param {string} background
    */
   capture(source, view, background) {
@@ -26,7 +26,7 @@ export class Snapshot {
     context.drawImage(source, 0, 0);
   }
 
-  /** @param {string} view It stays down if its picture is of another. */
+  /** @param {string} view It stays hidden if its picture shows another view. */
   show(view) {
     this.element.hidden = view !== this.#view;
   }

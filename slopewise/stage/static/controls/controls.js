@@ -128,7 +128,7 @@ export class Controls {
   }
 
   /**
-   * Controls that stay are kept, not made again, so that a drag or the focus carries on.
+   * Controls that stay are kept, not made again, so that a drag or the focus continues.
    * @param {Control[]} controls
    * @param {boolean} keepsValues
    * @param {(chart: string) => HTMLElement | undefined} placeInChart

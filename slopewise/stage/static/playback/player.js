@@ -5,19 +5,19 @@ import { interpolate } from "../charts/layers.js";
 /** @import {Motion} from "../payload.js" */
 
 /**
- * The index of the last entry that is at most `value`, in a rising list.
- * @param {Float64Array} rising
+ * The index of the last entry that is at most `value`, in a sorted list.
+ * @param {Float64Array} sorted
  * @param {number} value
  */
-function indexAt(rising, value) {
+function indexAt(sorted, value) {
   return Math.max(
-    rising.findLastIndex((entry) => entry <= value),
+    sorted.findLastIndex((entry) => entry <= value),
     0,
   );
 }
 
 export class Player {
-  /** A frame of the motion, with a fraction while gliding to the next. */
+  /** A frame of the motion, with a fraction between it and the next. */
   position = 0;
   playing = false;
   speed = 1;
@@ -98,7 +98,7 @@ export class Player {
   }
 
   /**
-   * A long run is thinned, so this goes to the nearest frame that lies the way the user moved.
+   * A long run is thinned, so this goes to the nearest frame in the direction that the user moved.
    * @param {number} step
    */
   seek(step) {

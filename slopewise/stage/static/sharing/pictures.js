@@ -21,7 +21,7 @@ export function save(name, content) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Element} part Its words and marks are copied from where the page has put them.
+ * @param {Element} part Its text and marks are copied from where the page has put them.
  * @param {DOMRect} origin
  */
 function copyText(context, part, origin) {
@@ -56,7 +56,7 @@ function copyText(context, part, origin) {
  * @param {Chart[]} charts
  * @param {Theme} theme
  * @param {number} scale
- * @param {number} footer Room for a caption.
+ * @param {number} footer The height of the caption.
  */
 async function layOutCanvas(charts, theme, scale, footer) {
   const boxes = charts.map((chart) => chart.element.getBoundingClientRect());

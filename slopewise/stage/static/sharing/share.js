@@ -14,6 +14,7 @@ export class Share {
   element = element("details", { class: "sw-share" }, element("summary", {}, "Share"), this.#menu);
   /** @type {{query: Record<string, string>, note: string} | null} Null where a scene has no link. */
   link = null;
+  #isRecording = false;
 
   /**
    * @param {Charts} charts
@@ -70,10 +71,12 @@ export class Share {
   /** @param {Charts["all"]} shown */
   async #record(shown) {
     const summary = /** @type {HTMLElement} */ (this.element.firstElementChild);
-    if (summary.textContent !== "Share") return;
+    if (this.#isRecording) return;
+    this.#isRecording = true;
     this.element.open = false;
     summary.textContent = "Recording…";
     await saveVideo(shown, this.charts.theme, this.player, this.caption).finally(() => {
+      this.#isRecording = false;
       summary.textContent = "Share";
     });
   }
