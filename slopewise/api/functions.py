@@ -1,8 +1,7 @@
 """The public functions."""
 
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
@@ -18,6 +17,9 @@ from slopewise.reading.frames import read_frame
 from slopewise.reading.options import Options
 from slopewise.reading.refusal import Refusal
 from slopewise.reading.table import read_table
+
+if TYPE_CHECKING:
+    from slopewise.notebook.screen_widget import ScreenWidget
 
 
 def fit(data: Data, formula: None = None, **options: Unpack[FitKeywords]) -> Fit:
@@ -62,17 +64,21 @@ def load(path: FilePath) -> Model:
         return Model(*saved.loads(contents(file_name(path))))
 
 
-def explore(**parameters: object) -> Any:
+def explore(**parameters: object) -> "ScreenWidget":
     """Explore as a live widget in a notebook. The keywords are the parameters of its URL.
 
     >>> widget = slopewise.explore(lr=0.02)
     """
-    return import_module("slopewise.notebook.widgets").explore(**parameters)
+    from slopewise.notebook import widgets
+
+    return widgets.explore(**parameters)
 
 
-def compare(**parameters: object) -> Any:
+def compare(**parameters: object) -> "ScreenWidget":
     """Compare as a live widget in a notebook. The keywords are the parameters of its URL.
 
     >>> widget = slopewise.compare(runs="plain,adam")
     """
-    return import_module("slopewise.notebook.widgets").compare(**parameters)
+    from slopewise.notebook import widgets
+
+    return widgets.compare(**parameters)

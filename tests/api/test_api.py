@@ -34,7 +34,7 @@ def flats_csv(tmp_path, monkeypatch):
     FLATS.to_csv("flats.csv", index=False)
 
 
-@pytest.mark.parametrize("name", ["", *sorted({*slopewise.__all__} - {"explore", "compare"})])
+@pytest.mark.parametrize("name", ["", *slopewise.__all__])
 def test_each_public_name_has_an_example_that_runs(name):
     public = getattr(slopewise, name) if name else slopewise
     test = doctest.DocTestParser().get_doctest(
