@@ -9,14 +9,9 @@ REGIONS = (
     b"ads,region,sales\n1,EU,12\n3,EU,17\n5,EU,20\n2,NA,25\n4,NA,28\n7,NA,35\n2,None,8\n6,None,17\n"
 )
 HOLD_REQUESTS = """() => {
-  const [{ send }, held] = [WebSocket.prototype, []];
-  WebSocket.prototype.send = function (message) {
-    held.push(() => send.call(this, message));
-  };
-  window.release = () => {
-    WebSocket.prototype.send = send;
-    for (const each of held) each();
-  };
+  const usual = window.fetch;
+  const released = new Promise((resolve) => (window.release = resolve));
+  window.fetch = (...request) => released.then(() => usual(...request));
 }"""
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from core.threads import cached_property
 from slopewise.screens import settings
 from slopewise.screens.context import SINGLE_USER, Context
+from slopewise.screens.descent_stage import DescentStage
 from slopewise.screens.lessons.files import library
 from slopewise.screens.lessons.parts import SLOT, Check, Lesson, Part, Question, Setup
-from slopewise.screens.lessons.stages import STAGES, Screen
+from slopewise.screens.lessons.stages import CHARTS, STAGES, Screen
 from slopewise.screens.link import Errors, Rules, Settings, apply_request
 from slopewise.screens.settings import Choice, Number, Table, Values
 from slopewise.stage.exchange import Lazy, Request, ScreenUpdate, answer
@@ -169,7 +170,7 @@ class LessonScreen:
         return settings.controls(menu, {"lesson": self.place.name}, {}, {}) + [
             replace(
                 each,
-                place="main" if each.place[:1].isupper() else each.place,
+                place=each.place if each.place in CHARTS else "main",
                 # The forecast's figures would do a challenge's work.
                 hint="" if self.place.part.challenge and each.key != "optimizer" else each.hint,
             )
@@ -177,29 +178,35 @@ class LessonScreen:
             if each.key in allowed
         ]
 
+    def _simpler_stage(self) -> DescentStage:
+        """With the confidence region only in a lesson on it, and a start to drag if allowed."""
+        stage, setup = self.screen.stage, self.place.setup
+        has_region = bool(setup.settings.keys() & {"zoom", "resamples"})
+        return replace(
+            stage,
+            framing=replace(stage.framing, region=has_region),
+            start_handle=stage.start_handle if "start" in setup.controls else None,
+            # Advice, or a button that mends the run, would do the student's work.
+            assess=lambda: Assessment(stage.assess().observation),
+        )
+
     def update(self) -> ScreenUpdate:
         update, setup = self.screen.update(), self.place.setup
-        assert update.motion
+        stage = self._simpler_stage()
 
         def scene() -> list[Chart]:
-            every = update.scene.make()
-            charts = [
-                each for name in dict.fromkeys(setup.charts) for each in every if each.name == name
-            ] or every
-            return [
-                _simpler_map(each, setup) if each.name == "contour" else each for each in charts
-            ]
+            every = {chart.name: chart for chart in stage.scene()}
+            named = [every[name] for name in dict.fromkeys(setup.charts) if name in every]
+            return named or list(every.values())
 
         def motion() -> Motion:
-            # Advice, or a button that mends the run, would do the student's work.
-            stage = self.screen.stage
-            found = replace(stage, assess=lambda: Assessment(stage.assess().observation)).motion()
-            outcome = replace(found.outcome, headline=())
-            return replace(found, outcome=UNANSWERED if self.place.is_waiting else outcome)
+            found = stage.motion()
+            outcome = UNANSWERED if self.place.is_waiting else replace(found.outcome, headline=())
+            return replace(found, outcome=outcome)
 
         return ScreenUpdate(
-            scene=Lazy((self.place.lesson.stage, update.scene.depends_on, setup), scene),
-            motion=Lazy((update.motion.depends_on, self.place.is_waiting), motion),
+            scene=Lazy((self.place.lesson.stage, stage.scene_depends_on, setup), scene),
+            motion=Lazy((stage.values, self.place.is_waiting), motion),
             controls=self._controls(update.controls),
             replay_on=self.place.query,
             restarts=update.restarts,
@@ -207,16 +214,6 @@ class LessonScreen:
             plays=setup.plays,
             unmergeable_inputs=(*update.unmergeable_inputs, *Place.table(self.place.lessons)),
         )
-
-
-def _simpler_map(chart: Chart, setup: Setup) -> Chart:
-    """The map has the confidence region only in a lesson on it, and a start if allowed."""
-    if not setup.settings.keys() & {"zoom", "resamples"}:
-        data = [each for each in chart.data if not each.get("name", "").endswith("region")]
-        chart = replace(
-            chart, data=data, legend=[key for key in chart.legend if key.shape != "oval"]
-        )
-    return chart if "start" in setup.controls else chart.without_handles()
 
 
 def _locate(

@@ -7,7 +7,7 @@ from core.summary import column_norms
 from core.surface import Surface, loss_surface
 from slopewise.stage.payload import Chart, Json, Track
 from slopewise.views.charts import look
-from slopewise.views.charts.lanes import journey
+from slopewise.views.charts.lanes import path_tracks
 from slopewise.views.charts.window import Framing, Window
 from slopewise.views.descent.subject import Subject
 
@@ -55,9 +55,11 @@ def shadow_note(subject: Subject) -> str:
     return SHADOW if len(subject.terms) > 2 else ""
 
 
-def journeys(subject: Subject, window: Window, framing: Framing, **columns: str) -> list[Track]:
+def path_layers(subject: Subject, window: Window, framing: Framing, **columns: str) -> list[Track]:
     hover = f"{place_text(window)}<br>{subject.problem.convention.label}"
-    return [track for lane in framing.lanes for track in journey(lane, columns, hover, dots=True)]
+    return [
+        track for lane in framing.lanes for track in path_tracks(lane, columns, hover, dots=True)
+    ]
 
 
 def surface_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
@@ -82,5 +84,5 @@ def surface_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
     height = look.axis(label, [least - 0.02 * depth, least + 1.02 * depth])
     across, up = axes_of(window, 18)
     layout = look.solid_layout(across, up, height, eye=(1.05, -1.65, 1.4))
-    layers = journeys(subject, window, framing, x="across", y="up", z="height")
+    layers = path_layers(subject, window, framing, x="across", y="up", z="height")
     return Chart("surface", "Loss surface", [bowl], layout, layers, note=shadow_note(subject))

@@ -5,7 +5,7 @@ import numpy as np
 from core import Array, Indices
 from slopewise.stage.payload import Chart, Json, Track
 from slopewise.views.charts import look
-from slopewise.views.charts.lanes import SOLO, journey
+from slopewise.views.charts.lanes import SINGLE_RUN, path_tracks
 from slopewise.views.descent.subject import Subject
 
 MOST_DRAWN = 20
@@ -34,7 +34,7 @@ def coefficient_chart(subject: Subject, start: Array) -> Chart:
     layout["margin"] |= {"r": 84}
     layers: list[Track] = []
     for index, divisor in drawn.items():
-        name = subject.coordinates[index].removesuffix(", standardised")
+        name = (subject.standardised_terms or subject.terms)[index]
         divided = "" if divisor == 1 else f" ÷ {divisor:g}"
         value = float(exact[index])
         faint = look.BEST_LINE | {"width": 1, "dash": "3px,3px"}
@@ -44,7 +44,7 @@ def coefficient_chart(subject: Subject, start: Array) -> Chart:
             text = look.plain(name, 14) + divided
             layout["annotations"].append({**beside, "y": value, "text": text, "font": {"size": 10}})
         hover = f"{look.plain(name)}{divided} %{{y:.6~g}}<br>loss"
-        _, path, head = journey(SOLO, {"x": "log step", "y": f"path {index}"}, hover)
+        _, path, head = path_tracks(SINGLE_RUN, {"x": "log step", "y": f"path {index}"}, hover)
         path.trace["line"]["width"] = 1.5
         head.trace["marker"]["size"] = 6
         layers += [path, head]

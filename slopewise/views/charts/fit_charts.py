@@ -117,7 +117,10 @@ def line_chart(subject: Subject, framing: Framing) -> Chart:
         )
         for lane in framing.lanes
     ]
-    keys = [BATCH_KEY] * framing.batches
+    keys = []
+    if framing.batches:
+        layers.append(BATCH)
+        keys.append(BATCH_KEY)
     if not framing.racers:
         layers.insert(0, _residuals(traces["Data"]["x"], subject.design, subject.observed))
         keys += [Key("Current", "solid", look.PATH), Key("Residual", "upright", look.PATH)]
@@ -140,7 +143,7 @@ def line_chart(subject: Subject, framing: Framing) -> Chart:
     up = chart.layout["yaxis"]
     up["range"] = _with_start(up["range"], subject.design @ framing.start)
     legend = sorted([*chart.legend, *keys], key=lambda key: key.shape in ("band", "edged"))
-    return replace(chart, layers=layers + [BATCH] * framing.batches, legend=legend)
+    return replace(chart, layers=layers, legend=legend)
 
 
 def batch_columns(subject: Subject, framing: Framing, batches: list[Indices]) -> dict[str, Numbers]:
@@ -229,7 +232,10 @@ def prediction_chart(subject: Subject, framing: Framing) -> Chart:
             )
             for lane in framing.lanes
         ]
-    layers += [BATCH] * framing.batches
-    legend = [Key("Best", "dot", look.BEST), *[Key("Now", "dot", look.PATH)] * (not framing.racers)]
-    legend += [BATCH_KEY] * framing.batches
+    legend = [Key("Best", "dot", look.BEST)]
+    if not framing.racers:
+        legend.append(Key("Now", "dot", look.PATH))
+    if framing.batches:
+        layers.append(BATCH)
+        legend.append(BATCH_KEY)
     return Chart("fit", "Predicted against actual", data, layout, layers, legend, _note(subject))

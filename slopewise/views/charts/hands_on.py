@@ -20,7 +20,7 @@ def _along(ends: Array) -> Array:
     return ends[0] + np.multiply.outer(SHARES, ends[-1] - ends[0])
 
 
-def with_grips(chart: Chart, subject: Subject, hands: str) -> Chart:
+def with_handles(chart: Chart, subject: Subject, hands: str) -> Chart:
     if hands == "line":
         handles = [
             Handle(
@@ -72,6 +72,5 @@ def following(motion: Motion, subject: Subject, anchor: Subject, framing: Framin
     )
     best = Prediction(line, subject.mesh_design, coefficients="best")
     columns = motion.columns | {"best": np.tile(subject.problem.exact, (len(motion.steps), 1))}
-    return replace(
-        motion, columns=columns, layers={chart.name: [*[best] * framing.answers, *chart.layers]}
-    )
+    layers = [best, *chart.layers] if framing.answers else chart.layers
+    return replace(motion, columns=columns, layers={chart.name: layers})

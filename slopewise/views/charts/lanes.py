@@ -14,7 +14,7 @@ class Lane:
     dash: str = ""
     dash_name: str = "solid"
     """The nearest of the few that Plotly has in 3D."""
-    is_alone: bool = False
+    is_only_run: bool = False
 
     def column(self, name: str) -> str:
         return f"{name} of {self.index}" if self.index else name
@@ -24,10 +24,10 @@ class Lane:
 
     @property
     def solid_line(self) -> Json:
-        return {"color": self.colour, "width": 5 + self.is_alone, "dash": self.dash_name}
+        return {"color": self.colour, "width": 6 if self.is_only_run else 5, "dash": self.dash_name}
 
 
-SOLO = Lane(0, look.PATH, is_alone=True)
+SINGLE_RUN = Lane(0, look.PATH, is_only_run=True)
 DASHES = {
     "7px,3px": "dash",
     "2px,2px": "dot",
@@ -41,7 +41,9 @@ RACE = [
 ]
 
 
-def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = False) -> list[Track]:
+def path_tracks(
+    lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = False
+) -> list[Track]:
     """The path so far and its head, after the faint rest of it for a run that is alone.
 
     A `z` column makes it 3D. The hover text ends with the loss.
@@ -51,7 +53,7 @@ def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = Fa
     path = {
         "type": kind,
         "name": "Path",
-        "mode": "lines+markers" if dots and lane.is_alone and not solid else "lines",
+        "mode": "lines+markers" if dots and lane.is_only_run and not solid else "lines",
         "line": lane.solid_line if solid else lane.line(2),
         # The canvas paints these lengths, whatever name Plotly has for them.
         "meta": {"dash": lane.dash},
@@ -59,7 +61,7 @@ def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = Fa
         "hovertemplate": f"Step %{{customdata:,}}<br>{hover} %{{text:.6~g}}<extra></extra>",
     }
     faint = look.decoration(
-        "lines", type=kind, line={"color": colour, "width": 1 + solid}, opacity=0.6
+        "lines", type=kind, line={"color": colour, "width": 2 if solid else 1}, opacity=0.6
     )
     dot = (
         {"color": colour, "size": 6}
@@ -67,8 +69,9 @@ def journey(lane: Lane, names: Mapping[str, str], hover: str, *, dots: bool = Fa
         else {"color": colour, "size": 9, "line": look.OUTLINE}
     )
     details = {"customdata": lane.column("step"), "text": lane.column("loss")}
+    ahead = [Track(faint, columns, "ahead")] if lane.is_only_run else []
     return [
-        *[Track(faint, columns, "ahead")] * lane.is_alone,
+        *ahead,
         Track(path, columns | details, "behind"),
         Track(look.decoration("markers", type=kind, marker=dot), columns, "now"),
     ]

@@ -6,7 +6,7 @@ from core import Array, Indices
 from core.problem import Problem
 from slopewise.stage.payload import Chart, Json, Key, Track
 from slopewise.views.charts import look
-from slopewise.views.charts.lanes import SOLO, journey
+from slopewise.views.charts.lanes import SINGLE_RUN, path_tracks
 
 TEST_COLUMNS = {"x": "step", "y": "test loss"}
 TEST_MARK = {"color": look.HALO, "size": 8, "line": {"color": look.TEST, "width": 2}}
@@ -21,7 +21,7 @@ def loss_chart(problem: Problem, has_test: bool) -> Chart:
     layout = look.flat_layout(look.axis("step"), look.axis(problem.convention.label))
     layout["shapes"] = [look.level_line(float(drawable(problem, np.array(problem.least_loss))))]
     layers, legend = (
-        journey(SOLO, {"x": "step", "y": "loss"}, problem.convention.label),
+        path_tracks(SINGLE_RUN, {"x": "step", "y": "loss"}, problem.convention.label),
         [look.BEST_KEY],
     )
     if has_test:

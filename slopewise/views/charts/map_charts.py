@@ -13,7 +13,7 @@ from slopewise.views.charts.bowl_charts import (
     GREYS,
     GRID,
     axes_of,
-    journeys,
+    path_layers,
     place_text,
     shades_of,
     shadow_note,
@@ -63,7 +63,9 @@ def _condition(subject: Subject, window: Window) -> str:
         f"{float(brief(curvature_of(each).condition_number)):,.10g}"
         for each in (window.bowl, subject.problem)
     )
-    return f"condition number {drawn}" + f" as drawn; descent's is {seen}" * (drawn != seen)
+    if drawn == seen:
+        return f"condition number {drawn}"
+    return f"condition number {drawn} as drawn; descent's is {seen}"
 
 
 def _valley_axes(window: Window) -> list[Json]:
@@ -112,10 +114,8 @@ def contour_chart(
     data, notes = [_shaded_map(subject, window, framing)], [shadow_note(subject)]
     if framing.valley:
         data += (axes := _valley_axes(window))
-        legend += [
-            Key("Flattest", "dashed", look.BEST),
-            Key("Steepest", "dotted", look.BEST),
-        ] * bool(axes)
+        if axes:
+            legend += [Key("Flattest", "dashed", look.BEST), Key("Steepest", "dotted", look.BEST)]
         notes.insert(0, _condition(subject, window))
     if cloud := subject.cloud:
         data.append(resamples.cloud_points(cloud, window))
@@ -124,7 +124,7 @@ def contour_chart(
             f"{cloud.inside} of {len(cloud.fits)} inside; "
             f"{cloud.holding} hold the truth in their own"
         )
-    if subject.region and not framing.racers and framing.answers:
+    if subject.region and framing.region and not framing.racers and framing.answers:
         x, y = window.contour(subject.region).T
         name = f"{percent(subject.level)} region"
         hover = (
@@ -144,7 +144,7 @@ def contour_chart(
     layout["uirevision"] += f"{window.equal_axes} {window.is_zoomed}"
 
     columns = {"x": "across", "y": "up"}
-    layers = journeys(subject, window, framing, **columns)
+    layers = path_layers(subject, window, framing, **columns)
     layers.insert(-1, Track(look.decoration("markers", marker=START_MARK), columns, "first"))
     if not framing.racers:
         # Green alone would be lost on plasma's yellow.
@@ -174,5 +174,5 @@ def parabola_chart(subject: Subject, window: Window, framing: Framing) -> Chart:
     minimum = {"name": "Minimum", "mode": "markers", "x": window.centre, "marker": BEST_MARK}
     data = [shared | curve, shared | minimum | {"y": [window.bowl.least_loss]}]
     layout = look.flat_layout(axes_of(window, 40)[0], look.axis(label, look.padded(0.0, losses)))
-    layers = journeys(subject, window, framing, x="across", y="loss")
+    layers = path_layers(subject, window, framing, x="across", y="loss")
     return Chart("parabola", "Loss parabola", data, layout, layers, [MINIMUM_KEY])

@@ -40,6 +40,8 @@ def neuron_chart(subject: Subject) -> Chart:
     for (w, v), marker in [(STARTS.T, START_MARK), (minima.T, BEST_MARK)]:
         data.append(look.decoration("markers", x=w, y=v, marker=marker))
     layout = look.flat_layout(look.axis("w", [-3.0, 3.0]), look.axis("v", [-3.0, 3.0]))
-    legend = [Key("Start", "ring", look.PATH)] + [MINIMUM_KEY] * bool(len(minima))
+    legend = [Key("Start", "ring", look.PATH)]
+    if len(minima):
+        legend.append(MINIMUM_KEY)
     note = "the first feature and the target, standardised"
     return Chart("neuron", "One neuron: y = v tanh(w x)", data, layout, [], legend, note)

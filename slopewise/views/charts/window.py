@@ -7,7 +7,7 @@ import numpy as np
 from core import Array
 from core.problem import QuadraticLoss
 from core.surface import profile, travel_range
-from slopewise.views.charts.lanes import RACE, SOLO, Lane
+from slopewise.views.charts.lanes import RACE, SINGLE_RUN, Lane
 from slopewise.views.descent.subject import Subject
 
 MARGIN, ZOOMED = 1.2, 1.7
@@ -37,7 +37,9 @@ class Framing:
     """`points` or `line`, where a drag on the fit chart moves one of them."""
     squares: bool = False
     answers: bool = True
-    """Whether the best line and the gradient are shown, which would give a fit by hand away."""
+    """Whether the best line and the gradient are shown, which a fit by hand must not show."""
+    region: bool = True
+    """Whether the map shows the confidence region, where there is one."""
     racers: int = 0
     """0 for a single run."""
 
@@ -48,7 +50,7 @@ class Framing:
 
     @property
     def lanes(self) -> list[Lane]:
-        return RACE[: self.racers] or [SOLO]
+        return RACE[: self.racers] or [SINGLE_RUN]
 
 
 @dataclass(frozen=True)
@@ -117,10 +119,12 @@ def window_on(subject: Subject, framing: Framing) -> Window:
     # In raw powers a polynomial's valley is too narrow to draw.
     as_descent = framing.standardised or subject.is_polynomial
     into = np.eye(len(start)) if as_descent else problem.scaling.undo
-    names = list(subject.coordinates if as_descent else subject.terms)
+    standardised = subject.standardised_terms if as_descent else None
+    names = list(standardised or subject.terms)
     if subject.is_line:
-        names[-1] = names[-1].replace(subject.terms[-1], "slope", 1)
-    names = [name.replace(", standardised", ", std.") for name in names]
+        names[-1] = "slope"
+    if standardised:
+        names = [f"{name}, std." for name in names]
 
     half_widths = MARGIN * travel_range(problem, np.zeros_like(start), into)
     if (np.abs(into @ (start - problem.exact)) > 1.001 * half_widths).any():

@@ -70,17 +70,15 @@ def subject_of(analysis: Analysis, standardise: bool, loss: str = "mse") -> Subj
         if analysis.uncertainty:
             along = np.linspace(feature.low, feature.high, CURVE_POINTS)
             bands = analysis.predictor.predicted_values([along])
-    coordinates = model.terms
-    if standardise:
-        names = [name for each in model.features for name in each.coordinates]
-        coordinates = [f"{name}, standardised" for name in ["intercept"] * model.intercept + names]
+    standardised_terms = ["intercept"] if model.intercept else []
+    standardised_terms += [name for each in model.features for name in each.coordinates]
     raw = model.raw_problem
     has_region = len(model.terms) == 2 and not analysis.confidence.robust
     return Subject(
         problem=problem,
         target=model.target,
         terms=model.terms,
-        coordinates=coordinates,
+        standardised_terms=standardised_terms if standardise else None,
         rows=model.summary.rows,
         observed=drawn.observed,
         design=problem.scaling.design(model.design(drawn.inputs)),

@@ -19,14 +19,14 @@ from slopewise.stage.payload import (
     Slot,
 )
 from slopewise.views.charts import bowl_charts, fit_charts, hands_on, look
-from slopewise.views.charts.lanes import journey
+from slopewise.views.charts.lanes import path_tracks
 from slopewise.views.charts.window import Framing, window_on
 from slopewise.views.descent import single_run
 from slopewise.views.descent.frames import frames_of, seconds_at
 from slopewise.views.descent.subject import Subject
 from slopewise.views.text.formulas import NOTATIONS, math, rate_lines, update_rule
 from slopewise.views.text.numbers import brief, counted
-from slopewise.views.text.verdict import Assessment, particulars, tone_of
+from slopewise.views.text.verdict import Assessment, tone_of
 
 DEPTH = 1e-11
 """The share of the starting excess loss under which the chart shows no more."""
@@ -37,7 +37,7 @@ def _excess_chart(subject: Subject, framing: Framing, unit: str) -> Chart:
     across = look.axis({"step": "step", "row": "rows seen"}[unit])
     layout = look.flat_layout(across, look.axis(f"{label} above minimum"))
     names = {"x": "clock", "y": "excess"}
-    layers = [track for lane in framing.lanes for track in journey(lane, names, label)]
+    layers = [track for lane in framing.lanes for track in path_tracks(lane, names, label)]
     return Chart("loss", "Loss", [], layout, layers)
 
 
@@ -73,7 +73,9 @@ def _standings(subject: Subject, runs: list[Run], unit: str) -> str:
         return "At the start."
     if not times:
         lowest = np.argmin([subject.problem.excess(run.coefficients[-1]) for run in runs])
-        return "No run converges." + f" Run {lowest + 1} ends lowest." * (len(runs) > 1)
+        if len(runs) == 1:
+            return "No run converges."
+        return f"No run converges. Run {lowest + 1} ends lowest."
     if len(runs) == 1:
         return f"It arrives after {counted(times[0], unit)}."
     first = min(times, key=times.__getitem__)
@@ -85,20 +87,25 @@ def _standings(subject: Subject, runs: list[Run], unit: str) -> str:
     return f"{winner}, after {counted(times[first], unit)}. {len(times)} of {len(runs)} converged."
 
 
+def _short_settings(run: Run) -> str:
+    method, parts = run.method, []
+    if method.kind.has_rate:
+        parts.append(f"α {run.learning_rate:g}")
+    if method.kind.has_momentum:
+        parts.append(f"β {method.momentum:g}")
+    if method.batch_size:
+        parts.append(f"batch {method.batch_size:,}")
+    if method.schedule != "constant":
+        parts.append(method.schedule.replace("-", " "))
+    return ", ".join(parts)
+
+
 def _table(
     subject: Subject, framing: Framing, runs: list[Run], chosen: int, unit: str
 ) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for lane, run in zip(framing.lanes, runs, strict=True):
-        details = ", ".join(particulars(run))
-        for long, short in [
-            ("learning rate", "α"),
-            ("momentum", "β"),
-            ("batches of", "batch"),
-            (" schedule", ""),
-        ]:
-            details = details.replace(long, short)
-        key = Key(details or "needs no rate", "solid", lane.colour, lane.dash)
+        key = Key(_short_settings(run) or "needs no rate", "solid", lane.colour, lane.dash)
         name = f"{lane.index + 1}. {run.method.kind.title}"
         time, excess = arrival_of(subject, run, unit), subject.problem.excess(run.coefficients[-1])
         is_rounding = excess < (1e-13 * subject.problem.target_size) ** 2

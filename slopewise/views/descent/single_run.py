@@ -24,7 +24,7 @@ from slopewise.views.text.verdict import Assessment, tone_of
 
 def fit_chart(subject: Subject, framing: Framing) -> Chart:
     draw = fit_charts.line_chart if len(subject.inputs) == 1 else fit_charts.prediction_chart
-    return hands_on.with_grips(draw(subject, framing), subject, framing.hands)
+    return hands_on.with_handles(draw(subject, framing), subject, framing.hands)
 
 
 def map_chart(subject: Subject, window: Window, framing: Framing, handle: Handle | None) -> Chart:

@@ -62,8 +62,8 @@ class Subject:
     target: str
     terms: list[str]
     """The coefficients' names, in original units."""
-    coordinates: list[str]
-    """Their names as descent sees them."""
+    standardised_terms: list[str] | None
+    """The terms that descent sees, where it works on standardised ones."""
     rows: int
     observed: Array
     """The target at the drawn rows."""
@@ -98,7 +98,14 @@ class Subject:
 
     @property
     def is_rescaled(self) -> bool:
-        return self.terms != self.coordinates
+        return self.standardised_terms is not None
+
+    @property
+    def coordinates(self) -> list[str]:
+        """The coefficients' names as descent sees them."""
+        if self.standardised_terms is None:
+            return self.terms
+        return [f"{name}, standardised" for name in self.standardised_terms]
 
 
 def drawn_rows(*columns: Array, ends: int = 1) -> Indices:
@@ -128,7 +135,7 @@ def made_up(
         problem=problem,
         target="y",
         terms=terms,
-        coordinates=[name + ", standardised" * standardise for name in terms],
+        standardised_terms=terms if standardise else None,
         rows=len(x),
         observed=y[drawn],
         design=problem.scaling.design(x[drawn, None]),

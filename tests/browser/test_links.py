@@ -1,0 +1,82 @@
+"""Inputs take no rerun, and the URL, Back, a reload and the rest of a page still follow them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_fit_page import REGIONS, upload
+
+COUNT_RERUNS = """() => {
+  const { send } = WebSocket.prototype;
+  window.reruns = 0;
+  WebSocket.prototype.send = function (message) {
+    reruns += 1;
+    send.call(this, message);
+  };
+}"""
+
+
+@pytest.mark.parametrize(
+    ("link", "after"),
+    [
+        ("/?noise=2", "/?noise=2&lr={}"),
+        ("/compare?runs=plain", "/compare?runs=plain%3A{}"),
+        ("/lessons?lesson=3-learning-rate&part=4", "/lessons?lesson=3-learning-rate&part=4&lr={}"),
+    ],
+)
+def test_back_forward_and_a_reload_follow_inputs_that_took_no_rerun(visit, url, link, after):
+    driver = visit(url + link).finish()
+    page, box = driver.page, driver.box("Learning rate")
+    first = box.input_value()
+    page.evaluate(COUNT_RERUNS)
+    for rate in ("0.003", "0.004"):
+        driver.type("Learning rate", rate)
+        expect(page).to_have_url(url + after.format(rate))
+    assert page.evaluate("reruns") == 0
+    box.blur()
+    for move, rate in [
+        (page.go_back, "0.003"),
+        (page.go_back, first),
+        (page.go_forward, "0.003"),
+        (page.reload, "0.003"),
+    ]:
+        move()
+        expect(box).to_have_value(rate)
+    expect(page).to_have_url(url + after.format("0.003"))
+
+
+def test_a_rerun_after_a_dropped_connection_keeps_the_later_link(visit, url):
+    driver = visit(f"{url}/?noise=2").finish()
+    page = driver.page
+    page.context.set_offline(True)
+    try:
+        driver.type("Iterations", "20")
+        driver.type("Learning rate", "0.02")
+    finally:
+        page.context.set_offline(False)
+    expect(page).to_have_url(f"{url}/?noise=2&lr=0.02&iterations=20")
+    page.evaluate(COUNT_RERUNS)
+    # Streamlit's own key for a rerun. It still has the link that the page opened with.
+    driver.verdict.click()
+    with page.expect_response("**/slopewise/input/explore"):
+        page.keyboard.press("r")
+    driver.settle()
+    expect(driver.readout).to_contain_text("of 20")
+    page.get_by_role("link", name="Compare").click()
+    expect(driver.stage).to_contain_text("converged")
+    page.get_by_role("link", name="Explore").click()
+    expect(page).to_have_url(f"{url}/?noise=2&lr=0.02&iterations=20")
+
+
+def test_an_export_has_the_settings_that_were_just_chosen_on_the_stage(visit, url):
+    driver = visit(f"{url}/fit")
+    upload(driver, REGIONS)
+    expect(driver.verdict).to_contain_text("Converged")
+    driver.settle()
+    driver.page.evaluate(COUNT_RERUNS)
+    driver.type("Learning rate", "0.0123")
+    driver.type("Iterations", "7")
+    assert driver.page.evaluate("reruns") == 0
+    driver.page.get_by_role("tab", name="Export").click()
+    with driver.page.expect_download() as download:
+        driver.current(driver.page.get_by_role("button", name="Report")).click()
+    assert "7 steps at learning rate 0.0123" in download.value.path().read_text("utf-8")
