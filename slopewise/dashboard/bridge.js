@@ -12,7 +12,7 @@ import { mount } from "../stage/static/stage.js";
  * @typedef {object} Component
  * @property {Uint8Array} data A line with the `Page`, and then a message.
  * @property {HTMLElement} parentElement
- * @property {(name: string, value: object) => void} setTriggerValue
+ * @property {(name: string, value: object) => void} setStateValue
  */
 /**
  * @typedef {object} Page
@@ -133,8 +133,8 @@ class Bridge {
   /** @type {import("../stage/static/payload.js").OnInput} */
   #input(values, settled) {
     if (!this.#page.route) {
-      // A pick on a board changes the fit, and so the whole page.
-      this.component.setTriggerValue("picks", values);
+      // A pick on a board changes the fit, and so the whole page. The id makes a repeat count.
+      this.component.setStateValue("picks", { id: Math.random(), values, has: {} });
       return;
     }
     this.#isUrlStale = true;

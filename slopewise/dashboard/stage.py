@@ -33,7 +33,11 @@ def _mount(key: str, update: ScreenUpdate, **page: object) -> None:
     )
     first_line = json.dumps({"run": uuid4().hex, **page}).encode()
     data = first_line + b"\n" + answer(Request(), update)
-    component(key=key, data=data, on_picks_change=lambda: None)
+
+    def keep_picks() -> None:
+        st.session_state[f"{key} picks"] = request_from(st.session_state[key].get("picks")).values
+
+    component(key=key, data=data, on_picks_change=keep_picks)
 
 
 def _show_stage(name: str, update: ScreenUpdate, query: dict[str, str] | None = None) -> None:
@@ -72,6 +76,6 @@ def show_board(key: str, depends_on: object, make: Callable[[], list[Chart]]) ->
 
 
 def picks_on(key: str) -> dict[str, Any]:
-    """What was picked on the board with this key, if a pick began this run of the page."""
-    picks = (st.session_state.get(key) or {}).get("picks")
-    return request_from({"values": picks, "has": {}}).values
+    """What was picked on the board with this key. Each pick is given out once."""
+    picks: dict[str, Any] = st.session_state.pop(f"{key} picks", {})
+    return picks
