@@ -53,8 +53,9 @@ def test_a_widgets_text_is_its_call_and_its_verdict():
     call, verdict = repr(widget).splitlines()
     assert call == "slopewise.explore(lr=0.03, points=200, bands=True)"
     assert re.search(r"diverged.*below 0\.0288", verdict)
-    call, verdict = repr(slopewise.compare(runs=["plain", "adam"], run=2)).splitlines()
+    call, winner, verdict = repr(slopewise.compare(runs=["plain", "adam"], run=2)).splitlines()
     assert call == "slopewise.compare(runs='plain,adam', run=2)"
+    assert winner.startswith("Adam arrives first")
     assert verdict.startswith("Run 2, Adam.")
 
 

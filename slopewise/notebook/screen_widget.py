@@ -42,7 +42,7 @@ class ScreenWidget(AnyWidget):
         self._verdict = ""
         self._text_output = DisplayHandle()
         self._keep_verdict(json.loads(respond(Request(query=query))))
-        super().__init__()
+        super().__init__(layout={"width": "100%", "padding": "0 8px 0 0"})
         self.on_msg(self._receive)
 
     def __repr__(self) -> str:
@@ -60,7 +60,9 @@ class ScreenWidget(AnyWidget):
     def _keep_verdict(self, answer: dict[str, Any]) -> None:
         """An answer has no motion if the stage already has it from an earlier one."""
         if motion := answer.get("motion"):
-            self._verdict = motion["outcome"]["sentence"]
+            outcome = motion["outcome"]
+            # A race's headline begins with which run arrived first.
+            self._verdict = "\n".join([*outcome["headline"][:1], outcome["sentence"]])
 
     def _receive(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
         if content.get("wants") == "page":

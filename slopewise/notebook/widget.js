@@ -37,7 +37,7 @@ function render({ model, el }) {
   const notice = Object.assign(document.createElement("div"), { role: "status", hidden: true });
   frame.style.cssText = "display: block; width: 100%; border: 0";
   notice.style.cssText = NOTICE_STYLE;
-  el.style.cssText = "position: relative; width: 100%; min-width: 0";
+  el.style.position = "relative";
   el.append(frame, notice);
 
   let awaited = "";

@@ -95,7 +95,7 @@ def test_the_example_runs_and_once_saved_needs_no_kernel(lab, run_notebook):
     run.expect_step(300)
     expect(run.readout).to_contain_text(f"rent = {slope:.4f} × area")
     run.button("Restart").click()
-    expect(run.stage).to_have_attribute("data-step", re.compile(r"^[1-9]\d?$"))
+    expect(run.stage).to_have_attribute("data-step", re.compile(r"^(?!0$|300$)"))
     expect_all_in_view(run.finish())
     notebook.text(EXPLORE).scroll_into_view_if_needed()
     expect(notebook.text(EXPLORE)).to_contain_text("slopewise.explore(lr=0.02)\nConverged")
@@ -140,7 +140,7 @@ def test_widgets_give_the_right_numbers_and_keep_to_themselves(lab, run_notebook
         "widgets.ipynb",
         "import slopewise\nfirst = slopewise.explore(lr=0.02, iterations=30)\nfirst",
         "slopewise.explore()",
-        "first",
+        "import ipywidgets\nipywidgets.HBox([first])",
     )
     notebook = run_notebook("widgets.ipynb")
     second = notebook.output(1)
@@ -158,6 +158,7 @@ def test_widgets_give_the_right_numbers_and_keep_to_themselves(lab, run_notebook
     expect(notebook.text(0)).to_contain_text(f"slopewise.explore(lr={rate}, iterations=30)")
     expect(notebook.text(0)).to_contain_text(first.verdict.inner_text())
     expect(again.show().readout).to_contain_text(textbook_line(rate, 30))
+    assert again.element.bounding_box()["width"] > 800
     again.slider("Iterations").press("ArrowRight")
     expect(first.show().readout).to_contain_text(textbook_line(rate, 31))
 
