@@ -38,7 +38,7 @@ def visitors(monkeypatch):
     monkeypatch.setattr(visits, "_by_session", made)
     monkeypatch.setattr(visits.patches, "is_connected", lambda session: True)
     for name, visit in made.items():
-        open_table(visit.holdings, name)
+        open_table(visit.tables, name)
     return made
 
 
@@ -55,16 +55,24 @@ def test_a_table_is_reached_only_with_its_visitors_token(visitors, screen):
 
 def test_a_closed_table_is_no_longer_reached(visitors):
     visit = visitors["salary"]
-    visit.holdings.close()
+    visit.tables.close()
     assert inputs.respond("descent", visit.token, Request("a", {"lr": 0.1})) is None
     assert b"salary" not in inputs.respond("compare", visit.token, Request(query={"data": "own"}))
+
+
+def test_an_input_that_outlasts_its_table_leaves_nothing_of_it_in_the_workspace(visitors):
+    space = visitors["salary"].tables
+    screen, _ = space.last(inputs.DESCENT)
+    space.close()
+    screen.update({}, {})
+    assert (space.last("training"), space.last("subject")) == (None, None)
 
 
 def test_an_earlier_input_that_arrives_late_does_not_undo_a_later_one(visitors):
     visit = visitors["salary"]
     for number, rate in [(2, 0.2), (1, 0.1)]:
         inputs.respond("descent", visit.token, Request("a", {"lr": rate}, number=number))
-    assert visit.holdings.descent["lr"] == 0.2
+    assert visit.tables.descent["lr"] == 0.2
 
 
 def test_inputs_beside_reruns_that_replace_the_table_each_show_one_whole_table(visitors):
@@ -82,7 +90,7 @@ def test_inputs_beside_reruns_that_replace_the_table_each_show_one_whole_table(v
         asking = pool.submit(ask)
         try:
             for number in range(30):
-                open_table(visit.holdings, f"y{number}")
+                open_table(visit.tables, f"y{number}")
         finally:
             is_done.set()
     assert asking.result()

@@ -27,11 +27,11 @@ DESCENT = "descent"
 
 def linked_update(name: str, request: Request, space: Workspace) -> ScreenUpdate:
     """For a screen whose state is its link."""
-    source, fit, table = space.source, space.cache.entry("analysis"), None
-    if source and fit:
+    source, cache, table = space.source, space.cache, None
+    if source and (fit := cache.entry("analysis")):
         identity, analysis = fit
         table = fitted_table(analysis, identity, source.name)
-    update = LINKED_SCREENS[name](request, Context(space.cache, table))
+    update = LINKED_SCREENS[name](request, Context(cache, table))
     if update.link:
         space.links[name] = update.link.query
     return update

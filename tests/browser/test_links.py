@@ -10,6 +10,7 @@ COUNT_RERUNS = """() => {
   window.reruns = 0;
   WebSocket.prototype.send = function (message) {
     reruns += 1;
+    window.socket = this;
     send.call(this, message);
   };
 }"""
@@ -47,6 +48,16 @@ def test_back_forward_and_a_reload_follow_inputs_that_took_no_rerun(visit, url, 
 def test_a_rerun_after_a_dropped_connection_keeps_the_later_link(visit, url):
     driver = visit(f"{url}/?noise=2").finish()
     page = driver.page
+    page.evaluate(COUNT_RERUNS)
+
+    def visit_another_page():
+        page.get_by_role("link", name="Compare").click()
+        expect(driver.stage).to_contain_text("4 of 4 converged")
+        page.get_by_role("link", name="Explore").click()
+        expect(driver.slider("Noise")).to_have_value("2")
+        driver.settle()
+
+    visit_another_page()
     page.context.set_offline(True)
     try:
         driver.type("Iterations", "20")
@@ -54,16 +65,12 @@ def test_a_rerun_after_a_dropped_connection_keeps_the_later_link(visit, url):
     finally:
         page.context.set_offline(False)
     expect(page).to_have_url(f"{url}/?noise=2&lr=0.02&iterations=20")
-    page.evaluate(COUNT_RERUNS)
-    # Streamlit's own key for a rerun. It still has the link that the page opened with.
-    driver.verdict.click()
+    # Streamlit reruns the page with the link that it last knew.
     with page.expect_response("**/slopewise/input/explore"):
-        page.keyboard.press("r")
+        page.evaluate("socket.close()")
     driver.settle()
     expect(driver.readout).to_contain_text("of 20")
-    page.get_by_role("link", name="Compare").click()
-    expect(driver.stage).to_contain_text("converged")
-    page.get_by_role("link", name="Explore").click()
+    visit_another_page()
     expect(page).to_have_url(f"{url}/?noise=2&lr=0.02&iterations=20")
 
 

@@ -223,6 +223,8 @@ class Workspace:
     def forget_fit(self) -> None:
         """Also forget all that was made from it, here and on Compare."""
         self.cache.clear()
+        # An input that is still being answered goes on writing to the old one.
+        self.cache = Cache()
 
     def last(self, name: str) -> Any:
         entry = self.cache.entry(name)
