@@ -184,13 +184,8 @@ def test_on_a_phone_with_no_webgl_all_fits_the_width_and_a_finger_adds_a_point(v
     ],
 )
 def test_axe_finds_nothing_serious(visit, url, path, theme):
-    driver = visit(f"{url}/{path}").finish()
-    driver.stage.evaluate(
-        f"""stage => {{
-          stage.style.colorScheme = "{theme}";
-          for (const each of stage.querySelectorAll("details")) each.open = true;
-        }}"""
-    )
+    driver = visit(f"{url}/{path}", theme=theme).finish()
+    driver.stage.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
     driver.page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
     found = driver.page.evaluate("axe.run('.sw-stage')")
     serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
