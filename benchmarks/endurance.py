@@ -19,7 +19,8 @@ COUNT_CONTEXTS = """{
   window.contexts = [];
   HTMLCanvasElement.prototype.getContext = function (kind, ...more) {
     const made = getContext.call(this, kind, ...more);
-    if (made && kind.includes("webgl")) contexts.push(new WeakRef(made));
+    const isNew = made && !contexts.some((each) => each.deref() === made);
+    if (isNew && kind.includes("webgl")) contexts.push(new WeakRef(made));
     return made;
   };
 }"""
