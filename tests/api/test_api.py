@@ -1,5 +1,6 @@
 """The public names, their keywords and their refusals."""
 
+import copy
 import doctest
 import io
 import json
@@ -274,3 +275,15 @@ print([key for key, value in state().items() if value != before[key]], "streamli
 
 def test_using_the_package_changes_nothing_in_the_process():
     assert printed_by(USE) == "[] False\n"
+
+
+@pytest.mark.parametrize("repeats", [1, 5000])
+def test_a_fit_of_a_file_and_its_run_can_be_pickled_and_copied(repeats, tmp_path):
+    frame = pd.concat([FLATS] * repeats).assign(**{f"note {at}": " a" for at in range(40)})
+    frame.to_csv(path := tmp_path / "flats.csv", index=False)
+    fit = slopewise.fit(path, target="price", features=["area", "district"])
+    run = fit.descend(iterations=5)
+    for twin in (pickle.loads(pickle.dumps(fit)), copy.deepcopy(fit)):
+        assert str(twin) == str(fit)
+        assert twin.predict(FLATS).equals(fit.predict(FLATS))
+    assert pickle.loads(pickle.dumps(run)).history.equals(run.history)

@@ -59,6 +59,11 @@ class Texts:
         self._rows: dict[int, list[str]] = {}
         self.rows = len(self._columns[0])
 
+    def __reduce__(self) -> tuple[type["Texts"], tuple[list[pa.StringArray], bool]]:
+        """A copy or a pickle holds every column, and no lock and no file."""
+        self.parse(range(len(self)))
+        return Texts, (list(self), True)
+
     def __len__(self) -> int:
         return len(self._columns)
 
