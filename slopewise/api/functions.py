@@ -47,8 +47,8 @@ def fit(data: Data, formula: None = None, **options: Unpack[FitKeywords]) -> Fit
         source = frame_or_file(data, settings)
         if isinstance(source, pd.DataFrame):
             check_numbers(source, settings, options.get("exclude"))
-            analysis = analysis_of(read_frame(source, reading), settings)
-            return Fit(analysis, settings, source.index.copy())
+            table = read_frame(source, reading, settings.get("target"))
+            return Fit(analysis_of(table, settings), settings, source.index.copy())
         table = read_table(table_file(contents(source), "slopewise.load"), reading)
         return Fit(analysis_of(table, settings), settings, Path(source).absolute())
 

@@ -61,7 +61,12 @@ def check_numbers(frame: pd.DataFrame, settings: Settings, exclude: object) -> N
     if not any(map(pd.api.types.is_integer, frame.columns)):
         return
     names = set(map(name_of, frame.columns))
-    named = {"--target": [settings.get("target", "")], "--features": settings.get("features", ())}
+    named = {
+        "--target": [settings.get("target", "")],
+        "--features": settings.get("features", ()),
+        "--kind": dict(settings.get("kinds", ())),
+        "--reference": dict(settings.get("references", ())),
+    }
     for flag, wanted in named.items():
         for name in wanted:
             if name.isdigit() and name not in names:

@@ -129,7 +129,9 @@ VALUES = ValueType(
     "values", lambda value: tuple(map(_name, _items(value))), argparse={"action": "append"}
 )
 LINES = ValueType("lines, as in 4, 7, 12-15", _lines, argparse={"action": "append"})
-SEVERAL_LINES = ValueType(LINES.expected, _lines, argparse=NAMES.argparse)
+SEVERAL_LINES = ValueType(
+    "numbers of lines or rows, as in 4, 7, 12-15", _lines, argparse=NAMES.argparse
+)
 OFF_BY_DEFAULT = ValueType("True or False", _switch, argparse={"action": "store_true"})
 ON_BY_DEFAULT = ValueType("True or False", _switch, argparse={"action": "store_false"})
 SEED = number(int, 0, 2**32 - 1)

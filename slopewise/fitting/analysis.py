@@ -41,7 +41,8 @@ class Analysis:
         ):
             return self.why_no_noise_estimate
         line = self.model.used.lines[self.residuals.has_full_leverage.argmax()]
-        return f"line {line} has a leverage of 1, and robust errors divide by 1 minus that"
+        named = f"{self.model.line_word} {line}"
+        return f"{named} has a leverage of 1, and robust errors divide by 1 minus that"
 
     @cached_property
     def uncertainty(self) -> Uncertainty | None:

@@ -19,7 +19,7 @@ from slopewise.fitting.features import (
 )
 from slopewise.fitting.redundancy import constant_column
 from slopewise.fitting.rows import LARGEST, Rows
-from slopewise.reading.omission import Mask, Omission
+from slopewise.reading.omission import Lines, Mask, Omission, line_list
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,11 @@ class Model:
     unused: dict[str, str]
     """Likewise the columns that were not chosen as features by default."""
     omissions: list[Omission]
+    line_word: str
+    """As its table's."""
+
+    def line_list(self, lines: Lines, most: int | None = 12) -> str:
+        return line_list(lines, most, self.line_word)
 
     @property
     def terms(self) -> list[str]:

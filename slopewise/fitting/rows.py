@@ -92,14 +92,14 @@ def _usable(table: Table, columns: list[Column]) -> tuple[Mask, list[Omission]]:
     return usable, omissions
 
 
-def within_spans(lines: Lines, spans: Spans) -> Mask:
+def within_spans(lines: Lines, spans: Spans, word: str = "line") -> Mask:
     """Which of a table's lines lie in these spans. Each span must hold one."""
     firsts, lasts = np.array(spans, dtype=int).reshape(-1, 2).T
     starts, ends = lines.searchsorted(firsts), lines.searchsorted(lasts, side="right")
     if len(empty := np.flatnonzero(starts == ends)):
         raise Refusal(
-            f"There is no row to exclude on line {written_spans((spans[empty[0]],))}. The rows "
-            f"are on lines {lines[0]} to {lines[-1]}.",
+            f"There is no data to exclude on {word} {written_spans((spans[empty[0]],))}. The data "
+            f"is on {word}s {lines[0]} to {lines[-1]}.",
             "--exclude",
         )
     return in_spans(lines, spans)
@@ -119,10 +119,9 @@ def split_rows(table: Table, columns: list[Column], choices: Choices) -> Split:
         raise question
     usable, omissions = _usable(table, columns)
     excluded = held_out = np.zeros(len(usable), dtype=bool)
-    if (
-        choices.excluded
-        and (excluded := within_spans(table.lines, choices.excluded) & usable).any()
-    ):
+    if choices.excluded:
+        excluded = within_spans(table.lines, choices.excluded, table.line_word) & usable
+    if excluded.any():
         omissions.append(Omission(EXCLUDED, table.lines[excluded], was_data=True))
     if choices.holdout:
         held_out = _held_out(usable, choices) & ~excluded

@@ -100,4 +100,5 @@ def fit(table: Table, choices: Choices, on_progress: Progress | None = None) -> 
         redundant=redundant | dict.fromkeys(dropped, "follows from the terms before it"),
         unused=unused,
         omissions=table.omissions + split.omissions,
+        line_word=table.line_word,
     )

@@ -42,6 +42,10 @@ def _unusable(name: str) -> Refusal:
     )
 
 
+def _is_boolean(series: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(series) == "boolean"
+
+
 def _kind_of(series: pd.Series) -> str:
     if series.dtype.kind in KINDS_OF_DTYPES:
         return KINDS_OF_DTYPES[series.dtype.kind]
@@ -160,7 +164,7 @@ class FrameColumns:
         series, wanted = _with_plain_type(self.frame.iloc[:, at]), self.wanted.get(at)
         column = Column(self.names[at], at + 1, partial(_cells, series), is_from_text=False)
         kind, missing = _kind_of(series), self.options.missing
-        if pd.api.types.infer_dtype(series) == "boolean" and wanted == "number":
+        if wanted == "number" and _is_boolean(series):
             kind = "number"
         try:
             if series.dtype.kind == "c":
@@ -182,12 +186,18 @@ def _names(frame: pd.DataFrame) -> list[str]:
     return distinct_names([name_of(each) for each in frame.columns])
 
 
-def read_frame(frame: pd.DataFrame, options: Options) -> Table:
+def read_frame(frame: pd.DataFrame, options: Options, target: str | None = None) -> Table:
+    """If the `target` holds booleans, they are 0 and 1."""
     if frame.empty:
         raise Refusal("The table has no rows, or no columns. Give it some.")
     names = _names(frame)
     with about("--kind"):
         wanted = {find_place(dict(enumerate(names)), name): kind for name, kind in options.kinds}
+    if target is not None:
+        with about("--target"):
+            at = find_place(dict(enumerate(names)), target)
+        if _is_boolean(frame.iloc[:, at]):
+            wanted.setdefault(at, "number")
     return Table(
         typing=FrameColumns(frame.copy(deep=False), names, wanted, options),
         places=list(range(len(names))),
@@ -211,7 +221,7 @@ def _expected_column(
     series = _with_plain_type(series)
     column = Column(expected.name, 1, partial(_cells, series), is_from_text=False)
     kind = _kind_of(series)
-    if expected.kind == "number" and pd.api.types.infer_dtype(series) == "boolean":
+    if expected.kind == "number" and _is_boolean(series):
         kind = "number"
     if kind == "time" and expected.parse_format == "minutes":
         return replace(column, kind="number", values=60 * _hours(series))

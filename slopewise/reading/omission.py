@@ -46,11 +46,13 @@ def written_spans(spans: Spans) -> str:
     return ", ".join(f"{first}-{last}" if last > first else f"{first}" for first, last in spans)
 
 
-def line_list(lines: Lines, most: int | None = 12) -> str:
-    """Such as "line 3", or "lines 3, 5, 9-14 and 20 more"."""
+def line_list(lines: Lines, most: int | None = 12, word: str = "line") -> str:
+    """Such as "line 3", or "lines 3, 5, 9-14 and 20 more". `word` is `Table.line_word`."""
     spans = spans_of(lines)[:most]
     rest = int((lines > spans[-1][1]).sum())
-    listed = f"{'lines' if len(lines) > 1 else 'line'} {written_spans(spans)}"
+    if len(lines) > 1:
+        word += "s"
+    listed = f"{word} {written_spans(spans)}"
     return f"{listed} and {rest:,} more" if rest else listed
 
 

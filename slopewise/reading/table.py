@@ -70,6 +70,11 @@ class Table:
     is_frame: bool = False
 
     @property
+    def line_word(self) -> str:
+        """What a message calls one of `lines`. A frame has rows, and no lines."""
+        return "row" if self.is_frame else "line"
+
+    @property
     def missing(self) -> tuple[str, ...]:
         """The values that the user has said mean missing."""
         return self.typing.options.missing

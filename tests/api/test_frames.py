@@ -1,5 +1,6 @@
 """A frame's types are taken as they are."""
 
+import re
 from datetime import time
 from decimal import Decimal
 
@@ -142,7 +143,7 @@ def test_a_boolean_can_be_a_number_and_a_number_a_category():
 def test_an_infinite_value_is_left_out_and_named():
     fit = slopewise.fit({"x": np.nan_to_num(X, nan=np.inf), "y": Y})
     np.testing.assert_allclose(fit.coefficients["estimate"], LINE[::-1])
-    assert "Left out line 2: 'x' holds something like 'inf'" in str(fit)
+    assert "Left out row 2: 'x' holds something like 'inf'" in str(fit)
 
 
 @pytest.mark.parametrize("tags", [[[1]] * 8, Y * 1j])
@@ -194,12 +195,12 @@ def test_a_finding_gives_positions_to_exclude_and_the_labels_of_the_same_rows(po
     frame.loc[140 - position, "y"] += 50
     (finding,) = slopewise.fit(frame).findings
     assert (finding.lines, finding.labels) == ([position], [140 - position])
-    assert f"Line {position} " in str(finding)
+    assert f"Row {position} " in str(finding)
     fit = slopewise.fit(frame, exclude=finding.lines)
     pd.testing.assert_frame_equal(
         fit.coefficients, slopewise.fit(frame.drop(finding.labels)).coefficients
     )
-    assert f"Left out line {position}: excluded" in str(fit)
+    assert f"Left out row {position}: excluded" in str(fit)
     fit.export(save=tmp_path / "model.json", report=tmp_path / "report.html")
     assert slopewise.load(tmp_path / "model.json").equation == fit.equation
 
@@ -235,3 +236,36 @@ def test_a_model_of_a_file_predicts_from_the_values_that_its_text_stood_for(tmp_
     ]:
         row = dict(zip(features, [day, lap, 2, True], strict=True))
         assert fit.predict(row)["prediction"].item() == pytest.approx(expected)
+
+
+def test_no_message_about_a_frame_calls_a_row_a_line(tmp_path):
+    x = np.arange(40.0)
+    frame = pd.DataFrame({"x": x, "lone": x == 9, "y": 2 * x + np.sin(x * x)})
+    frame.loc[3, "x"], frame.loc[20, "y"] = np.nan, 500
+    fit = slopewise.fit(frame, target="y", features=["x", "lone"], exclude=[5, 6], robust=True)
+    fit.export(script=tmp_path / "script", coefficients=tmp_path / "table")
+    with pytest.raises(slopewise.Refusal, match=r"on row 99\..* on rows 0 to 39") as found:
+        slopewise.fit(frame, exclude=99)
+    text = str(fit)
+    for phrase in ("Left out row 3:", "Left out rows 5-6:", "row 9 has a leverage", "Row 20 lies"):
+        assert phrase in text
+    exports = [each.read_text() for each in tmp_path.iterdir()]
+    for each in (text, str(found.value), *fit.to_dict()["notes"], *exports):
+        assert not re.search(r"(?i)\blines? (\d|excluded)", each)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "boolean", "bool[pyarrow]", "object"])
+def test_a_boolean_target_is_0_or_1(dtype):
+    frame = pd.DataFrame({"x": X, "sold": pd.Series(Y > 10).astype(dtype)})
+    fit = slopewise.fit(frame, target="sold")
+    slope, intercept = np.polyfit(X[HAS_X], Y[HAS_X] > 10, 1)
+    assert fit.coefficients["estimate"].tolist() == pytest.approx([intercept, slope])
+    assert fit.predict({"x": 5})["prediction"].item() == pytest.approx(intercept + 5 * slope)
+
+
+@pytest.mark.parametrize("keywords", [{"kind": {3: "category"}}, {"reference": {3: "a"}}])
+def test_where_columns_are_numbered_no_keyword_takes_a_number_for_a_position(keywords):
+    frame = pd.DataFrame({0: Y, 1: X, 2: LABELS})
+    with pytest.raises(slopewise.Refusal, match="has no column '3'") as found:
+        slopewise.fit(frame, target=0, features=[1, 2], **keywords)
+    assert [found.value.keyword] == list(keywords)

@@ -55,17 +55,17 @@ def written(part: Callable[[slice], pa.Table], rows: int, with_header: bool) -> 
     return list(in_threads(write, chunks_of(rows)))
 
 
-def _set_aside(excluded: Spans, held_out: int) -> Remarks:
+def _set_aside(excluded: Spans, held_out: int, word: str = "line") -> Remarks:
     remarks = {}
     if excluded:
-        remarks["excluded_from_fit"] = f"lines {written_spans(excluded)} of the fitted table"
+        remarks["excluded_from_fit"] = f"{word}s {written_spans(excluded)} of the fitted table"
     if held_out:
         remarks["held_out_of_fit"] = f"{counted(held_out, 'row')} of the fitted table held out"
     return remarks
 
 
 def _set_aside_by(model: Model) -> Remarks:
-    return _set_aside(spans_of(model.excluded.lines), len(model.held_out))
+    return _set_aside(spans_of(model.excluded.lines), len(model.held_out), model.line_word)
 
 
 def _csv(columns: Columns, remarks: Remarks) -> bytes:

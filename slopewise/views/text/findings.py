@@ -14,7 +14,7 @@ from slopewise.fitting.diagnostics.findings import (
     Place,
 )
 from slopewise.fitting.diagnostics.outliers import leave_out_fit
-from slopewise.reading.omission import Lines, line_list
+from slopewise.reading.omission import Lines
 from slopewise.reading.refusal import quoted
 from slopewise.views.text.numbers import brief, counted, p_equals
 
@@ -105,7 +105,7 @@ def _check_rows(finding: Finding, analysis: Analysis) -> str:
         step = "Check them in the data, and exclude any that is a mistake."
     left_out = np.intersect1d(analysis.lines_of(finding), analysis.holdout_outliers.left_out)
     if len(left_out) and analysis.model.degree:
-        step += f" The hold-out compares degrees without {line_list(left_out)}."
+        step += f" The hold-out compares degrees without {analysis.model.line_list(left_out)}."
     return step
 
 
@@ -119,7 +119,7 @@ def _holdout_outlier(finding: Finding, analysis: Analysis) -> Words:
         fit = "the fit of the other training rows"
     if finding.degree != analysis.model.degree:
         fit += f" at degree {finding.degree}, the lowest that suits them"
-    lines = line_list(analysis.lines_of(finding)).capitalize()
+    lines = analysis.model.line_list(analysis.lines_of(finding)).capitalize()
     return title, f"{lines} {lies} from {fit} ({_chance(finding)}).", _check_rows(finding, analysis)
 
 
@@ -127,7 +127,7 @@ def _row(finding: Finding, analysis: Analysis) -> Words:
     if finding.degree is not None:
         return _holdout_outlier(finding, analysis)
     residuals, (row, *others) = analysis.residuals, finding.rows
-    line = line_list(analysis.lines_of(finding)).capitalize()
+    line = analysis.model.line_list(analysis.lines_of(finding)).capitalize()
     if finding.p_value is None:
         return (
             "Single rows drive the fit" if others else "One row drives the fit",

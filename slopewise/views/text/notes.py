@@ -11,16 +11,20 @@ from slopewise.views.text.numbers import counted
 SEPARATED = {"aligned": "two or more spaces", "space": "spaces"}
 
 
-def omission_note(omission: Omission, most: int = 12) -> str:
+def omission_note(omission: Omission, most: int = 12, word: str = "line") -> str:
     """Lines that the user excluded are always listed in full."""
-    lines = line_list(omission.lines, None if omission.reason == EXCLUDED else most)
+    lines = line_list(omission.lines, None if omission.reason == EXCLUDED else most, word)
     return f"Left out {lines}: {omission.reason}."
+
+
+def omission_notes(model: Model) -> list[str]:
+    return [omission_note(each, word=model.line_word) for each in model.omissions]
 
 
 def layout_note(table: Table) -> str:
     if table.is_frame:
         rows = counted(len(table.lines), "row")
-        return f"A DataFrame of {rows}. A row's line is its position, from 0."
+        return f"A DataFrame of {rows}, numbered by position from 0."
     if table.sheet:
         source = f"Sheet {quoted(table.sheet)}"
         if len(table.sheets) > 1:
@@ -82,13 +86,15 @@ def reading_notes(table: Table, model: Model) -> list[str]:
     return [
         *file_notes(table, model),
         *(f"{each.name}: {column_note(each)}." for each in used if not _holds_plain_numbers(each)),
-        *map(omission_note, model.omissions),
+        *omission_notes(model),
         *model_notes(model),
     ]
 
 
-def exclusions_note(excluded: Spans) -> str:
-    return f"Lines excluded from the fit: {written_spans(excluded)}." if excluded else ""
+def exclusions_note(excluded: Spans, word: str = "line") -> str:
+    if not excluded:
+        return ""
+    return f"{word.capitalize()}s excluded from the fit: {written_spans(excluded)}."
 
 
 def held_out_note(count: int) -> str:
@@ -97,7 +103,10 @@ def held_out_note(count: int) -> str:
 
 def set_aside_notes(model: Model) -> list[str]:
     """The usable rows that the fit leaves out. Every export says this."""
-    found = [exclusions_note(spans_of(model.excluded.lines)), held_out_note(len(model.held_out))]
+    found = [
+        exclusions_note(spans_of(model.excluded.lines), model.line_word),
+        held_out_note(len(model.held_out)),
+    ]
     return [note for note in found if note]
 
 

@@ -101,7 +101,7 @@ def as_json(analysis: Analysis, training: Training) -> dict[str, Any]:
         "left_out": [{"reason": o.reason, "lines": o.lines.tolist()} for o in model.omissions],
         "notes": [
             *notes.file_notes(analysis.table, model),
-            *map(notes.omission_note, model.omissions),
+            *notes.omission_notes(model),
             *notes.model_notes(model),
             *filter(None, [tables.errors_note(analysis)]),
             *equation.definitions,

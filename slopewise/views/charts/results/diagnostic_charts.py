@@ -29,6 +29,7 @@ class _Drawn:
 
     def points(self, x: Array, y: Array, hover: str, rows: Indices | None = None) -> Json:
         rows = self.rows if rows is None else rows
+        word = self.analysis.model.line_word.capitalize()
         return {
             "type": "scatter",
             "mode": "markers",
@@ -38,7 +39,7 @@ class _Drawn:
             "customdata": self.analysis.model.used.lines[rows],
             "meta": "exclude",
             "marker": {"color": look.DATA, "size": 7 if len(rows) <= 300 else 4},
-            "hovertemplate": f"Line %{{customdata}}<br>{hover}<extra></extra>",
+            "hovertemplate": f"{word} %{{customdata}}<br>{hover}<extra></extra>",
         }
 
     def chart(self, name: str, title: str, data: list[Json], x: Json, y: Json) -> Chart:
@@ -49,7 +50,7 @@ class _Drawn:
             {
                 "x": float(points["x"][at]),
                 "y": float(points["y"][at]),
-                "text": f"line {points['customdata'][at]}",
+                "text": f"{analysis.model.line_word} {points['customdata'][at]}",
                 "font": {"color": look.FLAG},
                 "arrowcolor": look.FLAG,
                 "arrowwidth": 1,

@@ -7,7 +7,6 @@ import numpy as np
 from core import Array
 from slopewise.fitting.analysis import Analysis
 from slopewise.fitting.training import Training
-from slopewise.reading.omission import line_list
 from slopewise.stage.payload import Chart, Json, Key, Numbers
 from slopewise.views.charts import look
 from slopewise.views.charts.loss_chart import TEST_MARK, drawable
@@ -43,7 +42,7 @@ def holdout_charts(analysis: Analysis, training: Training) -> list[Chart]:
         losses = drawable(problem, np.array([curve.training, curve.test]))
         title = "Error of the exact fit, by degree"
         outliers = analysis.holdout_outliers.left_out
-        note = f"without {line_list(outliers, 3)}" if len(outliers) else ""
+        note = f"without {analysis.model.line_list(outliers, 3)}" if len(outliers) else ""
         chart = _chart("degrees", title, "degree", curve.degrees, losses, "MSE")
         charts.append(replace(chart, note=note))
     return charts
