@@ -17,11 +17,10 @@ from slopewise.reading.columns.gaps import is_gap
 from slopewise.reading.columns.kinds import Typing
 from slopewise.reading.columns.labels import name_key, tidy
 from slopewise.reading.files.cells import Cells, Sheet
-from slopewise.reading.files.formats import check_opening
+from slopewise.reading.files.formats import check_opening, is_workbook
 from slopewise.reading.files.header import NO_ROWS
 from slopewise.reading.files.records import is_value
 from slopewise.reading.files.text import is_guess, read_text
-from slopewise.reading.files.workbook import is_workbook, read_workbook
 from slopewise.reading.limits import check_bytes
 from slopewise.reading.omission import Lines, Omission, line_list
 from slopewise.reading.options import DATE_ORDERS, DECIMAL_MARKS, LABEL_CASES, Options
@@ -174,7 +173,12 @@ def read_sheet(data: bytes, options: Options, known: Sequence[str] = ()) -> Shee
     """`known` holds names that the header is expected to have."""
     check_bytes(len(data))
     check_opening(data)
-    return (read_workbook if is_workbook(data) else read_text)(data, options, known)
+    if not is_workbook(data):
+        return read_text(data, options, known)
+    # A text file does not wait for the workbook's libraries to load.
+    from slopewise.reading.files.workbook import read_workbook
+
+    return read_workbook(data, options, known)
 
 
 def totals_aside(cells: Cells, sheet: Sheet, typing: Typing) -> Cells:

@@ -16,8 +16,8 @@ from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.reading.column import Column
 from slopewise.reading.columns.dates import written_date
+from slopewise.reading.files.formats import is_workbook
 from slopewise.reading.files.records import SAMPLE
-from slopewise.reading.files.workbook import is_workbook
 from slopewise.reading.omission import parse_spans, written_spans
 from slopewise.reading.options import (
     DATE_ORDERS,

@@ -14,8 +14,8 @@ from slopewise.dashboard.work.table_content import (
     names_of,
 )
 from slopewise.fitting.inference import Confidence
+from slopewise.reading.files.formats import is_workbook
 from slopewise.reading.files.records import SAMPLE
-from slopewise.reading.files.workbook import is_workbook
 from slopewise.reading.omission import line_list
 from slopewise.reading.options import Options
 from slopewise.reading.refusal import Refusal, quoted

@@ -15,7 +15,8 @@ from slopewise.fitting.choices import Choices
 from slopewise.fitting.defaults import first_features, first_target
 from slopewise.fitting.inference import Confidence
 from slopewise.reading.column import Column
-from slopewise.reading.files.workbook import is_workbook, sheet_names
+from slopewise.reading.files.formats import is_workbook
+from slopewise.reading.files.workbook import sheet_names
 from slopewise.reading.limits import MEGABYTE
 from slopewise.reading.omission import Lines, spans_of
 from slopewise.reading.options import Options

@@ -1,7 +1,7 @@
 """Dates as days since 1970."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -35,7 +35,6 @@ CALENDARS = [
 ]
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 FLAGS = re.IGNORECASE | re.ASCII
-DATES = [re.compile(rf"{WEEKDAY}{each}(?:(?:t|,? +){CLOCK}{ZONE})?", FLAGS) for each in CALENDARS]
 SPELT_OUT = re.compile(rf"[0-3]?\d\.?[- ]{NAME}[- ](?:19|20)\d\d", FLAGS)
 """A date with its month in any language."""
 SPREADSHEET_EPOCH = 25_569
@@ -46,11 +45,21 @@ def _month_name(form: re.Match[str]) -> str:
     return form.groupdict().get("name", "").lower()
 
 
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    """They are slow to compile, and a table of names and numbers needs none of them."""
+    time_of_day = rf"(?:(?:t|,? +){CLOCK}{ZONE})?"
+    return [re.compile(WEEKDAY + each + time_of_day, FLAGS) for each in CALENDARS]
+
+
 @lru_cache(maxsize=4096)
 def date_form(shape: str) -> re.Match[str] | None:
+    # Every date has a year of two digits or more, and none is a plain number.
+    if not re.search(r"\d\d", shape) or re.fullmatch(r"-?\d*\.?\d*", shape):
+        return None
     # A narrow no-break space comes before AM and PM in newer exports.
     shape = re.sub(r"\s", " ", shape[:81])
-    forms = filter(None, (pattern.fullmatch(shape) for pattern in DATES))
+    forms = filter(None, (pattern.fullmatch(shape) for pattern in _patterns()))
     return next((form for form in forms if not (name := _month_name(form)) or name in MONTHS), None)
 
 

@@ -1,10 +1,11 @@
-"""Files that are no table, and what to do with each."""
+"""A file's format, and what to do with each that is no table."""
 
 import re
 from collections.abc import Collection
 
 from slopewise.reading.refusal import Refusal
 
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 EXPORT = "Export its table as CSV or xlsx"
 COPY = "Copy its table into a spreadsheet, and save that as CSV or xlsx"
 UNPACK = "Unpack it, and choose the table inside"
@@ -30,6 +31,10 @@ MEMBERS = [
 
 def _refusal(what: str, advice: str) -> Refusal:
     return Refusal(f"The file is {what}, not a table. {advice}.")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLD_EXCEL))
 
 
 def check_opening(data: bytes) -> None:

@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from slopewise.reading.columns.times import time_format_in
 from slopewise.reading.files.cells import Sheet, WorkbookDetails, gather
-from slopewise.reading.files.formats import check_archive, check_old_office
+from slopewise.reading.files.formats import ZIP, check_archive, check_old_office, is_workbook
 from slopewise.reading.files.header import find_head
 from slopewise.reading.files.markup import (
     Markup,
@@ -32,12 +32,7 @@ from slopewise.reading.options import Options
 from slopewise.reading.refusal import Refusal, quoted
 
 FRONT = re.compile(r"(?i)cover|contents|table of|notes?\b|read ?me|info|about|index|meta")
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, RuntimeError, LookupError)
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, OLD_EXCEL))
 
 
 def _archive(data: bytes) -> zipfile.ZipFile:
