@@ -81,7 +81,7 @@ def test_an_answer_passes_to_the_same_table_only_and_can_be_taken_back(driver):
     expect(driver.stage).to_contain_text("1.25 * x")
     expect(driver.text("Carried over from 'data.csv': how it is read.")).to_be_visible()
     expect_charts_in_view(driver)
-    driver.button("Start again").click()
+    driver.button("Start afresh").click()
     expect(driver.button("The decimal mark is a point")).to_be_visible()
     expect(driver.text("Carried over")).to_have_count(0)
 

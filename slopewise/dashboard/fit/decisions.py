@@ -81,7 +81,7 @@ def _answers(source: Source) -> list[Note]:
 
 def _from_earlier_upload(source: Source) -> list[Note]:
     work = source.work
-    found = [Note(work.carried, "Start again", source.start_again)] if work.carried else []
+    found = [Note(work.carried, "Start afresh", source.start_again)] if work.carried else []
     for text in work.dropped:
         others = [each for each in work.dropped if each != text]
         found.append(Note(text, "OK", partial(setattr, work, "dropped", others)))
