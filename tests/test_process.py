@@ -153,9 +153,10 @@ def test_signals_that_are_ignored_as_under_nohup_stay_ignored(start, tmp_path):
     assert names_in(tmp_path) == {"table.csv", "model.json", "history.csv"}
 
 
-def test_a_text_file_is_fitted_without_loading_the_workbook_reader(start):
+def test_a_text_file_is_fitted_without_loading_the_workbook_reader_or_the_stage(start):
     process = start(FIT, environment={"PYTHONPROFILEIMPORTTIME": "1"})
     _, imports = process.communicate()
     assert process.returncode == 0
     assert "slopewise.reading.files.text" in imports
     assert "calamine" not in imports
+    assert "slopewise.stage.payload" not in imports

@@ -9,24 +9,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from slopewise.stage.buttons import Action as Action
+from slopewise.stage.buttons import Key as Key
+from slopewise.stage.buttons import Shape as Shape
+from slopewise.stage.buttons import Value as Value
+
 Json = dict[str, Any]
 Numbers = NDArray[Any]
 Rows = Annotated[Numbers, "two dimensions"]
-Value = float | str | bool
-Shape = Literal[
-    "dot",
-    "ring",
-    "oval",
-    "cross",
-    "diamond",
-    "solid",
-    "dashed",
-    "dotted",
-    "upright",
-    "band",
-    "arrow",
-    "edged",
-]
 
 
 @dataclass(frozen=True)
@@ -89,19 +79,6 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Key:
-    """An entry in a legend."""
-
-    label: str
-    shape: Shape
-    colour: str
-    dash: str = ""
-    """For a solid line, lengths of dashes and gaps, such as `6px,3px`."""
-    handle_hint: str = ""
-    """Follows the label for as long as the chart has its handles."""
-
-
-@dataclass(frozen=True)
 class Chart:
     """A still Plotly figure, and the layers that move over it.
 
@@ -133,17 +110,6 @@ class Slot:
     """The current step's entry in a column of text."""
 
     column: str
-
-
-@dataclass(frozen=True)
-class Action:
-    """A button that reports some settings."""
-
-    label: str
-    values: dict[str, Value]
-    key: Key | None = None
-    """A mark before the label, and smaller text under it."""
-    pressed: bool | None = None
 
 
 Cell = str | Slot | Action

@@ -8,7 +8,7 @@ from core.descent import Run, step_limit
 from core.problem import CONVENTIONS, Problem
 from core.sweep import good_rate
 from core.verdict import TOLERANCE, Verdict, convergence_step, relative_errors
-from slopewise.stage.payload import Action
+from slopewise.stage.buttons import Action
 from slopewise.views.text.numbers import brief, counted, rounded_down
 
 
