@@ -74,6 +74,8 @@ FAULTS = {
 class _InMemory:
     """What a fit needs of a `Table`. Reading a file would take most of the simulation's time."""
 
+    line_word = "line"
+
     def __init__(self, columns: list[Column]) -> None:
         self.column = {each.name: each for each in columns}.__getitem__
         self.lines = np.arange(len(columns[0].values)) + 2
