@@ -14,7 +14,6 @@ from slopewise.reading.table import Table
 
 LARGEST, SMALLEST = 1e100, 1e-100
 """Beyond these, a squared error would leave the range of floating-point numbers."""
-EXCLUDED = "excluded by choice"
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,8 @@ def split_rows(table: Table, columns: list[Column], choices: Choices) -> Split:
     if choices.excluded:
         excluded = within_spans(table.lines, choices.excluded, table.line_word) & usable
     if excluded.any():
-        omissions.append(Omission(EXCLUDED, table.lines[excluded], was_data=True))
+        lines = table.lines[excluded]
+        omissions.append(Omission("excluded by choice", lines, was_data=True, is_excluded=True))
     if choices.holdout:
         held_out = _held_out(usable, choices) & ~excluded
     used = usable & ~excluded & ~held_out

@@ -24,7 +24,7 @@ from slopewise.reading.omission import Lines, Omission
 from slopewise.reading.options import Options
 from slopewise.reading.refusal import Refusal, quoted
 from slopewise.reading.rows.aside import without_hidden
-from slopewise.reading.rows.margins import FOOTNOTE, NOTE, observations
+from slopewise.reading.rows.margins import NOTE, observations
 from slopewise.reading.table import (
     TURNED,
     distinct_names,
@@ -80,7 +80,7 @@ def _rows(sheet: Sheet, options: Options) -> tuple[Cells, list[Omission]]:
         if omission.doubt:
             raise omission.doubt.question
         rows = np.isin(cells.lines, omission.lines)
-        if omission.reason == FOOTNOTE:
+        if omission.is_footnote:
             is_apart = np.diff(cells.lines, prepend=cells.lines[:1]) > 1
             is_prose = (cells.lengths != width) & (is_apart | matching(cells.columns[0], SENTENCE))
             rows &= np.cumsum(rows & (is_prose | matching(cells.columns[0], NOTE.pattern))) > 0

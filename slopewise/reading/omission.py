@@ -33,6 +33,9 @@ class Omission:
     """Whether `Options.keep_lines` would bring them back."""
     doubt: Doubt | None = None
     """Where they may be data after all."""
+    is_excluded: bool = False
+    """Whether the user took them out of the fit."""
+    is_footnote: bool = False
 
 
 def spans_of(lines: Lines) -> Spans:

@@ -10,7 +10,6 @@ from slopewise.dashboard.markdown import literal
 from slopewise.dashboard.work.source import Source
 from slopewise.dashboard.work.workspace import workspace
 from slopewise.fitting.model import Model
-from slopewise.fitting.rows import EXCLUDED
 from slopewise.reading.omission import Omission, in_spans, line_list, spans_of
 from slopewise.reading.options import Options
 from slopewise.views.text import decisions, notes
@@ -50,7 +49,7 @@ def _rows_left_out(source: Source, model: Model) -> list[Note]:
     omissions = [
         each
         for each in model.omissions
-        if each.reason != EXCLUDED and not in_spans(each.lines, source.options.skip_lines).all()
+        if not each.is_excluded and not in_spans(each.lines, source.options.skip_lines).all()
     ]
     omissions.sort(key=lambda each: (not each.can_keep, not each.was_data))
     shown = omissions if len(omissions) <= MOST_OMISSIONS else omissions[: MOST_OMISSIONS - 1]

@@ -43,10 +43,16 @@ def with_question(cells: Cells, rows: Mask, reason: str, question: Question) -> 
 
 
 def set_aside(
-    cells: Cells, rows: Mask, reason: str, options: Options, was_data: bool = False
+    cells: Cells,
+    rows: Mask,
+    reason: str,
+    options: Options,
+    was_data: bool = False,
+    is_footnote: bool = False,
 ) -> Cells:
     rows = rows & ~in_spans(cells.lines, options.keep_lines)
-    return cells.without(rows, Omission(reason, cells.lines[rows], was_data, can_keep=True))
+    omission = Omission(reason, cells.lines[rows], was_data, can_keep=True, is_footnote=is_footnote)
+    return cells.without(rows, omission)
 
 
 def set_aside_in_doubt(cells: Cells, rows: Mask, sign: str, options: Options) -> Cells:

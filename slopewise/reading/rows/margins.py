@@ -18,7 +18,6 @@ from slopewise.reading.refusal import Refusal
 from slopewise.reading.rows.aside import set_aside, without_skipped
 from slopewise.reading.rows.second_table import without_second_table
 
-FOOTNOTE = "a note under the table"
 NOTE = re.compile(
     r"(sources?|notes?|updated|generated|exported|copyright|data from)\b|[*†©]|\[\d+\]|\(\d+ rows?",
     re.IGNORECASE,
@@ -129,6 +128,7 @@ def observations(sheet: Sheet, options: Options) -> Cells:
     cells = set_aside(cells, _comments(cells, head), "a comment", options)
     cells = without_skipped(cells, options)
     if head.value_columns:
-        cells = set_aside(cells, _notes(cells, head), FOOTNOTE, options)
+        notes = _notes(cells, head)
+        cells = set_aside(cells, notes, "a note under the table", options, is_footnote=True)
         cells = without_second_table(cells, head, options)
     return _misshapen(cells, sheet, options)

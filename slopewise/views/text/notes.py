@@ -1,7 +1,6 @@
 """What was understood of a file, and what was left out of its fit, in words."""
 
 from slopewise.fitting.model import Model
-from slopewise.fitting.rows import EXCLUDED
 from slopewise.reading.column import Column
 from slopewise.reading.omission import Omission, Spans, line_list, spans_of, written_spans
 from slopewise.reading.refusal import quoted
@@ -13,7 +12,7 @@ SEPARATED = {"aligned": "two or more spaces", "space": "spaces"}
 
 def omission_note(omission: Omission, most: int = 12, word: str = "line") -> str:
     """Lines that the user excluded are always listed in full."""
-    lines = line_list(omission.lines, None if omission.reason == EXCLUDED else most, word)
+    lines = line_list(omission.lines, None if omission.is_excluded else most, word)
     return f"Left out {lines}: {omission.reason}."
 
 
