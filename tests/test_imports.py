@@ -47,7 +47,7 @@ def imports_of(path):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_a_part_imports_only_what_comes_before_it(part):
-    top = ROOT / part if (ROOT / part).exists() else ROOT / "slopewise" / part
+    top = ROOT / "slopewise" / part if (ROOT / "slopewise" / part).exists() else ROOT / part
     paths = [top] if top.is_file() else top.rglob("*.py")
     found = {name for path in paths for name in imports_of(path)}
     assert found
