@@ -14,12 +14,11 @@ from slopewise.stage.payload import Chart
 from slopewise.stage.standalone import embedded
 from slopewise.views.charts import fit_charts
 from slopewise.views.charts.window import Framing
-from slopewise.views.descent import single_run
-from slopewise.views.descent.model_subject import can_draw_raw, first_framing, subject_of
+from slopewise.views.descent.model_subject import subject_of
 from slopewise.views.exports import html_table
+from slopewise.views.exports.html_parts import NOT_DRAWN, descent, findings, paragraphs, table
 from slopewise.views.text import notes, report, tables
 from slopewise.views.text.equation import equation_of
-from slopewise.views.text.findings import advice_on, all_clear
 
 STYLE = """
 .slopewise-output { min-width: 0; overflow-wrap: anywhere; }
@@ -31,21 +30,11 @@ STYLE = """
 NOT_TRUSTED = "To see the charts, run this cell again or trust the notebook."
 
 
-def _paragraphs(*texts: str) -> str:
-    return "".join(f"<p>{escape(text)}</p>" for text in texts if text)
-
-
-def _table(label: str, rows: tables.Rows, has_prose: bool = False) -> str:
-    if len(rows) == 1:
-        return ""
-    return html_table.html_table(label, rows, has_prose=has_prose)
-
-
 def _frame(title: str, content: str, height: int, *without_frame: str) -> str:
     """`height` holds until the frame measures itself."""
     return (
         f'<iframe title="{title}" height="{height}" srcdoc="{escape(frame_source(content))}">'
-        f'</iframe><div class="slopewise-without-frame">{_paragraphs(*without_frame, NOT_TRUSTED)}'
+        f'</iframe><div class="slopewise-without-frame">{paragraphs(*without_frame, NOT_TRUSTED)}'
         "</div>"
     )
 
@@ -70,22 +59,17 @@ def fit_html(analysis: Analysis, training: Training) -> str:
     """The fitted chart, and all that the command prints."""
     model = analysis.model
     equation = "<br>".join(map(escape, str(equation_of(model)).splitlines()))
-    findings = "".join(
-        f"<p><strong>{escape(each.title)}.</strong> {escape(each.evidence)} "
-        f"{escape(each.next_step)}</p>"
-        for each in advice_on(analysis)
-    )
     return _output(
         f"<p><strong>{equation}</strong></p>",
         _frame("The fitted chart", embedded([_fitted_chart(analysis)]), 300),
-        _table("Coefficients", tables.term_table(analysis, training)),
-        _paragraphs(tables.errors_note(analysis)),
-        _table("Statistics", tables.statistics_table(analysis), has_prose=True),
-        _table("Variance inflation", tables.inflation_table(analysis), has_prose=True),
-        findings or _paragraphs(all_clear(analysis)),
-        _paragraphs(*tables.holdout_notes(analysis)),
-        _table("Errors by degree", tables.degree_table(analysis)),
-        _paragraphs(
+        table("Coefficients", tables.term_table(analysis, training)),
+        paragraphs(tables.errors_note(analysis)),
+        table("Statistics", tables.statistics_table(analysis), has_prose=True),
+        table("Variance inflation", tables.inflation_table(analysis), has_prose=True),
+        findings(analysis),
+        paragraphs(*tables.holdout_notes(analysis)),
+        table("Errors by degree", tables.degree_table(analysis)),
+        paragraphs(
             " ".join(report.descent_notes(training)),
             " ".join([f"{notes.rows_note(model)}.", *notes.reading_notes(analysis.table, model)]),
         ),
@@ -94,13 +78,7 @@ def fit_html(analysis: Analysis, training: Training) -> str:
 
 def run_html(analysis: Analysis, training: Training) -> str:
     """The run, playing on the stage."""
-    plan, (method, verdict) = training.plan, report.descent_notes(training)
-    if not (plan.standardise or can_draw_raw(training.model)):
-        reason = "The descent is not drawn, since rounding ruins raw powers this high."
-        return _output(
-            _paragraphs(method, verdict, f"{reason} Standardise the features to see it.")
-        )
-    subject, framing = subject_of(analysis, plan.standardise, plan.loss), first_framing(training)
-    motion = single_run.motion(subject, framing, training.run, report.verdict_of(training))
-    stage = embedded(single_run.scene(subject, framing), motion)
-    return _output(_paragraphs(method), _frame("The descent", stage, 620, verdict))
+    method, verdict = report.descent_notes(training)
+    if not (stage := descent(analysis, training)):
+        return _output(paragraphs(method, verdict, NOT_DRAWN))
+    return _output(paragraphs(method), _frame("The descent", stage, 620, verdict))
