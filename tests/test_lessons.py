@@ -1,5 +1,6 @@
 """Every lesson, played without a browser."""
 
+import os
 import random
 import re
 from pathlib import Path
@@ -122,6 +123,27 @@ def test_a_damaged_file_is_a_lesson_that_plays_or_a_refusal():
         place = Place({"a": lesson}, "a", chance.randint(1, 4), 1)
         outcomes.add(taught(place).update().panel.title[:4])
     assert outcomes == {"refused", "Part"}
+
+
+def test_a_lesson_file_is_read_again_only_once_it_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setenv("SLOPEWISE_LESSONS", str(tmp_path))
+    path = tmp_path / "mine.toml"
+
+    def save(first_line, second):
+        path.write_text(f'{first_line}\n[[parts]]\ntext = "Look."')
+        os.utime(path, (second, second))
+        return library()
+
+    assert save('titel = "One"', 1)[1] == [
+        "mine.toml is left out. In the lesson, title is missing."
+    ]
+    assert save('title = "One"', 2)[0]["mine"].title == "One"
+    with monkeypatch.context() as unreadable:
+        unreadable.setattr(Path, "open", None)
+        assert library()[0]["mine"].title == "One"
+    assert save('title = "Two"', 3)[0]["mine"].title == "Two"
+    path.unlink()
+    assert library() == (LESSONS, [])
 
 
 def test_every_link_in_the_teachers_guide_is_valid():

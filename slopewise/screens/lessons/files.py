@@ -145,7 +145,6 @@ def _part(section: _Section, under: Setup) -> Part:
     )
 
 
-@lru_cache(maxsize=256)
 def parse(data: bytes) -> Lesson:
     if len(data) > MOST_BYTES:
         raise Refusal(f"The file is over the limit of {MOST_BYTES:,} bytes.")
@@ -162,17 +161,32 @@ def parse(data: bytes) -> Lesson:
     return top.done(Lesson(title, top.stage, [_part(each, setup) for each in sections]))
 
 
+@lru_cache(maxsize=256)
+def _read(path: Path, _modified: int, _size: int) -> Lesson | str:
+    """The lesson, or what is wrong with it. The last two arguments are for the cache."""
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    try:
+        return parse(data)
+    except Refusal as refusal:
+        return str(refusal)
+
+
 def library() -> tuple[dict[str, Lesson], list[str]]:
     """The lessons by their files' names, and what is wrong with the files that are none.
 
-    They are read for each request, so that a teacher sees an edit on reloading the page.
+    A file is read again once it has changed, so a teacher sees an edit on reloading the page.
     """
     lessons, faults = {}, []
     for folder in filter(None, [BUILT_IN, os.environ.get("SLOPEWISE_LESSONS")]):
         for path in sorted(Path(folder).glob("*.toml")):
             try:
-                with path.open("rb") as file:
-                    lessons[path.stem] = parse(file.read(MOST_BYTES + 1))
-            except (Refusal, OSError) as error:
-                faults.append(f"{path.name} is left out. {getattr(error, 'strerror', error)}")
+                status = path.stat()
+                found = _read(path, status.st_mtime_ns, status.st_size)
+            except OSError as error:
+                found = str(error.strerror)
+            if isinstance(found, Lesson):
+                lessons[path.stem] = found
+            else:
+                faults.append(f"{path.name} is left out. {found}")
     return lessons, faults
