@@ -15,11 +15,11 @@ from slopewise.screens.descent_stage import DescentStage, framing_of
 from slopewise.screens.link import Errors, Rules, Settings, apply_request
 from slopewise.screens.settings import Table, Values
 from slopewise.stage.exchange import Request, ScreenUpdate, answer
-from slopewise.stage.payload import Control
+from slopewise.stage.payload import Control, Group
 from slopewise.views.text import forecast
 from slopewise.views.text.verdict import STANDARDISE, assess
 
-CHARTS = "The charts"
+CHARTS = Group("charts", "The charts")
 TABLE: Table = {
     **made_up.LINE,
     "lr": settings.LEARNING_RATE,

@@ -12,14 +12,14 @@ from core.generator import noisy_line, random_start
 from slopewise.screens import edits, settings
 from slopewise.screens.link import Errors, Settings
 from slopewise.screens.settings import Choice, Number, Switch, Table, Values
-from slopewise.stage.payload import Control, Handle, Slider
+from slopewise.stage.payload import Control, Group, Handle, Slider
 from slopewise.views.charts.hands_on import start_through
 from slopewise.views.charts.resamples import with_resamples
 from slopewise.views.descent.subject import Subject, made_up
 
 MOST_ITERATIONS = 10_000
 NARROWEST_RANGE = 0.001
-HANDS_ON = "Hands on"
+HANDS_ON = Group("hands", "Hands on")
 ITERATIONS = Number(
     "Iterations", 500, 1, MOST_ITERATIONS, "main", Slider(1, MOST_ITERATIONS, 1), whole=True
 )

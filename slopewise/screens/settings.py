@@ -9,12 +9,13 @@ from typing import Any
 from core.method import SCHEDULES, Method
 from core.optimizers import OPTIMIZERS
 from core.problem import CONVENTIONS, Problem
-from slopewise.stage.payload import Control, Slider, Value
+from slopewise.stage.payload import Control, Group, Slider, Value
 from slopewise.views.text.forecast import rate_slider
 from slopewise.views.text.formulas import NOTATIONS
 
 Values = dict[str, Any]
-MORE, MATHEMATICS = "More settings", "The mathematics"
+MORE = Group("more", "More settings")
+MATHEMATICS = Group("mathematics", "The mathematics")
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Number:
     default: float
     low: float
     high: float
-    place: str = MORE
+    place: str | Group = MORE
     slider: Slider | None = None
     whole: bool = False
 
@@ -53,7 +54,7 @@ class Choice:
     label: str
     default: str
     options: dict[str, str]
-    place: str = MORE
+    place: str | Group = MORE
 
     @property
     def wanted(self) -> str:
@@ -67,7 +68,7 @@ class Choice:
 class Switch:
     label: str
     default: bool
-    place: str = MORE
+    place: str | Group = MORE
     wanted = "true or false"
 
     def parse(self, text: str) -> Value | None:
@@ -80,7 +81,7 @@ class Text:
 
     label: str
     default: str
-    place: str = ""
+    place: str | Group = ""
     wanted = "text"
 
     def parse(self, text: str) -> Value | None:

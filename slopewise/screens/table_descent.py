@@ -17,11 +17,11 @@ from slopewise.screens.descent_stage import DescentStage, framing_of
 from slopewise.screens.link import Errors
 from slopewise.screens.settings import MATHEMATICS, Choice, Number, Setting, Switch, Table, Values
 from slopewise.stage.exchange import ScreenUpdate
-from slopewise.stage.payload import Slider
+from slopewise.stage.payload import Group, Slider
 from slopewise.views.descent.model_subject import can_draw_raw, first_framing, subject_of
 from slopewise.views.text import report
 
-OPTIMIZER = "Optimizer"
+OPTIMIZER = Group("optimizer", "Optimizer")
 ALWAYS_STANDARDISED = "Always on here: raw powers this high lose the curve to rounding."
 METHOD: Table = {
     "optimizer": settings.OPTIMIZER,

@@ -184,6 +184,16 @@ class Link:
 
 
 @dataclass(frozen=True)
+class SliderZone:
+    """An interval under a slider. It begins where the one before it ends."""
+
+    kind: str
+    """The style sheet has a pattern for each."""
+    label: str
+    end: float
+
+
+@dataclass(frozen=True)
 class Slider:
     """Its ends and step are powers of ten where it is logarithmic."""
 
@@ -191,9 +201,16 @@ class Slider:
     high: float
     step: float
     logarithmic: bool = False
-    zones: Sequence[tuple[str, float]] = ()
-    """Named intervals under it, each with the position at which it ends."""
+    zones: Sequence[SliderZone] = ()
     mark: tuple[str, float] | None = None
+
+
+@dataclass(frozen=True)
+class Group:
+    """Controls under a title, which start hidden."""
+
+    name: str
+    title: str
 
 
 @dataclass(frozen=True)
@@ -203,8 +220,8 @@ class Control:
     key: str
     label: str
     value: Value
-    place: str
-    """`main`, the name of a chart or, with a capital, the title of a group that starts closed."""
+    place: str | Group
+    """`main`, the name of a chart, or a group."""
     slider: Slider | None = None
     options: list[tuple[str, str]] = field(default_factory=list)
     """Each value, with its label."""

@@ -12,9 +12,10 @@ from slopewise.screens.compare.runners import MOST_RUNNERS, Runner, Runners
 from slopewise.screens.context import Context, FittedTable
 from slopewise.screens.link import Errors, Rules
 from slopewise.screens.settings import Choice, Number, Switch, Table, Values
+from slopewise.stage.payload import Group
 from slopewise.views.descent.subject import Subject
 
-DATA = "Data and start"
+DATA = Group("data", "Data and start")
 BATCH_SIZES = "plain,plain::20,plain::5,plain::1"
 RACES = {
     "plain,momentum,adagrad,adam": "Four optimizers",

@@ -8,11 +8,11 @@ from slopewise.screens.context import SINGLE_USER, Context
 from slopewise.screens.descent_stage import DescentStage
 from slopewise.screens.lessons.files import library
 from slopewise.screens.lessons.parts import SLOT, Check, Lesson, Part, Question, Setup
-from slopewise.screens.lessons.stages import CHARTS, STAGES, Screen
+from slopewise.screens.lessons.stages import STAGES, Screen
 from slopewise.screens.link import Errors, Rules, Settings, apply_request
 from slopewise.screens.settings import Choice, Number, Table, Values
 from slopewise.stage.exchange import Lazy, Request, ScreenUpdate, answer
-from slopewise.stage.payload import Action, Chart, Control, Motion, Outcome, Panel
+from slopewise.stage.payload import Action, Chart, Control, Group, Motion, Outcome, Panel
 from slopewise.views.text import facts
 from slopewise.views.text.verdict import Assessment
 
@@ -170,7 +170,7 @@ class LessonScreen:
         return settings.controls(menu, {"lesson": self.place.name}, {}, {}) + [
             replace(
                 each,
-                place=each.place if each.place in CHARTS else "main",
+                place="main" if isinstance(each.place, Group) else each.place,
                 # The forecast's figures would do a challenge's work.
                 hint="" if self.place.part.challenge and each.key != "optimizer" else each.hint,
             )

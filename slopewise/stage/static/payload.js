@@ -52,13 +52,15 @@
  * @property {Record<string, Layer[]>} layers
  */
 
-/** @typedef {{low: number, high: number, step: number, logarithmic: boolean, zones: [string, number][], mark: [string, number] | null}} Slider */
+/** @typedef {{kind: string, label: string, end: number}} SliderZone */
+/** @typedef {{name: string, title: string}} Group */
+/** @typedef {{low: number, high: number, step: number, logarithmic: boolean, zones: SliderZone[], mark: [string, number] | null}} Slider */
 /**
  * @typedef {object} Control
  * @property {string} key
  * @property {string} label
  * @property {number | string | boolean} value
- * @property {string} place
+ * @property {string | Group} place
  * @property {Slider | null} slider
  * @property {[string, string][]} options
  * @property {string} error

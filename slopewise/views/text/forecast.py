@@ -10,8 +10,15 @@ from core.forecast import Zone, steps_needed, zone_edges, zone_of
 from core.method import Method
 from core.problem import Problem
 from core.sweep import highest_rate
-from slopewise.stage.payload import Slider
+from slopewise.stage.payload import Slider, SliderZone
 from slopewise.views.text.numbers import brief, counted, rounded_down
+
+ZONE_LABELS = {
+    Zone.CRAWLS: "crawls",
+    Zone.SMOOTH: "smooth",
+    Zone.ZIGZAGS: "zigzags",
+    Zone.DIVERGES: "diverges",
+}
 
 
 def rate_slider(problem: Problem, method: Method) -> Slider:
@@ -23,7 +30,8 @@ def rate_slider(problem: Problem, method: Method) -> Slider:
     low, high, curvature = min(-4, power - 2), max(0, power + 1), curvature_of(problem)
     if not method.suited_to(problem).is_textbook:
         return Slider(low, high, 0.01, logarithmic=True)
-    zones = list(zip(Zone, [*map(math.log10, zone_edges(curvature)), high], strict=True))
+    ends = [*map(math.log10, zone_edges(curvature)), high]
+    zones = [SliderZone(zone, ZONE_LABELS[zone], end) for zone, end in zip(Zone, ends, strict=True)]
     return Slider(low, high, 0.01, True, zones, ("fastest", math.log10(curvature.fastest_rate)))
 
 
@@ -48,7 +56,7 @@ def forecast_of(problem: Problem, method: Method, rate: float, start: Array) -> 
     fastest = (rounded_down if is_close else brief)(curvature.fastest_rate)
     needed = steps_needed(problem, rate, start)
     is_stuck = zone != Zone.CRAWLS and (needed is None or needed > 100_000)
-    name = "Crawls along the valley" if is_stuck else zone.capitalize()
+    name = "Crawls along the valley" if is_stuck else ZONE_LABELS[zone].capitalize()
     return f"{name}: needs {_steps(needed)}. Fastest rate: {fastest}.".replace("e-", "e\u2011")
 
 

@@ -3,7 +3,7 @@
 import { element } from "../dom.js";
 import { Zones } from "./zones.js";
 
-/** @import {Control, OnInput} from "../payload.js" */
+/** @import {Control, Group, OnInput} from "../payload.js" */
 /** @typedef {{parts: Node[], set: (control: Control) => void}} Field */
 
 /**
@@ -146,7 +146,10 @@ export class Controls {
       const known = this.#fields.get(identities[index]);
       const field = known ?? this.#make(control);
       this.#fields.set(identities[index], field);
-      const place = this.#group(control.place) ?? placeInChart(control.place);
+      const place =
+        typeof control.place === "string"
+          ? (this.#groups.get(control.place) ?? placeInChart(control.place))
+          : this.#group(control.place);
       const occupant = place?.children[counts.get(place) ?? 0] ?? null;
       counts.set(place, (counts.get(place) ?? 0) + 1);
       if (!place) field.row.remove();
@@ -168,16 +171,16 @@ export class Controls {
     return found?.[1].row.querySelector("button");
   }
 
-  /** @param {string} place */
-  #group(place) {
-    if (/^[A-Z]/.test(place) && !this.#groups.has(place)) {
+  /** @param {Group} group */
+  #group({ name, title }) {
+    if (!this.#groups.has(name)) {
       const group = element("div");
-      const details = element("details", {}, element("summary", {}, place), group);
+      const details = element("details", {}, element("summary", {}, title), group);
       this.element.appendChild(details).ontoggle = () =>
         this.element.classList.toggle("sw-opened", Boolean(this.element.querySelector("[open]")));
-      this.#groups.set(place, group);
+      this.#groups.set(name, group);
     }
-    return this.#groups.get(place);
+    return this.#groups.get(name);
   }
 
   /** @param {Control} control */

@@ -18,12 +18,12 @@ export class Zones {
     const percent = (/** @type {number} */ at) =>
       100 * Math.min(Math.max((at - low) / (high - low), 0), 1);
     this.#bar.hidden = this.#names.hidden = !zones.length;
-    const intervals = zones.map(([name, end], index) => {
-      const width = percent(end) - percent(zones[index - 1]?.[1] ?? low);
-      return element("span", { "data-zone": name, title: name, style: `width: ${width}%` });
+    const intervals = zones.map(({ kind, label, end }, index) => {
+      const width = percent(end) - percent(zones[index - 1]?.end ?? low);
+      return element("span", { "data-zone": kind, title: label, style: `width: ${width}%` });
     });
-    const names = zones.map(([name]) =>
-      element("span", {}, element("i", { "data-zone": name }), name),
+    const names = zones.map(({ kind, label }) =>
+      element("span", {}, element("i", { "data-zone": kind }), label),
     );
     this.#bar.replaceChildren(...intervals);
     this.#names.replaceChildren(...names);
