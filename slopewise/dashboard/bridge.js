@@ -19,7 +19,8 @@ import { mount } from "../stage/static/stage.js";
  * @property {string} run Different for each run of the page.
  * @property {string} [route] A board has none.
  * @property {string} [token]
- * @property {Query | null} [query] The link that the message shows, where the screen has one.
+ * @property {Query} [query] The link that the message shows, where the screen has one.
+ * @property {boolean} [is_restored] Whether that link is from an earlier visit, and not the URL's.
  */
 
 /** In milliseconds. The URL waits for a pause, since each change of it is a step for Back. */
@@ -52,6 +53,12 @@ const urlQuery = () => Object.fromEntries(urlParameters().filter((each) => !isSt
 const isInUrl = (query) => {
   const [one, other] = [query, urlQuery()].map((each) => Object.entries(each).sort());
   return JSON.stringify(one) === JSON.stringify(other);
+};
+/** @param {Query} query */
+const urlWith = (query) => {
+  const parameters = [...urlParameters().filter(isStreamlits), ...Object.entries(query)];
+  const search = String(new URLSearchParams(parameters)).replaceAll("%7E", "~");
+  return search ? `${location.pathname}?${search}` : location.pathname;
 };
 
 class Bridge {
@@ -97,6 +104,7 @@ class Bridge {
     this.#stage?.update({});
     if (!isNewRun) return;
     if (isFirst) this.#url = page.query ?? {};
+    if (isFirst && page.is_restored) history.replaceState({}, "", urlWith(this.#url));
     // Streamlit does not see the URLs that are written here, so a later run may show an old link.
     if (isFirst || !page.query) this.#exchange.receive(json);
     if (page.query && !isInUrl(this.#url)) this.#openUrl();
@@ -124,10 +132,7 @@ class Bridge {
     if (!query || !isIdle || !this.#isUrlStale || hasNavigated) return;
     this.#isUrlStale = false;
     this.#url = query;
-    if (isInUrl(query)) return;
-    const parameters = [...urlParameters().filter(isStreamlits), ...Object.entries(query)];
-    const search = String(new URLSearchParams(parameters)).replaceAll("%7E", "~");
-    history.pushState({}, "", search ? `${this.#path}?${search}` : this.#path);
+    if (!isInUrl(query)) history.pushState({}, "", urlWith(query));
   }
 
   /** @type {import("../stage/static/payload.js").OnInput} */

@@ -40,18 +40,21 @@ def _mount(key: str, update: ScreenUpdate, **page: object) -> None:
     component(key=key, data=data, on_picks_change=keep_picks)
 
 
-def _show_stage(name: str, update: ScreenUpdate, query: dict[str, str] | None = None) -> None:
-    _mount(name, update, route=f"./{inputs.ROUTE}/{name}", token=visit().token, query=query)
+def _show_stage(name: str, update: ScreenUpdate, **page: object) -> None:
+    _mount(name, update, route=f"./{inputs.ROUTE}/{name}", token=visit().token, **page)
 
 
 def show_screen(name: str) -> None:
     """Explore, Compare or Lessons, with the settings in the URL."""
     space = workspace()
-    # A visit to another page clears the URL.
-    if st.session_state.pop("has arrived", False) and not st.query_params and space.links.get(name):
-        st.query_params.from_dict(space.links[name])
     query = st.query_params.to_dict()
-    _show_stage(name, inputs.linked_update(name, Request(query=query), space), query)
+    # A visit to another page clears the URL. The browser writes it again, since Streamlit would
+    # add these settings to the history under the path of the page that was just left.
+    is_restored = st.session_state.pop("has arrived", False) and not query
+    if is_restored:
+        query = space.links.get(name, {})
+    update = inputs.linked_update(name, Request(query=query), space)
+    _show_stage(name, update, query=query, is_restored=is_restored)
 
 
 def show_descent(analysis: Analysis, identity: object, name: str) -> None:

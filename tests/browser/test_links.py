@@ -1,5 +1,7 @@
 """Inputs take no rerun, and the URL, Back, a reload and the rest of a page still follow them."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -43,6 +45,24 @@ def test_back_forward_and_a_reload_follow_inputs_that_took_no_rerun(visit, url, 
         move()
         expect(box).to_have_value(rate)
     expect(page).to_have_url(url + after.format("0.003"))
+
+
+def test_back_from_a_page_that_got_its_settings_again_is_the_page_that_was_left(visit, url):
+    driver = visit(f"{url}/?noise=2").finish()
+    page = driver.page
+    page.get_by_role("link", name="Compare").click()
+    expect(driver.stage).to_contain_text("4 of 4 converged")
+    driver.type("Learning rate", "0.003")
+    expect(page).to_have_url(re.compile("0.003"))
+    race = page.url
+    page.get_by_role("link", name="Explore").click()
+    expect(page).to_have_url(f"{url}/?noise=2")
+    expect(driver.slider("Noise")).to_have_value("2")
+    page.go_back()
+    expect(page).to_have_url(race)
+    expect(driver.box("Learning rate")).to_have_value("0.003")
+    page.go_forward()
+    expect(driver.slider("Noise")).to_have_value("2")
 
 
 def test_a_rerun_after_a_dropped_connection_keeps_the_later_link(visit, url):
