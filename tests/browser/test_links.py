@@ -65,6 +65,25 @@ def test_back_from_a_page_that_got_its_settings_again_is_the_page_that_was_left(
     expect(driver.slider("Noise")).to_have_value("2")
 
 
+def test_back_from_a_table_is_the_race_on_it_and_an_upload_adds_no_step(visit, url):
+    driver = visit(f"{url}/fit")
+    page, marked = driver.page, re.compile(r"/fit\?table=\w+$")
+    steps = page.evaluate("navigation.currentEntry.index")
+    upload(driver, REGIONS)
+    expect(page).to_have_url(marked)
+    assert page.evaluate("navigation.currentEntry.index") == steps
+    page.get_by_role("link", name="Compare").click()
+    page.get_by_label("Data", exact=True).select_option("own")
+    expect(page).to_have_url(re.compile("data=own"))
+    page.get_by_role("link", name="Fit your data").click()
+    expect(page).to_have_url(marked)
+    page.go_back()
+    expect(page.get_by_label("Data", exact=True)).to_have_value("own")
+    expect(driver.stage).to_contain_text("table.csv")
+    page.go_forward()
+    expect(page).to_have_url(marked)
+
+
 def test_a_rerun_after_a_dropped_connection_keeps_the_later_link(visit, url):
     driver = visit(f"{url}/?noise=2").finish()
     page = driver.page

@@ -14,6 +14,15 @@ from slopewise.screens.examples import EXAMPLES, Example
 PASTED = "Pasted cells"
 MOST_KEPT_BYTES = 100_000
 """A browser sends the box's text again with every input, so a long paste does not stay in it."""
+WRITE_ADDRESS = """
+export default ({ data, parentElement }) => {
+  parentElement.closest(".st-key-address").style.display = "none";
+  const url = new URL(location.href);
+  if (data.table) url.searchParams.set("table", data.table);
+  else url.searchParams.delete("table");
+  history.replaceState({}, "", url);
+};
+"""
 
 
 def _close_uploaded() -> None:
@@ -107,15 +116,20 @@ def _why_gone(server_id: str) -> str:
     return "this page was reloaded, or opened in a new tab"
 
 
+def _write_address(server_id: str) -> None:
+    """`st.query_params` would add a step for Back, on arrival under the previous page's path."""
+    writer = st.components.v2.component("slopewise_address", js=WRITE_ADDRESS, isolate_styles=False)
+    writer(key="address", data={"table": server_id}, height=0)
+
+
 def mark_address() -> None:
     """The address remembers that a table was open, so that a new visit can say that it is gone."""
     space = workspace()
     if space.source or space.saved:
         space.has_had_table = True
-        if st.query_params.get("table") != visits.SERVER_ID:
-            st.query_params["table"] = visits.SERVER_ID
+        _write_address(visits.SERVER_ID)
     elif space.has_had_table:
-        st.query_params.pop("table", None)
+        _write_address("")
     elif "table" in st.query_params:
         st.info(
             "Your table is no longer here: it is kept only in memory, and "
