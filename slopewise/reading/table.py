@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-import pyarrow as pa
 
 from core import Array, Indices
 from core.threads import cached_property
@@ -244,7 +243,6 @@ def read_table(data: bytes, options: Options | None = None) -> Table:
         typing = typing_of(cells)
     unnamed = typing.columns(at for at, name in enumerate(head.names) if not name)
     empty = {each.position for each in unnamed if each.kind == "empty"} - set(uncomputed)
-    pa.default_memory_pool().release_unused()
     above = [Omission("above the data", np.array(head.skipped))] if head.skipped else []
     return Table(
         typing=typing,

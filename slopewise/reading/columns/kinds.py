@@ -84,8 +84,13 @@ class Typing:
 
     def columns(self, places: Iterable[int]) -> list[Column]:
         places = list(places)
+        is_new = not self._columns.keys() >= set(places)
         self._surveys_of(places)
-        return self._for_each(self._column, places, self._columns)
+        columns = self._for_each(self._column, places, self._columns)
+        if is_new:
+            # The pieces that they were joined from are free, but pyarrow would keep that memory.
+            pa.default_memory_pool().release_unused()
+        return columns
 
     def _is_words(self, at: int) -> bool:
         if at not in self._words:

@@ -178,6 +178,13 @@ def _piece(
     return Piece(table, lines, starts, lengths, beyond, count, is_trimmed)
 
 
+def _trimmed(piece: Piece) -> Piece:
+    if piece.is_trimmed:
+        return piece
+    columns = [*map(pc.utf8_trim_whitespace, piece.table.columns)]
+    return replace(piece, table=pa.table(columns, piece.table.column_names), is_trimmed=True)
+
+
 def _record(text: str, separator: str) -> list[str]:
     return next(records_of([text], separator))[1]
 
@@ -217,6 +224,9 @@ def bulk_cells(data: bytes, head: Head, separator: str, sample: list[Record]) ->
     pieces = pieces_of(wanted)
     if not pieces or len(pieces) < len(spans):
         return None
+    if len(wanted) == width and 4 * sum(not each.is_trimmed for each in pieces) < len(pieces):
+        # A footnote's spaces would otherwise have every column searched for them.
+        pieces = [*map(_trimmed, pieces)]
     firsts = np.cumsum([head.first_line, *(each.line_count for each in pieces[:-1])]).tolist()
     placed = list(zip(firsts, pieces, strict=True))
     lines = np.concatenate([first + each.lines for first, each in placed])

@@ -72,7 +72,10 @@ def records_in(sheet: CalamineSheet, lines: list[int] | None, stored: Stored) ->
     for index, row in enumerate(sheet.iter_rows()):
         line = lines[index] if lines else index + 1
         cells = [""] * first + [
-            _number(value) if type(value) is float else _text(value, at, line, stored)
+            # Most numbers need no change, and a call for each would be most of the time.
+            (text if (text := repr(value))[-2] != "." != text[-4:-3] else _number(value))
+            if type(value) is float
+            else _text(value, at, line, stored)
             for at, value in enumerate(row, first)
         ]
         for at in merged.get(line, ()):

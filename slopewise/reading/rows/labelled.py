@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from core import Array
-from slopewise.reading.columns.shapes import first_bytes, last_bytes
+from slopewise.reading.columns.shapes import buffers_of, first_bytes, last_bytes
 from slopewise.reading.files.cells import Cells, matching, matching_among, sizes
 from slopewise.reading.files.records import Head
 from slopewise.reading.omission import Mask
@@ -72,11 +72,11 @@ def _labels_of(cells: Cells, at: int, is_among_values: bool) -> dict[int, Label]
         # Long free text is not parsed for this. A label would make its row one of the shortest.
         places = cells.columns.shortest_rows()
         column = pa.array([cells.row(row)[at] for row in places.tolist()], pa.string())
-    # Among numbers, this passes over nearly every cell at once.
-    has_letter = (first_bytes(column) >= ord("A")) | (last_bytes(column) >= ord("A"))
-    has_letter |= first_bytes(column) == ord("*")
-    if not has_letter.any():
+    # Among numbers, these pass over every cell, or nearly every one, at once.
+    if buffers_of(column)[0].max(initial=0) < ord("A"):
         return {}
+    first = first_bytes(column)
+    has_letter = (first >= ord("A")) | (first == ord("*")) | (last_bytes(column) >= ord("A"))
     is_short = has_letter & (sizes(column) <= LONGEST_LABEL)
     rows = np.flatnonzero(matching_among(is_short, column, LABEL))
     if not 0 < len(rows) <= MOST_LABELLED:
