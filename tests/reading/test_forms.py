@@ -157,6 +157,8 @@ def zipped(*names):
         (b"<!DOCTYPE html><table>", "a web page"),
         (b"\xef\xbb\xbfx,y,by\r\n1,2,Zo\xc3\xab\r\n2,4,Ren\xe9\r\n", "Line 3 has a byte"),
     ],
+    # An archive holds the time, and each worker must give a test the same name.
+    ids=lambda each: each if isinstance(each, str) else "file",
 )
 def test_a_file_is_refused_for_what_it_is(data, what):
     with pytest.raises(Refusal, match=what):
