@@ -85,10 +85,6 @@ class Table:
     def columns(self) -> list[Column]:
         return self.typing.columns(self.places)
 
-    @property
-    def notes(self) -> list[str]:
-        return self.notes_on(self.columns)
-
     def notes_on(self, columns: Iterable[Column]) -> list[str]:
         """What else the reader decided, of the layout and of these columns."""
         return [*self.layout_notes, *(each.note for each in columns if each.note)]

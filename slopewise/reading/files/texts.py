@@ -105,7 +105,7 @@ class Texts:
         return column
 
     def row(self, index: int) -> list[str]:
-        """Like the two below, this leaves the columns as they are."""
+        """Like `first` and `scattered`, this parses and joins no column."""
         if index in self._rows:
             return self._rows[index]
         if unparsed := self._unparsed:

@@ -41,7 +41,7 @@ def is_transposed(sample: list[Record], options: Options, known: Sequence[str]) 
         return False
     if is_value(names[0]) or not all(map(is_text, names[1:])):
         return False
-    # A few pupils with their marks have this shape too, but no more marks than a lab has readings.
+    # Pupils with their marks have this shape too, so more than three rows must be far longer.
     fewest = len(rows) + 1 if len(rows) <= 3 else 2 * len(rows)
     top, *rest = series = [row[1:] for row in rows]
     if not all(map(_is_series, series)) or max(map(filled, series)) < fewest:
